@@ -1,0 +1,36 @@
+/* The measures of a run. docs/model.md defines them. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum metric {
+    METRIC_MIGRATIONS,
+    METRIC_IMBALANCE,
+    METRIC_DEVIATION,
+    METRIC_HALO,
+    METRIC_HALO_MAX,
+    METRIC_SUBSCRIBED,
+    METRIC_MESSAGES,
+    METRIC_HANDOVERS,
+    METRIC_PIECES,
+    METRIC_CALLS,
+    METRIC_MEAN_LOAD,
+    METRIC_OVERHEAD,
+    /* The parts that add up to the overhead; each is proportional to its price. */
+    METRIC_OVERHEAD_IMBALANCE,
+    METRIC_OVERHEAD_HALO,
+    METRIC_OVERHEAD_SECTOR,
+    METRIC_OVERHEAD_MESSAGE,
+    METRIC_OVERHEAD_MIGRATION,
+    METRIC_OVERHEAD_CALL,
+    METRIC_COUNT
+} metric;
+
+typedef struct metric_info {
+    const char *name; /* the CSV column */
+    bool is_fraction; /* shown to people in percent */
+    bool is_count;    /* a total, where the others are means over time */
+    bool is_cost;     /* lower is better */
+} metric_info;
+
+extern const metric_info metric_infos[METRIC_COUNT];

@@ -1,0 +1,3 @@
+crowdcut_folder(partitioners)
+set_target_properties(partitioners PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_link_libraries(partitioners PUBLIC m Threads::Threads)

@@ -1,0 +1,2 @@
+crowdcut_folder(plots)
+target_link_libraries(plots PUBLIC metrics)

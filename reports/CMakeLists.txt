@@ -1,0 +1,2 @@
+crowdcut_folder(reports)
+target_link_libraries(reports PUBLIC plots)

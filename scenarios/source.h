@@ -1,0 +1,70 @@
+/* Where frames come from: a built-in scenario, a scenario file or a trace. */
+#pragma once
+
+#include "partitioners/core/grid.h"
+#include "scenarios/ground.h"
+
+/* What the user asked for. Zero or NULL leaves a choice to the source. Borrows its strings. */
+typedef struct source_options {
+    uint64_t seed;
+    int ranks;   /* for a scenario that grows with the rank count */
+    int threads; /* never changes a result */
+    double duration_s;
+    int64_t agents; /* scales a scenario to this many */
+    double sector_size;
+    bool has_view;
+    double view;
+    bool has_world;
+    double world[4]; /* x0, y0, x1, y1 */
+    double ticks_per_frame;
+    double frame_dt_s;
+    const char *geometry; /* a WKT file */
+    const char *periodic; /* "x", "y" or "xy" */
+
+    /* Only for reading a foreign trace; see source_import. */
+    const char *format, *columns, *unit, *weight;
+    bool allow_truncated;
+} source_options;
+
+/* Known once a source is open, with the options applied. Belongs to the source. */
+typedef struct source_info {
+    const char *format;
+    int64_t frames;         /* that source_next will yield */
+    int64_t peak_agents;    /* at least as many as in any one frame */
+    double frame_dt_s;      /* the median; NAN without a clock */
+    double ticks_per_frame; /* of a median frame */
+    bool seeded;            /* the movement depends on the seed */
+    bool grows_with_ranks;  /* the movement depends on the rank count */
+    bool view_assumed;      /* neither the source nor the user gave the view radius */
+    scale scale;
+    crowdcut_world world;
+    const ground *ground;     /* NULL for open ground */
+    const char *const *notes; /* a line for each thing assumed or left out; ends with NULL */
+} source_info;
+
+typedef struct source source;
+
+/* Every kind of source starts with this. */
+struct source {
+    source_info info;
+    crowdcut_status (*next)(source *self, const frame **out, crowdcut_error *err);
+    /* The id as the user's file spells it. NULL, as function or result, if it is that number. */
+    const char *(*id_label)(const source *self, uint64_t id);
+    void (*destroy)(source *self);
+};
+
+/* Gives the name under which source_open takes what the user called `name`. A foreign trace, or
+ * "-" for standard input, is read once into the .trace file `scratch_path`; anything else keeps its
+ * name. *opens_as is `name` or `scratch_path`. */
+crowdcut_status source_import(const char *name, const source_options *options,
+                              const char *scratch_path, const char **opens_as, crowdcut_error *err);
+
+/* Opens a built-in scenario, a scenario file or a .trace, quickly. The caller owns *out. */
+crowdcut_status source_open(const char *name, const source_options *options, source **out,
+                            crowdcut_error *err);
+
+/* *out lasts until the next call, and is NULL after the last frame. */
+crowdcut_status source_next(source *self, const frame **out, crowdcut_error *err);
+
+/* Accepts NULL. */
+void source_close(source *self);

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Sourced by test scripts: runs them in a scratch folder, and stops at the first failure.
+set -euo pipefail
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAILED at ${BASH_SOURCE[-1]}:${BASH_LINENO[-2]}: $*" >&2
+    exit 1
+}
+
+# expect_exit STATUS COMMAND... leaves what the command printed in the file `output`.
+expect_exit() {
+    local expected=$1 status=0
+    shift
+    "$@" >output 2>&1 || status=$?
+    [[ $status == "$expected" ]] || fail "exit $status, not $expected, from $*: $(cat output)"
+}
+
+expect_output() {
+    grep -qF -- "$1" output || fail "no '$1' in: $(cat output)"
+}
+
+expect_equal() {
+    [[ $1 == "$2" ]] || fail "'$1' is not '$2'"
+}
+
+# csv_column FILE NAME prints one column of a CSV file without quoted commas.
+csv_column() {
+    awk -F, -v name="$2" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) c = i; next }
+                          { print $c } END { exit !c }' "$1"
+}

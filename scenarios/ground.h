@@ -14,9 +14,17 @@ typedef struct wall {
 crowdcut_status ground_from_wkt(const char *wkt, ground **out, crowdcut_error *err);
 void ground_destroy(ground *self);
 
+/* The same, less the polygons of `obstacles_wkt`, which may be empty. */
+crowdcut_status ground_carve(const char *wkt, const char *obstacles_wkt, ground **out,
+                             crowdcut_error *err);
+
+/* The part of the area that is at least `margin` from every wall, with its corners kept sharp. */
+crowdcut_status ground_inset(const ground *self, double margin, ground **out, crowdcut_error *err);
+
 /* Text from which ground_from_wkt makes exactly the same ground. It belongs to `self`. */
 const char *ground_wkt(const ground *self);
 
+/* Each ring of the outline is a run of walls, and each wall starts where the one before ends. */
 const wall *ground_walls(const ground *self, size_t *count);
 
 /* Sets the world's box to the area's bounds. */

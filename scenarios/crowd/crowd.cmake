@@ -1,0 +1,2 @@
+pkg_check_modules(CROWD_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL geos expat)
+target_link_libraries(scenarios PRIVATE PkgConfig::CROWD_LIBRARIES)

@@ -1,0 +1,157 @@
+/* A matching of most weight between parts and ranks, by shortest augmenting paths (Jonker and
+ * Volgenant, 1987). Only pairs that share an item are listed, so the work follows the overlaps and
+ * not the square of the ranks. */
+#include "partitioners/core/relabel.h"
+
+#include "partitioners/core/heap.h"
+#include "partitioners/core/status.h"
+
+/* Labels below `ranks` are ranks. Label ranks + p is part p's own way of staying unmatched. */
+typedef struct overlap {
+    int part, label;
+    double kept; /* a whole number below 2^53 */
+} overlap;
+
+typedef struct label {
+    const overlap *matched, *reached_by;
+    double price, distance;
+    int reached_in, settled_in; /* the number of the search */
+} label;
+
+typedef struct matching {
+    int ranks;
+    int *start; /* of each part's overlaps */
+    overlap *overlaps;
+    int *label_of;
+    label *labels;
+    int *settled;
+    heap frontier;
+    arena *memory;
+} matching;
+
+/* Lists the items part by part, and returns where each part's begin. */
+static const int *group_by_part(const int *owner, int count, int ranks, int *grouped, int *first)
+{
+    for (int i = 0; i < count; i++)
+        first[owner[i] + 2]++;
+    for (int part = 0; part < ranks; part++)
+        first[part + 2] += first[part + 1];
+    for (int i = 0; i < count; i++)
+        grouped[first[owner[i] + 1]++] = i;
+    return first;
+}
+
+static void list_overlaps(matching *self, const crowdcut_items *items, const int *owner)
+{
+    int *grouped = ARENA_NEW(self->memory, int, items->count);
+    int *counts = ARENA_NEW(self->memory, int, self->ranks + 2);
+    int *entry_of = ARENA_NEW(self->memory, int, self->ranks); /* counted from 1 */
+    if (self->memory->failed)
+        return;
+    const int *first = group_by_part(owner, items->count, self->ranks, grouped, counts);
+    /* One agent outweighs all items, which settle ties and so keep empty sectors in place. */
+    const double per_agent = items->count + 1.0;
+    int count = 0;
+    for (int part = 0; part < self->ranks; part++) {
+        for (int i = first[part]; i < first[part + 1]; i++) {
+            const int rank = items->previous[grouped[i]];
+            if (rank == CROWDCUT_NONE)
+                continue;
+            if (entry_of[rank] <= self->start[part]) {
+                self->overlaps[count] = (overlap){part, rank, 0};
+                entry_of[rank] = ++count;
+            }
+            self->overlaps[entry_of[rank] - 1].kept +=
+                (double)items->agents[grouped[i]] * per_agent + 1;
+        }
+        self->overlaps[count++] = (overlap){part, self->ranks + part, 0};
+        self->start[part + 1] = count;
+    }
+}
+
+static void reach_labels(matching *self, int part, double distance_so_far, int search)
+{
+    for (int i = self->start[part]; i < self->start[part + 1]; i++) {
+        const overlap *step = &self->overlaps[i];
+        label *next = &self->labels[step->label];
+        const double distance = distance_so_far + (next->price - step->kept);
+        if (next->reached_in == search && distance >= next->distance)
+            continue;
+        next->reached_in = search;
+        next->reached_by = step;
+        next->distance = distance;
+        heap_push(&self->frontier, self->memory, distance, step->label);
+    }
+}
+
+/* Finds the free label that `part` reaches at least loss, and shifts the parts along that path. */
+static void match_part(matching *self, int part)
+{
+    const int search = part + 1;
+    int settled_count = 0;
+    int end = CROWDCUT_NONE;
+    self->frontier.count = 0;
+    reach_labels(self, part, 0, search);
+    while (end == CROWDCUT_NONE) {
+        if (self->memory->failed)
+            return;
+        const int index = heap_pop(&self->frontier).item;
+        label *at = &self->labels[index];
+        if (at->settled_in == search)
+            continue;
+        at->settled_in = search;
+        self->settled[settled_count++] = index;
+        if (at->matched)
+            reach_labels(self, at->matched->part, at->distance + (at->matched->kept - at->price),
+                         search);
+        else
+            end = index;
+    }
+    for (int i = 0; i < settled_count; i++) {
+        label *each = &self->labels[self->settled[i]];
+        each->price += self->labels[end].distance - each->distance;
+    }
+    for (int index = end, taker = CROWDCUT_NONE; taker != part;) {
+        self->labels[index].matched = self->labels[index].reached_by;
+        taker = self->labels[index].matched->part;
+        const int given_up = self->label_of[taker];
+        self->label_of[taker] = index;
+        index = given_up;
+    }
+}
+
+static void hand_out_spare_ranks(matching *self)
+{
+    int spare = 0;
+    for (int part = 0; part < self->ranks; part++) {
+        if (self->label_of[part] < self->ranks)
+            continue;
+        while (self->labels[spare].matched)
+            spare++;
+        self->label_of[part] = spare++;
+    }
+}
+
+crowdcut_status relabel(const crowdcut_items *items, int ranks, int *owner, crowdcut_error *err)
+{
+    SCOPED_ARENA(memory);
+    const int most_overlaps = items->count < ranks * ranks ? items->count : ranks * ranks;
+    matching self = {
+        .ranks = ranks,
+        .start = ARENA_NEW(&memory, int, ranks + 1),
+        .overlaps = ARENA_NEW(&memory, overlap, most_overlaps + ranks),
+        .label_of = ARENA_NEW(&memory, int, ranks),
+        .labels = ARENA_NEW(&memory, label, 2 * ranks),
+        .settled = ARENA_NEW(&memory, int, 2 * ranks),
+        .memory = &memory,
+    };
+    list_overlaps(&self, items, owner);
+    for (int part = 0; part < ranks && !memory.failed; part++)
+        match_part(&self, part);
+    if (memory.failed)
+        return fail_memory(err);
+    hand_out_spare_ranks(&self);
+    for (int i = 0; i < items->count; i++)
+        owner[i] = self.label_of[owner[i]];
+    return CROWDCUT_OK;
+}

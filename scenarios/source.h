@@ -26,6 +26,17 @@ typedef struct source_options {
     bool allow_truncated;
 } source_options;
 
+typedef struct extent {
+    double xmin, xmax, ymin, ymax; /* infinite, and the wrong way round, if it holds nothing */
+} extent;
+
+/* What a trace's original file held, before any sampling, projecting or wrapping. */
+typedef struct source_facts {
+    int64_t agents, rows, frames;
+    extent extent;
+    const char *unit; /* of the extent: "m", "deg", "unknown", ... */
+} source_facts;
+
 /* Known once a source is open, with the options applied. Belongs to the source. */
 typedef struct source_info {
     const char *format;
@@ -40,6 +51,14 @@ typedef struct source_info {
     crowdcut_world world;
     const ground *ground;     /* NULL for open ground */
     const char *const *notes; /* a line for each thing assumed or left out; ends with NULL */
+
+    /* Only for traces. */
+    const source_facts *facts;   /* NULL if only some of the frames are replayed */
+    const extent *reach;         /* holds every position that source_next yields */
+    bool box_assumed;            /* chosen from the positions */
+    bool sector_size_assumed;    /* likewise */
+    bool has_weights, has_ranks; /* whether frames bring them */
+    size_t lasting_notes;        /* how many notes, from the first, hold under any options */
 } source_info;
 
 typedef struct source source;

@@ -1,0 +1,128 @@
+#include "scenarios/source.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "partitioners/core/status.h"
+#include "scenarios/scenario.h"
+#include "scenarios/traces/adjusted.h"
+#include "scenarios/traces/files.h"
+#include "scenarios/traces/foreign/import.h"
+#include "scenarios/traces/native/chunks.h"
+#include "scenarios/traces/native/trace.h"
+
+/* Scenarios are not connected yet. */
+#define scenario_builtins() (&(const builtin_scenario){0})
+#define scenario_recognises(head, size) false
+#define scenario_open(name, options, out, err) CROWDCUT_ERR_INPUT
+
+typedef enum source_kind { SCENARIO, TRACE, FOREIGN } source_kind;
+
+static crowdcut_status fail_missing(const char *name, crowdcut_error *err)
+{
+    if (errno != ENOENT || strpbrk(name, "./"))
+        return fail_read(name, err);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const builtin_scenario *builtin = scenario_builtins(); builtin->name; builtin++)
+        g_ptr_array_add(known, (void *)builtin->name);
+    return fail_unknown(err, "scenario or file", name, (const char **)known->pdata, known->len);
+}
+
+static crowdcut_status find_kind(const char *name, source_kind *kind, crowdcut_error *err)
+{
+    *kind = SCENARIO;
+    for (const builtin_scenario *builtin = scenario_builtins(); builtin->name; builtin++)
+        if (g_str_equal(builtin->name, name))
+            return CROWDCUT_OK;
+
+    /* A pipe can be read only once, so it is left to the importer. */
+    *kind = FOREIGN;
+    struct stat status;
+    if (g_str_equal(name, "-"))
+        return CROWDCUT_OK;
+    if (stat(name, &status) != 0)
+        return fail_missing(name, err);
+    if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return CROWDCUT_OK;
+
+    char head[1 << 14];
+    FILE *file = fopen(name, "rbe");
+    if (!file)
+        return fail_read(name, err);
+    const size_t size = fread(head, 1, sizeof head, file);
+    const crowdcut_status read = ferror(file) ? fail_read(name, err) : CROWDCUT_OK;
+    fclose(file);
+    if (chunks_recognise(head, size))
+        *kind = TRACE;
+    else if (scenario_recognises(head, size))
+        *kind = SCENARIO;
+    return read;
+}
+
+crowdcut_status source_import(const char *name, const source_options *options,
+                              const char *scratch_path, const char **opens_as, crowdcut_error *err)
+{
+    source_kind kind;
+    TRY(find_kind(name, &kind, err));
+    *opens_as = kind == FOREIGN ? scratch_path : name;
+    return kind == FOREIGN ? import_trace(name, options, scratch_path, err) : CROWDCUT_OK;
+}
+
+static crowdcut_status open_whole(const char *name, source_kind kind, const source_options *options,
+                                  source **out, crowdcut_error *err)
+{
+    source *inner = NULL;
+    TRY(kind == TRACE ? trace_open(name, &inner, err) : scenario_open(name, options, &inner, err));
+    return adjusted_open(inner, options, out, err);
+}
+
+static crowdcut_status count_frames_within(source *trace, double duration_s, int64_t *count,
+                                           crowdcut_error *err)
+{
+    if (isnan(trace->info.frame_dt_s))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--duration needs a clock, and this trace has none; give the seconds "
+                             "between its frames with --frame-dt");
+    for (*count = 0;; ++*count) {
+        const frame *next = NULL;
+        TRY(source_next(trace, &next, err));
+        if (!next || next->time_s >= duration_s * (1 - 1e-12))
+            return CROWDCUT_OK;
+    }
+}
+
+crowdcut_status source_open(const char *name, const source_options *options, source **out,
+                            crowdcut_error *err)
+{
+    *out = NULL;
+    source_kind kind;
+    TRY(find_kind(name, &kind, err));
+    if (kind == FOREIGN)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "%s is no scenario and no .trace; `crowdcut record` converts it",
+                             name);
+    int64_t frames = INT64_MAX;
+    if (kind == TRACE && options->duration_s > 0) {
+        source *scout = NULL;
+        TRY(open_whole(name, kind, options, &scout, err));
+        const crowdcut_status counted =
+            count_frames_within(scout, options->duration_s, &frames, err);
+        source_close(scout);
+        TRY(counted);
+    }
+    TRY(open_whole(name, kind, options, out, err));
+    adjusted_shorten(*out, frames);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status source_next(source *self, const frame **out, crowdcut_error *err)
+{
+    return self->next(self, out, err);
+}
+
+void source_close(source *self)
+{
+    if (self)
+        self->destroy(self);
+}

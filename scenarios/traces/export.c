@@ -1,0 +1,113 @@
+#include "scenarios/traces/export.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "partitioners/core/status.h"
+#include "scenarios/traces/files.h"
+
+enum { FLUSH_SIZE = 1 << 16 };
+
+typedef struct exporter {
+    source *from;
+    GString *text;
+    bool weights, ranks;
+    int decimals;
+    int64_t origin_x, origin_y; /* in the frames' coordinates */
+} exporter;
+
+GString *csv_append_text(GString *row, const char *text)
+{
+    const char *quote = strpbrk(text, "\",;\t\r\n") ? "\"" : "";
+    g_string_append(row, quote);
+    if (text[0] && strchr("=+-@\t\r", text[0]))
+        g_string_append_c(row, '\'');
+    for (; *text; text++) {
+        if (*text == '"')
+            g_string_append_c(row, *text);
+        g_string_append_c(row, *text);
+    }
+    return g_string_append(row, quote);
+}
+
+/* Appends the exact decimal of magnitude / 10^decimals and a comma, far quicker than printf. */
+static void append_decimal(GString *text, bool negative, uint64_t magnitude, int decimals)
+{
+    char digits[64];
+    char *const end = digits + sizeof digits;
+    char *first = end;
+    *--first = ',';
+    for (int place = 0; magnitude > 0 || place <= decimals; place++, magnitude /= 10) {
+        if (place == decimals && place > 0)
+            *--first = '.';
+        *--first = (char)('0' + magnitude % 10);
+    }
+    if (negative)
+        *--first = '-';
+    g_string_append_len(text, first, end - first);
+}
+
+static void append_number(GString *text, int64_t value, int decimals)
+{
+    append_decimal(text, value < 0, (uint64_t)ABS(value), decimals);
+}
+
+static void append_row(const exporter *self, const frame *frame, size_t i)
+{
+    GString *text = self->text;
+    append_number(text, frame->index, 0);
+    const char *label =
+        self->from->id_label ? self->from->id_label(self->from, frame->id[i]) : NULL;
+    if (label)
+        g_string_append_c(csv_append_text(text, label), ',');
+    else
+        append_decimal(text, false, frame->id[i], 0);
+    append_number(text, self->origin_x + frame->x[i], self->decimals);
+    append_number(text, self->origin_y + frame->y[i], self->decimals);
+    if (self->weights)
+        append_number(text, frame_weight(frame, i), 0);
+    if (self->ranks && frame->rank && frame->rank[i] >= 0)
+        append_number(text, frame->rank[i], 0);
+    else if (self->ranks)
+        g_string_append_c(text, ',');
+    text->str[text->len - 1] = '\n';
+}
+
+static crowdcut_status write_rows(exporter *self, FILE *file, crowdcut_error *err)
+{
+    const frame *next = NULL;
+    do
+        TRY(source_next(self->from, &next, err));
+    while (next && next->count == 0);
+    self->weights = self->from->info.has_weights || (next && next->weight);
+    self->ranks = self->from->info.has_ranks;
+    g_string_printf(self->text, "frame,id,x,y%s%s\n", self->weights ? ",weight" : "",
+                    self->ranks ? ",rank" : "");
+    while (next && !ferror(file)) {
+        for (size_t i = 0; i < next->count; i++) {
+            append_row(self, next, i);
+            if (self->text->len > FLUSH_SIZE) {
+                fwrite(self->text->str, 1, self->text->len, file);
+                g_string_truncate(self->text, 0);
+            }
+        }
+        TRY(source_next(self->from, &next, err));
+    }
+    fwrite(self->text->str, 1, self->text->len, file);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status export_csv(source *from, const char *path, crowdcut_error *err)
+{
+    const scale scale = from->info.scale;
+    g_autoptr(GString) text = g_string_new(NULL);
+    exporter self = {from, text, .decimals = (int)lround(CLAMP(log10(scale.per_unit), 0, 40)),
+                     llround(scale.origin_x * scale.per_unit),
+                     llround(scale.origin_y * scale.per_unit)};
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return fail_write(path, err);
+    const crowdcut_status status = write_rows(&self, file, err);
+    const bool failed = ferror(file) != 0;
+    return fclose(file) != 0 || failed ? fail_write(path, err) : status;
+}

@@ -1,0 +1,51 @@
+#include "scenarios/traces/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+crowdcut_status fail_read(const char *path, crowdcut_error *err)
+{
+    return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+}
+
+crowdcut_status fail_write(const char *path, crowdcut_error *err)
+{
+    return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+static crowdcut_status fail_temporary(crowdcut_error *err)
+{
+    return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM,
+                         "cannot write a temporary file in %s: %s; set TMPDIR to another folder",
+                         g_get_tmp_dir(), g_strerror(errno));
+}
+
+crowdcut_status nameless_file_open(nameless_file *self, crowdcut_error *err)
+{
+    g_autofree char *name = g_build_filename(g_get_tmp_dir(), "crowdcut-XXXXXX", NULL);
+    self->descriptor = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0600);
+    if (self->descriptor < 0)
+        return fail_temporary(err);
+    unlink(name);
+    g_snprintf(self->path, sizeof self->path, "/proc/self/fd/%d", self->descriptor);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status nameless_file_append(const nameless_file *self, const void *bytes, size_t size,
+                                     crowdcut_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(self->descriptor, (const char *)bytes + done, size - done);
+        if (written < 0)
+            return fail_temporary(err);
+        done += (size_t)written;
+    }
+    return CROWDCUT_OK;
+}
+
+void nameless_file_close(nameless_file *self)
+{
+    if (self->path[0])
+        close(self->descriptor);
+    self->path[0] = '\0';
+}

@@ -1,0 +1,126 @@
+#include <math.h>
+
+#include "partitioners/core/status.h"
+#include "scenarios/traces/ids.h"
+#include "scenarios/traces/native/chunks.h"
+#include "scenarios/traces/native/codec.h"
+#include "scenarios/traces/native/column.h"
+#include "scenarios/traces/native/trace.h"
+
+typedef struct reader {
+    source base;
+    chunk_file file;
+    json_t *json;
+    trace_summary summary;
+    ground *ground;
+    const char **notes;
+    GByteArray *label_bytes;
+    GHashTable *labels; /* id to text in label_bytes */
+
+    codec *codec;
+    GByteArray *chunk;
+    uint64_t next_chunk;
+    size_t used; /* of the chunk */
+    frame frame;
+} reader;
+
+static crowdcut_status reader_next(source *base, const frame **out, crowdcut_error *err)
+{
+    reader *self = (reader *)base;
+    frame *next = &self->frame;
+    *out = NULL;
+    if (next->index + 1 == base->info.frames)
+        return CROWDCUT_OK;
+    if (self->used == self->chunk->len) {
+        TRY(chunks_read(&self->file, &self->next_chunk, self->chunk, err));
+        self->used = 0;
+    }
+    const bool decoded = codec_decode(self->codec, self->chunk, &self->used, next);
+    const trace_clock *clock = &self->summary.clock;
+    next->index++;
+    next->time_s *= clock->seconds_per_time;
+    next->ticks =
+        next->ticks == 0 ? base->info.ticks_per_frame : next->ticks / clock->length_per_tick;
+    if (!decoded || (int64_t)next->count > base->info.peak_agents ||
+        !(next->ticks > 0 && isfinite(next->ticks)))
+        return chunks_fail_damaged(&self->file, self->next_chunk, err);
+    *out = next;
+    return CROWDCUT_OK;
+}
+
+static const char *reader_id_label(const source *base, uint64_t id)
+{
+    return g_hash_table_lookup(((const reader *)base)->labels, ID_KEY(id));
+}
+
+static void reader_destroy(source *base)
+{
+    reader *self = (reader *)base;
+    chunks_close(&self->file);
+    json_decref(self->json);
+    g_clear_pointer(&self->ground, ground_destroy);
+    g_free(self->notes);
+    g_byte_array_unref(self->label_bytes);
+    g_hash_table_unref(self->labels);
+    codec_destroy(self->codec);
+    g_byte_array_unref(self->chunk);
+    g_free(self);
+}
+
+static crowdcut_status read_labels(reader *self, crowdcut_error *err)
+{
+    uint64_t offset = (uint64_t)self->summary.labels_offset;
+    TRY(chunks_read(&self->file, &offset, self->label_bytes, err));
+    for (cursor in = {self->label_bytes->data, self->label_bytes->len}; in.left > 0;) {
+        uint64_t id = 0;
+        if (!cursor_read(&in, &id, sizeof id) || !memchr(in.at, 0, in.left))
+            return chunks_fail_damaged(&self->file, offset, err);
+        g_hash_table_insert(self->labels, ID_KEY(id),
+                            (void *)cursor_take(&in, strlen((const char *)in.at) + 1));
+    }
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status read_summary(reader *self, const char *path, crowdcut_error *err)
+{
+    TRY(chunks_open(&self->file, path, err));
+    uint64_t offset = self->file.offset;
+    TRY(chunks_read(&self->file, &offset, self->chunk, err));
+    self->used = self->chunk->len;
+    self->json = json_loadb((const char *)self->chunk->data, self->chunk->len, 0, NULL);
+    if (!summary_from_json(self->json, &self->summary))
+        return chunks_fail_damaged(&self->file, self->file.offset, err);
+    if (self->summary.ground_wkt)
+        TRY(fail_within(err, ground_from_wkt(self->summary.ground_wkt, &self->ground, err), path));
+
+    const size_t note_count = json_array_size(self->summary.notes);
+    self->notes = g_new0(const char *, note_count + 1);
+    for (size_t i = 0; i < note_count; i++)
+        self->notes[i] = json_string_value(json_array_get(self->summary.notes, i));
+    source_info *info = &self->base.info;
+    *info = self->summary.info;
+    info->facts = &self->summary.facts;
+    info->reach = &self->summary.reach;
+    info->ground = self->ground;
+    info->notes = self->notes;
+    return read_labels(self, err);
+}
+
+crowdcut_status trace_open(const char *path, source **out, crowdcut_error *err)
+{
+    reader *self = g_new(reader, 1);
+    *self = (reader){
+        .base = {.next = reader_next, .id_label = reader_id_label, .destroy = reader_destroy},
+        .label_bytes = g_byte_array_new(),
+        .labels = id_table_new(NULL),
+        .codec = codec_create(),
+        .chunk = g_byte_array_new(),
+        .next_chunk = TRACE_HEAD_SIZE,
+        .frame = {.index = -1},
+    };
+    const crowdcut_status status = read_summary(self, path, err);
+    *out = status == CROWDCUT_OK ? &self->base : NULL;
+    if (!*out)
+        reader_destroy(&self->base);
+    return status;
+}

@@ -1,0 +1,30 @@
+/* Counts the agents, rows and frames of a movement, and finds its extent. */
+#pragma once
+
+#include <glib.h>
+#include <math.h>
+
+#include "scenarios/source.h"
+
+#define EMPTY_EXTENT ((extent){INFINITY, -INFINITY, INFINITY, -INFINITY})
+
+static inline void extent_add(extent *self, double x, double y)
+{
+    *self =
+        (extent){MIN(x, self->xmin), MAX(x, self->xmax), MIN(y, self->ymin), MAX(y, self->ymax)};
+}
+
+typedef struct tally {
+    scale scale;
+    source_facts facts;
+    int64_t peak_agents;
+    bool has_weights, has_ranks;
+    GArray *newcomers; /* uint64_t: the ids that the last frame was the first to hold */
+    GArray *present;   /* uint64_t: all of its ids */
+    GHashTable *known;
+} tally;
+
+tally tally_start(scale scale);
+void tally_add(tally *self, const frame *next);
+void tally_clear(tally *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tally, tally_clear)

@@ -1,0 +1,11 @@
+/* Settles a source's world: the user's options first, then what the source states, and for the
+ * rest defaults from the positions. */
+#pragma once
+
+#include <glib.h>
+
+#include "scenarios/source.h"
+
+/* Leaves the cells alone. Adds a line to `notes`, which owns it, for each default. */
+crowdcut_status world_settle(source_info *info, const source_options *options, GPtrArray *notes,
+                             crowdcut_error *err);

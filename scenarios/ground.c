@@ -186,17 +186,40 @@ static crowdcut_status from_shape(workshop *shop, GEOSGeometry *made, ground **o
     return status;
 }
 
-crowdcut_status ground_carve(const char *wkt, const char *obstacles_wkt, ground **out,
-                             crowdcut_error *err)
+typedef GEOSGeometry *overlay(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *);
+
+static crowdcut_status combine(overlay *operation, const char *first_wkt, const char *second_wkt,
+                               ground **out, crowdcut_error *err)
 {
     *out = NULL;
     g_auto(workshop) shop;
     workshop_open(&shop);
-    const GEOSGeometry *area = NULL;
-    const GEOSGeometry *obstacles = NULL;
-    TRY(read_union(&shop, wkt, &area, err));
-    TRY(read_union(&shop, obstacles_wkt, &obstacles, err));
-    return from_shape(&shop, GEOSDifference_r(shop.geos, area, obstacles), out, err);
+    const GEOSGeometry *first = NULL;
+    const GEOSGeometry *second = NULL;
+    TRY(read_union(&shop, first_wkt, &first, err));
+    TRY(read_union(&shop, second_wkt, &second, err));
+    return from_shape(&shop, operation(shop.geos, first, second), out, err);
+}
+
+crowdcut_status ground_carve(const char *wkt, const char *obstacles_wkt, ground **out,
+                             crowdcut_error *err)
+{
+    return combine(GEOSDifference_r, wkt, obstacles_wkt, out, err);
+}
+
+/* Leaves out the points and lines where the two only touch. */
+static GEOSGeometry *shared_area(GEOSContextHandle_t geos, const GEOSGeometry *first,
+                                 const GEOSGeometry *second)
+{
+    GEOSGeometry *shared = GEOSIntersection_r(geos, first, second);
+    GEOSGeometry *area = shared ? GEOSBuffer_r(geos, shared, 0, 1) : NULL;
+    GEOSGeom_destroy_r(geos, shared);
+    return area;
+}
+
+crowdcut_status ground_clip(const ground *self, const char *wkt, ground **out, crowdcut_error *err)
+{
+    return combine(shared_area, self->wkt, wkt, out, err);
 }
 
 crowdcut_status ground_inset(const ground *self, double margin, ground **out, crowdcut_error *err)

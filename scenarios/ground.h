@@ -18,6 +18,9 @@ void ground_destroy(ground *self);
 crowdcut_status ground_carve(const char *wkt, const char *obstacles_wkt, ground **out,
                              crowdcut_error *err);
 
+/* The part of the area that lies in the polygons of `wkt`. */
+crowdcut_status ground_clip(const ground *self, const char *wkt, ground **out, crowdcut_error *err);
+
 /* The part of the area that is at least `margin` from every wall, with its corners kept sharp. */
 crowdcut_status ground_inset(const ground *self, double margin, ground **out, crowdcut_error *err);
 

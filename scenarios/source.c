@@ -12,11 +12,6 @@
 #include "scenarios/traces/native/chunks.h"
 #include "scenarios/traces/native/trace.h"
 
-/* Scenarios are not connected yet. */
-#define scenario_builtins() (&(const builtin_scenario){0})
-#define scenario_recognises(head, size) false
-#define scenario_open(name, options, out, err) CROWDCUT_ERR_INPUT
-
 typedef enum source_kind { SCENARIO, TRACE, FOREIGN } source_kind;
 
 static crowdcut_status fail_missing(const char *name, crowdcut_error *err)

@@ -1,0 +1,139 @@
+#include "partitioners/core/status.h"
+#include "scenarios/crowd/file/parts.h"
+#include "scenarios/crowd/file/shapes.h"
+#include "scenarios/crowd/file/values.h"
+
+static const quantity COUNT = {"count", NULL, 0, FRAME_MAX_AGENTS, true};
+static const quantity SPEED = {"speed", "1..1.5", 0.1, 100, false};
+static const quantity WEIGHT = {"weight", "1", 1, FRAME_MAX_WEIGHT, true};
+
+static crowdcut_status check_way(const script *story, const element *step, point from, point to,
+                                 const way_out *out, crowdcut_error *err)
+{
+    if (route_plan(&(route){.goal = to}, story->graph, out, from))
+        return CROWDCUT_OK;
+    const scale s = story->info.scale;
+    g_autofree char *end = out ? g_strdup("an exit")
+                               : g_strdup_printf("%.1f %.1f", s.origin_x + to.x / s.per_unit,
+                                                 s.origin_y + to.y / s.per_unit);
+    return ELEMENT_FAIL(step, err,
+                        "there is no way from %.1f %.1f to %s; leave a gap of 0.4 m or more in the "
+                        "walls, or keep the start and the goals out of closed rooms",
+                        s.origin_x + from.x / s.per_unit, s.origin_y + from.y / s.per_unit, end);
+}
+
+/* Every piece of `from` must lead to `out`, or else to every piece of `to`. */
+static crowdcut_status check_ways(const script *story, const element *step, const region *from,
+                                  const region *to, const way_out *out, crowdcut_error *err)
+{
+    for (size_t i = 0; i < from->edge_count; i = region_ring_end(from, i))
+        TRY(check_way(story, step, from->edges[i].a, to->edges->a, out, err));
+    for (size_t i = 0; !out && i < to->edge_count; i = region_ring_end(to, i))
+        TRY(check_way(story, step, from->edges->a, to->edges[i].a, NULL, err));
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status read_shift(const element *from, point *shift, crowdcut_error *err)
+{
+    g_autoptr(GArray) by = g_array_new(FALSE, FALSE, sizeof(double));
+    TRY(value_points(from, "by", 1, false, by, err));
+    const vector metres = *(const vector *)by->data;
+    if (vector_length(metres) * METRE > FARTHEST_UNITS)
+        return ELEMENT_FAIL(from, err, "by is '%s'; keep it under %d m", element_text(from, "by"),
+                            FARTHEST_UNITS / METRE);
+    *shift = point_near(metres.x * METRE, metres.y * METRE);
+    return CROWDCUT_OK;
+}
+
+/* *latest is where the agents are known to have been last. */
+static crowdcut_status read_goal(script *story, const element *from, const region **latest,
+                                 group *kind, crowdcut_error *err)
+{
+    const char *where = NULL;
+    TRY(shape_kind(from, &where, err));
+    leg next = {0};
+    if (g_strcmp0(where, "by") == 0) {
+        TRY(read_shift(from, &next.shift, err));
+    } else {
+        TRY(read_place(story, from, &next.place, err));
+        TRY(check_ways(story, from, *latest, next.place, NULL, err));
+        *latest = next.place;
+    }
+    g_array_append_val(kind->legs, next);
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status add_exit(script *story, const element *from, const char *wkt,
+                                const region *latest, group *kind, crowdcut_error *err)
+{
+    const region *exit = NULL;
+    TRY(read_region(story, from, wkt, &exit, err));
+    if (!g_hash_table_contains(story->ways_out, exit))
+        g_hash_table_insert(story->ways_out, (region *)exit, way_out_create(story->graph, exit));
+    kind->way_out = g_hash_table_lookup(story->ways_out, exit);
+    return check_ways(story, from, latest, exit, kind->way_out, err);
+}
+
+static ending ending_of(const element *step)
+{
+    if (element_is(step, "exit"))
+        return ENDING_EXIT;
+    if (element_is(step, "loop"))
+        return ENDING_LOOP;
+    return element_is(step, "restart") ? ENDING_RESTART : ENDING_STOP;
+}
+
+static crowdcut_status read_steps(script *story, const element *from, group *kind,
+                                  crowdcut_error *err)
+{
+    const region *latest = kind->start;
+    const element *last_exit = NULL;
+    g_autoptr(GString) exits = g_string_new("");
+    for (const element *step = from->child; step; step = step->next) {
+        if (kind->ending != ENDING_STOP && !(last_exit && element_is(step, "exit")))
+            return ELEMENT_FAIL(step, err,
+                                "nobody gets to this <%s>; put the goals first, then either "
+                                "exits, one <loop/> or one <restart/>",
+                                step->name);
+        kind->ending = ending_of(step);
+        if (kind->ending == ENDING_STOP) {
+            TRY(read_goal(story, step, &latest, kind, err));
+        } else if (kind->ending == ENDING_EXIT) {
+            const gsize before = exits->len;
+            TRY(shape_append(step, exits, err));
+            TRY(read_region(story, step, exits->str + before, &(const region *){NULL}, err));
+            last_exit = step;
+        } else if (kind->legs->len == 0) {
+            return ELEMENT_FAIL(step, err, "there is nothing to repeat; put a <goal> before <%s/>",
+                                step->name);
+        }
+    }
+    return last_exit ? add_exit(story, last_exit, exits->str, latest, kind, err) : CROWDCUT_OK;
+}
+
+static crowdcut_status read_layout(const element *from, bool *in_rows, crowdcut_error *err)
+{
+    static const char *const layouts[] = {"scattered", "rows"};
+    const char *text = element_text(from, "layout");
+    *in_rows = text && g_ascii_strcasecmp(text, layouts[1]) == 0;
+    if (!text || *in_rows || g_ascii_strcasecmp(text, layouts[0]) == 0)
+        return CROWDCUT_OK;
+    return element_blame(from, fail_unknown(err, "layout", text, layouts, G_N_ELEMENTS(layouts)),
+                         err);
+}
+
+crowdcut_status read_group(script *story, const element *from, crowdcut_error *err)
+{
+    const group fresh = {.count = {.low = 1, .high = 1},
+                         .legs = g_array_new(FALSE, FALSE, sizeof(leg))};
+    g_array_append_val(story->groups, fresh);
+    group *kind = &g_array_index(story->groups, group, story->groups->len - 1);
+    if (element_is(from, "group"))
+        TRY(value_chance(from, COUNT, &kind->count, err));
+    TRY(value_chance(from, SPEED, &kind->speed, err));
+    TRY(value_chance(from, WEIGHT, &kind->weight, err));
+    story->info.has_weights |= kind->weight.high > 1;
+    TRY(read_layout(from, &kind->in_rows, err));
+    TRY(read_place(story, from, &kind->start, err));
+    return read_steps(story, from, kind, err);
+}

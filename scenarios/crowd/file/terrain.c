@@ -1,0 +1,116 @@
+#include "partitioners/core/status.h"
+#include "scenarios/crowd/file/parts.h"
+#include "scenarios/crowd/file/shapes.h"
+#include "scenarios/crowd/file/values.h"
+
+/* Just under an agent's radius, so that it fits through a door of its own width. */
+static const double CLEARANCE_M = 0.185;
+/* Starts and goals keep a little farther off, where no rounding can put them in a wall. */
+static const double STANDING_M = 0.198;
+static const double NUDGE_M = 0.3; /* enough for a spot in the very corner of a room */
+
+static crowdcut_status choose_scale(source_info *info, crowdcut_error *err)
+{
+    const crowdcut_world *w = &info->world;
+    const double farthest = (double)FARTHEST_UNITS / METRE;
+    if (fmax(w->x1 - w->x0, w->y1 - w->y0) > 2 * (farthest - 1))
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "the ground spans %g x %g m; keep both under %g, and give lengths "
+                             "in metres",
+                             w->x1 - w->x0, w->y1 - w->y0, 2 * (farthest - 1));
+    info->scale = (scale){fmax(-w->x0, w->x1) < farthest ? 0 : round((w->x0 + w->x1) / 2),
+                          fmax(-w->y0, w->y1) < farthest ? 0 : round((w->y0 + w->y1) / 2), METRE};
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status lay_floor(script *story, crowdcut_error *err)
+{
+    ground_bounds(story->ground, &story->info.world);
+    TRY(choose_scale(&story->info, err));
+    ground *inset = NULL;
+    if (ground_inset(story->ground, STANDING_M, &story->standing_room, NULL) != CROWDCUT_OK)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "no part of the ground is wide enough for an agent of 0.4 m; give "
+                             "lengths in metres");
+    TRY(ground_inset(story->ground, CLEARANCE_M, &inset, err));
+    region *floor = region_of_ground(inset, story->info.scale);
+    const crowdcut_status status = corners_create(floor, &story->graph, err);
+    region_destroy(floor);
+    ground_destroy(inset);
+    return status;
+}
+
+crowdcut_status read_terrain(script *story, const element *root, crowdcut_error *err)
+{
+    g_autoptr(GString) areas = g_string_new("");
+    g_autoptr(GString) obstacles = g_string_new("");
+    g_autoptr(GString) places = g_string_new(""); /* only to check those that nobody uses */
+    for (const element *child = root->child; child; child = child->next) {
+        if (element_is(child, "area"))
+            TRY(shape_append(child, areas, err));
+        else if (element_is(child, "wall"))
+            TRY(shape_append(child, obstacles, err));
+        else if (element_is(child, "place") && element_text(child, "name"))
+            TRY(shape_append(child, places, err));
+        else if (element_is(child, "place"))
+            return ELEMENT_FAIL(child, err, "this <place> needs name=\"...\"");
+    }
+    if (areas->len == 0)
+        return ELEMENT_FAIL(root, err, "there is no ground; add <area box=\"x0 y0 x1 y1\"/>");
+    TRY(element_blame(root, ground_carve(areas->str, obstacles->str, &story->ground, err), err));
+    story->info.ground = story->ground;
+    TRY(element_blame(root, lay_floor(story, err), err));
+    return read_region(story, root, "", &story->anywhere, err);
+}
+
+crowdcut_status read_region(script *story, const element *from, const char *wkt, const region **out,
+                            crowdcut_error *err)
+{
+    *out = g_hash_table_lookup(story->regions, wkt);
+    if (*out)
+        return CROWDCUT_OK;
+    ground *part = NULL;
+    if (*wkt && ground_clip(story->standing_room, wkt, &part, NULL) != CROWDCUT_OK)
+        return ELEMENT_FAIL(from, err,
+                            "nobody can stand in this <%s>; let it reach ground that is more "
+                            "than 0.2 m from the walls",
+                            from->name);
+    region *made = region_of_ground(part ? part : story->standing_room, story->info.scale);
+    ground_destroy(part);
+    g_hash_table_insert(story->regions, g_strdup(wkt), made);
+    *out = made;
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status read_spot(script *story, const element *from, const region **out,
+                                 crowdcut_error *err)
+{
+    g_autoptr(GArray) at = g_array_new(FALSE, FALSE, sizeof(double));
+    TRY(value_points(from, "at", 1, false, at, err));
+    const double x = (g_array_index(at, double, 0) - story->info.scale.origin_x) * METRE;
+    const double y = (g_array_index(at, double, 1) - story->info.scale.origin_y) * METRE;
+    const point spot =
+        region_nearest(story->anywhere, point_near(CLAMP(x, -FARTHEST_UNITS, FARTHEST_UNITS),
+                                                   CLAMP(y, -FARTHEST_UNITS, FARTHEST_UNITS)));
+    if (vector_length((vector){spot.x - x, spot.y - y}) > NUDGE_M * METRE)
+        return ELEMENT_FAIL(from, err,
+                            "nobody can stand at %s; choose a spot in an <area> and in no <wall>",
+                            element_text(from, "at"));
+    region *made = region_of_spot(spot);
+    g_hash_table_insert(story->regions, g_strdup_printf("%p", (void *)made), made);
+    *out = made;
+    return CROWDCUT_OK;
+}
+
+crowdcut_status read_place(script *story, const element *from, const region **out,
+                           crowdcut_error *err)
+{
+    const char *kind = NULL;
+    TRY(shape_kind(from, &kind, err));
+    if (g_strcmp0(kind, "at") == 0)
+        return read_spot(story, from, out, err);
+    g_autoptr(GString) wkt = g_string_new("");
+    if (kind)
+        TRY(shape_append(from, wkt, err));
+    return read_region(story, from, wkt->str, out, err);
+}

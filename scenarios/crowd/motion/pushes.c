@@ -1,0 +1,178 @@
+/* The spatial hash lays the rows of a grid of cells round a ring of buckets, each row a fixed
+ * stride on from the one below. Agents that are close in the ring therefore have all their
+ * neighbours in three stretches of it, and a block of them meets each candidate in one vector
+ * operation. Strangers that share a bucket are out of range, and add nothing. */
+#include "scenarios/crowd/motion/pushes.h"
+
+#include <string.h>
+
+#include "partitioners/core/simd.h"
+
+enum {
+    BLOCK = 16,
+    RANGE = (int)(CROWD_RANGE_M)*METRE,
+    CONTACT_RANGE = 8 * METRE / 10 /* two widths: an agent must yield before bodies overlap */
+};
+
+/* Shares of walking speed for each metre apart, before they fade with distance. */
+static const float AVOIDANCE = 0.6F, REPULSION = 5.0F;
+
+static inline uint32_t stride_of(int bits)
+{
+    return 0x61c88647U >> (32 - bits) | 1; /* the golden section keeps near rows far apart */
+}
+
+static inline uint32_t bucket_of(int32_t x, int32_t y, int bits)
+{
+    const uint32_t column = (uint32_t)(x + FARTHEST_UNITS) / RANGE;
+    const uint32_t row = (uint32_t)(y + FARTHEST_UNITS) / RANGE;
+    return (row * stride_of(bits) + column) & ((1U << bits) - 1);
+}
+
+static void make_room(pushes *self, size_t count)
+{
+    self->count = count;
+    self->bits = (int)g_bit_storage(MAX(count, BLOCK));
+    if (count <= self->capacity && count >= self->capacity / 4)
+        return;
+    self->capacity = count + count / 4;
+    const size_t padded = self->capacity + BLOCK;
+    self->bucket_start = g_renew(uint32_t, self->bucket_start, 2 * padded + 1);
+    self->slot = g_renew(uint32_t, self->slot, padded);
+    self->x = g_renew(int32_t, self->x, padded);
+    self->y = g_renew(int32_t, self->y, padded);
+    self->felt = g_renew(push, self->felt, padded);
+}
+
+VECTORISED static box reach_of(const agents *own)
+{
+    box b = box_round((point){own->x[0], own->y[0]}, 0);
+    for (size_t i = 0; i < own->count; i++)
+        b = box_union(b, box_round((point){own->x[i], own->y[i]}, 0));
+    return (box){b.x0 - RANGE, b.y0 - RANGE, b.x1 + RANGE, b.y1 + RANGE};
+}
+
+static void keep_near_halo(pushes *self, const agents *own, const crowd_position *halo,
+                           size_t halo_count)
+{
+    if (!self->near_halo)
+        self->near_halo = g_array_new(FALSE, FALSE, sizeof(point));
+    g_array_set_size(self->near_halo, (guint)halo_count);
+    const box reach = halo_count > 0 ? reach_of(own) : (box){0};
+    guint kept = 0;
+    for (size_t i = 0; i < halo_count; i++) {
+        const point p = {halo[i].x, halo[i].y};
+        g_array_index(self->near_halo, point, kept) = p;
+        kept += box_holds(reach, p);
+    }
+    g_array_set_size(self->near_halo, kept);
+}
+
+VECTORISED static void sort_into_buckets(const pushes *self, const agents *own)
+{
+    const point *halo = (const point *)self->near_halo->data;
+    const size_t own_count = own->count;
+    const size_t count = self->count;
+    const int bits = self->bits;
+    uint32_t *start = self->bucket_start;
+    uint32_t *slot = self->slot;
+    for (size_t i = 0; i < own_count; i++)
+        slot[i] = bucket_of(own->x[i], own->y[i], bits);
+    for (size_t i = own_count; i < count; i++)
+        slot[i] = bucket_of(halo[i - own_count].x, halo[i - own_count].y, bits);
+
+    memset(start, 0, sizeof *start << bits);
+    for (size_t i = 0; i < count; i++)
+        start[slot[i]]++;
+    uint32_t sum = 0;
+    for (size_t bucket = 0; bucket < 1U << bits; bucket++)
+        start[bucket] = sum += start[bucket];
+
+    for (size_t i = 0; i < count; i++) {
+        const point p = i < own_count ? (point){own->x[i], own->y[i]} : halo[i - own_count];
+        const uint32_t place = slot[i] = --start[slot[i]];
+        self->x[place] = p.x;
+        self->y[place] = p.y;
+    }
+    memset(self->x + count, 0, BLOCK * sizeof *self->x);
+    memset(self->y + count, 0, BLOCK * sizeof *self->y);
+}
+
+/* Where a bucket starts, counting on through further turns of the ring. */
+static inline size_t ring_position(const pushes *self, uint32_t bucket)
+{
+    return (bucket >> self->bits) * self->count +
+           self->bucket_start[bucket & ((1U << self->bits) - 1)];
+}
+
+/* Falls from range^4 at no distance to 0 at `range`, with no kink and no square root. */
+static inline float fading(float squared_distance, float range)
+{
+    const float left = MAX(range * range - squared_distance, 0.0F);
+    return left * left;
+}
+
+static inline push push_from(int32_t dx, int32_t dy)
+{
+    const float x = (float)dx;
+    const float y = (float)dy;
+    const float squared = x * x + y * y;
+    const float far = fading(squared, RANGE) * (1 / fading(0, RANGE));
+    const float near = fading(squared, CONTACT_RANGE) * (PUSH_ONE / fading(0, CONTACT_RANGE));
+    const float strength = far * far * (AVOIDANCE * PUSH_ONE / METRE) + near * (REPULSION / METRE);
+    return (push){(int32_t)(strength * x), (int32_t)(strength * y), (int32_t)near};
+}
+
+VECTORISED static void measure_block(const pushes *self, size_t first)
+{
+    const int32_t *x = self->x;
+    const int32_t *y = self->y;
+    const size_t last = MIN(first + BLOCK, self->count) - 1;
+    const uint32_t stride = stride_of(self->bits);
+    const uint32_t below = (1U << self->bits) - stride;
+    const uint32_t low = below + bucket_of(x[first], y[first], self->bits) - 1;
+    const uint32_t high = below + bucket_of(x[last], y[last], self->bits) + 2;
+
+    /* Unsigned, so that a pile of a million wraps the same way everywhere. */
+    uint32_t sum_x[BLOCK] = {0}, sum_y[BLOCK] = {0}, contact[BLOCK] = {0};
+    size_t at = ring_position(self, low);
+    const size_t full_turn = at + self->count;
+    for (uint32_t row = 0; row < 3; row++) {
+        at = MAX(at, ring_position(self, low + row * stride));
+        const size_t end = MIN(full_turn, ring_position(self, high + row * stride));
+        for (size_t j = at % self->count; at < end; at++, j = j + 1 < self->count ? j + 1 : 0)
+#pragma omp simd
+            for (size_t i = 0; i < BLOCK; i++) {
+                const push p = push_from(x[first + i] - x[j], y[first + i] - y[j]);
+                sum_x[i] += (uint32_t)p.x;
+                sum_y[i] += (uint32_t)p.y;
+                contact[i] += (uint32_t)p.contact;
+            }
+    }
+    const uint32_t itself = (uint32_t)push_from(0, 0).contact;
+    for (size_t i = 0; i < BLOCK; i++)
+        self->felt[first + i] =
+            (push){(int32_t)sum_x[i], (int32_t)sum_y[i], (int32_t)(contact[i] - itself)};
+}
+
+void pushes_measure(pushes *self, const agents *own, const crowd_position *halo, size_t halo_count,
+                    int threads)
+{
+    keep_near_halo(self, own, halo, halo_count);
+    make_room(self, own->count + self->near_halo->len);
+    sort_into_buckets(self, own);
+#pragma omp parallel for num_threads(threads) schedule(static, 64)
+    for (size_t first = 0; first < self->count; first += BLOCK)
+        measure_block(self, first);
+}
+
+void pushes_clear(pushes *self)
+{
+    g_free(self->bucket_start);
+    g_free(self->slot);
+    g_free(self->x);
+    g_free(self->y);
+    g_free(self->felt);
+    g_clear_pointer(&self->near_halo, g_array_unref);
+    *self = (pushes){0};
+}

@@ -1,0 +1,161 @@
+#include "scenarios/crowd/motion/steering.h"
+
+#include <string.h>
+
+#include "partitioners/core/simd.h"
+#include "scenarios/crowd/motion/errand.h"
+
+enum {
+    CHUNK = 256,
+    MOOD_TICKS = 50,  /* how long an agent stays pushy, or patient */
+    PUSHY_ODDS = 16,  /* one agent in so many is pushy, which breaks up any jam in the end */
+    REVIEW_ODDS = 16, /* how rarely a hemmed-in agent checks its route without having moved */
+    GOAL_TOLERANCE = METRE / 20
+};
+
+static const float WALKING = (float)(1.25 * METRE * CROWD_TICK_S);
+static const float JAMMED = 1.3F;   /* the contact at which an agent stops pressing on */
+static const float SIDESTEP = 1.0F; /* how much of a push from ahead turns into a step aside */
+static const float JOSTLE = 0.2F;   /* random steps in contact, as a share of walking speed */
+static const float STANDING_GROUND = 0.7F; /* the push that an agent at rest ignores */
+
+typedef struct moment {
+    int ticks;
+    uint32_t jostle_salt, mood_salt;
+} moment;
+
+/* Chris Wellons's lowbias32, which unlike dice_roll vectorises. */
+static inline uint32_t scramble(uint64_t id, uint32_t salt)
+{
+    uint32_t bits = (uint32_t)id ^ salt;
+    bits = (bits ^ bits >> 16) * 0x7feb352dU;
+    bits = (bits ^ bits >> 15) * 0x846ca68bU;
+    return bits ^ bits >> 16;
+}
+
+static inline float signed_share(uint32_t bits)
+{
+    return ((float)(int32_t)(bits & 1023) - 511.5F) * (1.0F / 512);
+}
+
+static inline float length_of(float x, float y)
+{
+    return sqrtf(x * x + y * y + 1e-6F);
+}
+
+/* Agents ease off in a crush instead of passing pressure on, so a queue's density has a bound. */
+static inline point velocity_of(uint64_t id, float speed, point to_aim, push felt, moment now)
+{
+    const float push_x = (float)felt.x / PUSH_ONE;
+    const float push_y = (float)felt.y / PUSH_ONE;
+    const float contact = MIN(fabsf((float)felt.contact) / PUSH_ONE, JAMMED) * (1 / JAMMED);
+    const float distance = length_of((float)to_aim.x, (float)to_aim.y);
+    const float ahead_x = (float)to_aim.x / distance;
+    const float ahead_y = (float)to_aim.y / distance;
+
+    const bool pushy = scramble(id, now.mood_salt) % PUSHY_ODDS == 0;
+    const float drive = MIN(speed, distance / (float)now.ticks) * (pushy ? 1 : 1 - contact);
+    const float against = CLAMP(-(push_x * ahead_x + push_y * ahead_y), 0.0F, 1.0F);
+    const float left = against * (push_y * ahead_x > push_x * ahead_y ? SIDESTEP : -SIDESTEP);
+
+    const float top_speed = speed > 0 ? speed : WALKING;
+    const float give = MAX(1 - STANDING_GROUND / length_of(push_x, push_y), 0.0F);
+    const float yield = speed > 0 ? MIN(speed, WALKING) : WALKING * give;
+    const float jostle = JOSTLE * contact * (speed > 0 || contact > 0.7F ? WALKING : 0);
+    const uint32_t noise = scramble(id, now.jostle_salt);
+    const float x =
+        drive * (ahead_x - left * ahead_y) + yield * push_x + jostle * signed_share(noise);
+    const float y =
+        drive * (ahead_y + left * ahead_x) + yield * push_y + jostle * signed_share(noise >> 10);
+    const float brake = MIN(top_speed / length_of(x, y), 1.0F);
+    return (point){(int32_t)(brake * x + copysignf(0.5F, x)),
+                   (int32_t)(brake * y + copysignf(0.5F, y))};
+}
+
+static inline bool stays_in(box b, point p, point velocity, int ticks)
+{
+    return box_holds(b, (point){p.x + ticks * velocity.x, p.y + ticks * velocity.y});
+}
+
+/* The slow way, for an agent near a wall or its aim. False if the agent has left. */
+static bool steer_with_care(agents *own, size_t index, push felt, const script *story, moment now)
+{
+    agent self = agents_get(own, index);
+    /* In a crowd, not everyone can stand on the same goal. */
+    const double pressure = vector_length((vector){felt.x, felt.y}) + fabs((double)felt.contact);
+    const double tolerance = GOAL_TOLERANCE + METRE * MIN(pressure / PUSH_ONE, CROWD_RANGE_M);
+    const progress made = errand_review(story, &self, tolerance);
+    point velocity = {0, 0};
+    if (made == PROGRESS_WALKS) {
+        const point here = {self.x, self.y};
+        const point to_aim = {self.aim_x - self.x, self.aim_y - self.y};
+        velocity = velocity_of(self.id, self.speed, to_aim, felt, now);
+        if (!stays_in((box){self.x0, self.y0, self.x1, self.y1}, here, velocity, now.ticks))
+            velocity = walls_slide(story->graph->walls, here, velocity, now.ticks);
+    }
+    self.vx = velocity.x;
+    self.vy = velocity.y;
+    agents_set(own, index, &self);
+    return made != PROGRESS_LEFT;
+}
+
+/* Steers as if in the open, and marks the agents for whom that will not do. */
+VECTORISED static void steer_freely(agents own, const pushes *all, size_t first, size_t count,
+                                    moment now, uint8_t *needs_care)
+{
+    int32_t push_x[CHUNK], push_y[CHUNK], contact[CHUNK], marks[CHUNK];
+    for (size_t k = 0; k < count; k++) {
+        const push felt = pushes_on(all, first + k);
+        push_x[k] = felt.x;
+        push_y[k] = felt.y;
+        contact[k] = felt.contact;
+    }
+#pragma omp simd
+    for (size_t k = 0; k < count; k++) {
+        const size_t i = first + k;
+        const point velocity = velocity_of(
+            own.id[i], own.speed[i], (point){own.aim_x[i] - own.x[i], own.aim_y[i] - own.y[i]},
+            (push){push_x[k], push_y[k], contact[k]}, now);
+        own.vx[i] = velocity.x;
+        own.vy[i] = velocity.y;
+        const bool hemmed_in = (contact[k] > PUSH_ONE / 8) &
+                               ((scramble(own.id[i], now.jostle_salt) >> 20) % REVIEW_ODDS == 0);
+        marks[k] = hemmed_in | !stays_in((box){own.x0[i], own.y0[i], own.x1[i], own.y1[i]},
+                                         (point){own.x[i], own.y[i]}, velocity, now.ticks);
+    }
+    for (size_t k = 0; k < count; k++)
+        needs_care[k] = (uint8_t)marks[k];
+}
+
+static uint32_t salt_for(const script *story, uint64_t subject, int64_t turn)
+{
+    return (uint32_t)(dice_roll(story->seed, FOR_JOSTLING, subject, (uint64_t)turn).first * 0x1p32);
+}
+
+static int compare_indices(const void *first, const void *second)
+{
+    return (*(const size_t *)first > *(const size_t *)second) -
+           (*(const size_t *)first < *(const size_t *)second);
+}
+
+void steer_agents(agents *own, const pushes *felt, const script *story, int64_t tick, int ticks,
+                  int threads)
+{
+    const moment now = {ticks, salt_for(story, 0, tick), salt_for(story, 1, tick / MOOD_TICKS)};
+    g_autoptr(GArray) gone = g_array_new(FALSE, FALSE, sizeof(size_t));
+#pragma omp parallel for num_threads(threads) schedule(static, 4)
+    for (size_t first = 0; first < own->count; first += CHUNK) {
+        const size_t count = MIN(CHUNK, own->count - first);
+        uint8_t marks[CHUNK];
+        steer_freely(*own, felt, first, count, now, marks);
+        for (uint8_t *at = marks; (at = memchr(at, 1, count - (size_t)(at - marks))); at++) {
+            const size_t index = first + (size_t)(at - marks);
+            if (!steer_with_care(own, index, pushes_on(felt, index), story, now)) {
+#pragma omp critical
+                g_array_append_val(gone, index);
+            }
+        }
+    }
+    g_array_sort(gone, compare_indices);
+    agents_remove(own, (const size_t *)gone->data, gone->len);
+}

@@ -1,0 +1,48 @@
+/* What a scenario file says, with its counts and times drawn: the same on every rank. */
+#pragma once
+
+#include "scenarios/crowd/chance.h"
+#include "scenarios/crowd/terrain/route.h"
+#include "scenarios/source.h"
+
+enum { LONGEST_S = 10000000 };
+
+/* A goal: a random point of `place`, or, if that is NULL, the goal before moved by `shift`. */
+typedef struct leg {
+    const region *place;
+    point shift;
+} leg;
+
+/* What an agent does after its last goal. */
+typedef enum ending { ENDING_STOP, ENDING_EXIT, ENDING_LOOP, ENDING_RESTART } ending;
+
+typedef struct group {
+    const region *start;
+    bool in_rows; /* rather than scattered */
+    chance count, speed, weight;
+    GArray *legs;
+    ending ending;
+    const way_out *way_out;
+} group;
+
+/* Agents of one group that appear together. */
+typedef struct wave {
+    int64_t tick, first_id, count;
+    uint32_t group;
+} wave;
+
+typedef struct script {
+    source_info info;
+    uint64_t seed;
+    ground *ground, *standing_room; /* the second is where a whole body fits */
+    const region *anywhere;         /* the standing room again */
+    corners *graph;
+    GArray *groups;
+    GArray *waves;                  /* in order of time */
+    GHashTable *regions, *ways_out; /* own what the groups point to */
+} script;
+
+/* `name` is a built-in's or a file's. The caller owns *out. */
+crowdcut_status script_read(const char *name, const source_options *options, script **out,
+                            crowdcut_error *err);
+void script_destroy(script *self);

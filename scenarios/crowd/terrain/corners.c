@@ -1,0 +1,128 @@
+#include "scenarios/crowd/terrain/corners.h"
+
+enum { BERTH = 3 * METRE / 10 }; /* how wide agents round a corner where there is room */
+
+static vector direction_of(segment s)
+{
+    const vector v = vector_between(s.a, s.b);
+    return (vector){v.x / vector_length(v), v.y / vector_length(v)};
+}
+
+/* Moves in until no other wall is nearer than the corner, so that narrow doors stay open. */
+static point node_off(const walls *outline, segment in, segment out)
+{
+    const vector before = direction_of(in);
+    const vector after = direction_of(out);
+    const vector away = {before.x - after.x - before.y - after.y,
+                         before.y - after.y + before.x + after.x};
+    for (int32_t berth = BERTH;; berth /= 2) {
+        const double stretch = berth / vector_length(away);
+        const point node = point_near(in.b.x + stretch * away.x, in.b.y + stretch * away.y);
+        if (berth < 2 * WALL_GAP || !walls_within(outline, node, berth - WALL_GAP / 2))
+            return node;
+    }
+}
+
+static void find_nodes(corners *self, const region *floor)
+{
+    self->at = g_new(point, floor->edge_count);
+    for (size_t first = 0, end = 0; first < floor->edge_count; first = end) {
+        end = region_ring_end(floor, first);
+        for (size_t i = first; i < end; i++) {
+            const segment in = floor->edges[i];
+            const segment out = floor->edges[i + 1 < end ? i + 1 : first];
+            if (side_of(in, out.b) < 0)
+                self->at[self->count++] = node_off(self->walls, in, out);
+        }
+    }
+}
+
+static void link_nodes(corners *self)
+{
+    for (int32_t a = 0; a < self->count; a++) {
+        self->links[a] = g_array_new(FALSE, FALSE, sizeof(int32_t));
+        const segment *blocker = NULL;
+        for (int32_t b = 0; b < a; b++) {
+            blocker = walls_blocking(self->walls, (segment){self->at[a], self->at[b]}, blocker);
+            if (!blocker) {
+                g_array_append_val(self->links[a], b);
+                g_array_append_val(self->links[b], a);
+            }
+        }
+    }
+}
+
+crowdcut_status corners_create(const region *floor, corners **out, crowdcut_error *err)
+{
+    corners *self = *out = g_new0(corners, 1);
+    self->walls = walls_create(floor);
+    find_nodes(self, floor);
+    const int32_t count = self->count;
+    if (count > MAX_CORNERS) {
+        self->count = 0;
+        g_clear_pointer(out, corners_destroy);
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "the walls have %d corners to walk round, and the limit is %d; "
+                             "simplify their outlines",
+                             count, MAX_CORNERS);
+    }
+    self->links = g_new(GArray *, (size_t)count);
+    self->tables = g_new0(signpost *, (size_t)count);
+    link_nodes(self);
+    return CROWDCUT_OK;
+}
+
+void corners_destroy(corners *self)
+{
+    if (!self)
+        return;
+    for (int32_t i = 0; i < self->count; i++) {
+        g_array_unref(self->links[i]);
+        g_free(self->tables[i]);
+    }
+    walls_destroy(self->walls);
+    g_free(self->at);
+    g_free(self->links);
+    g_free(self->tables);
+    g_free(self);
+}
+
+/* Dijkstra's algorithm. The frontier is a plain list: it is long only where links are many. */
+void corners_spread(const corners *self, signpost *posts)
+{
+    g_autofree int32_t *frontier = g_new(int32_t, (size_t)self->count);
+    size_t open = 0;
+    for (int32_t c = 0; c < self->count; c++)
+        if (isfinite(posts[c].distance))
+            frontier[open++] = c;
+    while (open > 0) {
+        size_t nearest = 0;
+        for (size_t i = 1; i < open; i++)
+            if (posts[frontier[i]].distance < posts[frontier[nearest]].distance)
+                nearest = i;
+        const int32_t from = frontier[nearest];
+        frontier[nearest] = frontier[--open];
+        for (guint i = 0; i < self->links[from]->len; i++) {
+            const int32_t to = g_array_index(self->links[from], int32_t, i);
+            const float distance =
+                posts[from].distance + (float)distance_between(self->at[from], self->at[to]);
+            if (distance >= posts[to].distance)
+                continue;
+            if (isinf(posts[to].distance))
+                frontier[open++] = to;
+            posts[to] = (signpost){distance, from};
+        }
+    }
+}
+
+const signpost *corners_towards(const corners *self, int32_t corner)
+{
+    if (g_once_init_enter(&self->tables[corner])) {
+        signpost *posts = g_new(signpost, (size_t)self->count);
+        for (int32_t c = 0; c < self->count; c++)
+            posts[c] = (signpost){c == corner ? 0 : INFINITY, NO_CORNER};
+        corners_spread(self, posts);
+        g_once_init_leave(&self->tables[corner], posts);
+    }
+    return self->tables[corner];
+}

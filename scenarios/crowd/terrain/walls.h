@@ -1,0 +1,23 @@
+/* The outline that agents' centres stay within, in a tree of bounding boxes. */
+#pragma once
+
+#include "scenarios/crowd/terrain/region.h"
+
+enum { WALL_GAP = METRE / 200 }; /* left between a centre and the outline, against rounding */
+
+typedef struct walls walls;
+
+walls *walls_create(const region *floor);
+void walls_destroy(walls *self);
+
+/* A wall that the line touches, or NULL. `suspect`, which may be NULL, is tried first. */
+const segment *walls_blocking(const walls *self, segment line, const segment *suspect);
+
+/* Whether any wall is nearer to p than `reach`. */
+bool walls_within(const walls *self, point p, int32_t reach);
+
+/* A box near p, within `reach` of it, that keeps clear of the walls. It holds p, or is empty. */
+box walls_free_box(const walls *self, point p, int32_t reach);
+
+/* A velocity like the wanted one that slides along the walls, and meets none for `ticks`. */
+point walls_slide(const walls *self, point p, point wanted, int ticks);

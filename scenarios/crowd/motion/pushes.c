@@ -105,11 +105,12 @@ static inline size_t ring_position(const pushes *self, uint32_t bucket)
            self->bucket_start[bucket & ((1U << self->bits) - 1)];
 }
 
-/* Falls from range^4 at no distance to 0 at `range`, with no kink and no square root. */
+/* Falls from 4 range^4 at no distance to 0 at `range`, with no kink, branch or square root. */
 static inline float fading(float squared_distance, float range)
 {
-    const float left = MAX(range * range - squared_distance, 0.0F);
-    return left * left;
+    const float left = range * range - squared_distance;
+    const float twice_if_positive = left + fabsf(left);
+    return twice_if_positive * twice_if_positive;
 }
 
 static inline push push_from(int32_t dx, int32_t dy)
@@ -117,42 +118,58 @@ static inline push push_from(int32_t dx, int32_t dy)
     const float x = (float)dx;
     const float y = (float)dy;
     const float squared = x * x + y * y;
-    const float far = fading(squared, RANGE) * (1 / fading(0, RANGE));
+    const float far = fading(squared, RANGE);
     const float near = fading(squared, CONTACT_RANGE) * (PUSH_ONE / fading(0, CONTACT_RANGE));
-    const float strength = far * far * (AVOIDANCE * PUSH_ONE / METRE) + near * (REPULSION / METRE);
+    const float far_scale = AVOIDANCE * PUSH_ONE / METRE / (fading(0, RANGE) * fading(0, RANGE));
+    const float strength = far * far * far_scale + near * (REPULSION / METRE);
     return (push){(int32_t)(strength * x), (int32_t)(strength * y), (int32_t)near};
+}
+
+/* Unsigned, so that a pile of a million agents wraps the same way everywhere. */
+typedef struct block_sums {
+    uint32_t x[BLOCK], y[BLOCK], contact[BLOCK];
+} block_sums;
+
+static inline void add_pushes(block_sums *sums, const pushes *self, size_t first, size_t from,
+                              size_t to)
+{
+    const int32_t *x = self->x;
+    const int32_t *y = self->y;
+    for (size_t j = from; j < to; j++)
+#pragma GCC unroll 4 /* the loop over vectors, not the one over lanes */
+        for (size_t i = 0; i < BLOCK; i++) {
+            const push p = push_from(x[first + i] - x[j], y[first + i] - y[j]);
+            sums->x[i] += (uint32_t)p.x;
+            sums->y[i] += (uint32_t)p.y;
+            sums->contact[i] += (uint32_t)p.contact;
+        }
 }
 
 VECTORISED static void measure_block(const pushes *self, size_t first)
 {
-    const int32_t *x = self->x;
-    const int32_t *y = self->y;
     const size_t last = MIN(first + BLOCK, self->count) - 1;
     const uint32_t stride = stride_of(self->bits);
     const uint32_t below = (1U << self->bits) - stride;
-    const uint32_t low = below + bucket_of(x[first], y[first], self->bits) - 1;
-    const uint32_t high = below + bucket_of(x[last], y[last], self->bits) + 2;
+    const uint32_t low = below + bucket_of(self->x[first], self->y[first], self->bits) - 1;
+    const uint32_t high = below + bucket_of(self->x[last], self->y[last], self->bits) + 2;
 
-    /* Unsigned, so that a pile of a million wraps the same way everywhere. */
-    uint32_t sum_x[BLOCK] = {0}, sum_y[BLOCK] = {0}, contact[BLOCK] = {0};
+    block_sums sums = {0};
     size_t at = ring_position(self, low);
     const size_t full_turn = at + self->count;
     for (uint32_t row = 0; row < 3; row++) {
         at = MAX(at, ring_position(self, low + row * stride));
         const size_t end = MIN(full_turn, ring_position(self, high + row * stride));
-        for (size_t j = at % self->count; at < end; at++, j = j + 1 < self->count ? j + 1 : 0)
-#pragma omp simd
-            for (size_t i = 0; i < BLOCK; i++) {
-                const push p = push_from(x[first + i] - x[j], y[first + i] - y[j]);
-                sum_x[i] += (uint32_t)p.x;
-                sum_y[i] += (uint32_t)p.y;
-                contact[i] += (uint32_t)p.contact;
-            }
+        while (at < end) {
+            const size_t from = at % self->count;
+            const size_t length = MIN(end - at, self->count - from);
+            add_pushes(&sums, self, first, from, from + length);
+            at += length;
+        }
     }
     const uint32_t itself = (uint32_t)push_from(0, 0).contact;
     for (size_t i = 0; i < BLOCK; i++)
         self->felt[first + i] =
-            (push){(int32_t)sum_x[i], (int32_t)sum_y[i], (int32_t)(contact[i] - itself)};
+            (push){(int32_t)sums.x[i], (int32_t)sums.y[i], (int32_t)(sums.contact[i] - itself)};
 }
 
 void pushes_measure(pushes *self, const agents *own, const crowd_position *halo, size_t halo_count,

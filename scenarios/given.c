@@ -2,26 +2,110 @@
 
 #include <inttypes.h>
 
+#include "partitioners/core/status.h"
+#include "scenarios/traces/formats/formats.h"
+#include "scenarios/traces/ids.h"
+
+typedef struct given {
+    source_options options;
+    reading file;
+    GArray *rows; /* of the file's present frame; NULL without a file */
+    double frame_number;
+} given;
+
+static crowdcut_status given_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)
+{
+    given *self = state;
+    if (!*setup->path)
+        return CROWDCUT_OK;
+    self->rows = rows_new();
+    self->frame_number = -1;
+    crowdcut_status status = reading_open(&self->file, setup->path, &self->options, err);
+    if (status == CROWDCUT_OK)
+        status = read_assignments(&self->file, err);
+    return fail_within(err, status, setup->path);
+}
+
+static crowdcut_status fail_rank(const given *self, const crowdcut_call *call, uint64_t id,
+                                 int rank, crowdcut_error *err)
+{
+    const bool spelt =
+        id < FIRST_TEXT_ID || (self->rows && g_hash_table_contains(self->file.labels, ID_KEY(id)));
+    g_autofree char *name =
+        self->rows ? reading_spell_id(&self->file, id) : g_strdup_printf("%" PRIu64, id);
+    g_autofree char *agent =
+        spelt ? g_strconcat("id ", name, NULL) : g_strdup("an agent with a text id");
+    const char *origin = self->rows ? call->setup->path : "the trace";
+    if (rank < 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "%s has no rank for %s in frame %" PRId64 "; every agent needs one in "
+                             "every frame, and frames count from 0",
+                             origin, agent, call->frame);
+    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                         "%s puts %s on rank %d in frame %" PRId64 ", but ranks run from 0 to %d; "
+                         "give --ranks as your program had them",
+                         origin, agent, rank, call->frame, call->setup->ranks - 1);
+}
+
+/* Both lists ascend by id. Rows for agents that are not there do no harm. */
+static crowdcut_status ranks_from_file(given *self, const crowdcut_call *call, int *owner,
+                                       crowdcut_error *err)
+{
+    const double wanted = (double)call->frame;
+    while (self->frame_number < wanted)
+        TRY(fail_within(err, reading_take_frame(&self->file, self->rows, &self->frame_number, err),
+                        call->setup->path));
+    const row *rows = rows_of(self->rows);
+    const guint count = self->frame_number == wanted ? self->rows->len : 0;
+    guint at = 0;
+    for (int i = 0; i < call->items.count; i++) {
+        while (at < count && rows[at].id < call->items.id[i])
+            at++;
+        owner[i] = at < count && rows[at].id == call->items.id[i] ? rows[at].rank : CROWDCUT_NONE;
+    }
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status given_assign(void *state, const crowdcut_call *call, int *owner,
                                     crowdcut_error *err)
 {
-    (void)state;
+    given *self = state;
     const crowdcut_items *items = &call->items;
-    for (int i = 0; i < items->count; i++) {
-        owner[i] = items->recorded ? items->recorded[i] : CROWDCUT_NONE;
+    if (self->rows)
+        TRY(ranks_from_file(self, call, owner, err));
+    else if (items->recorded)
+        memcpy(owner, items->recorded, (size_t)items->count * sizeof *owner);
+    else if (items->count > 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "this source records no ranks; add a rank column (proc in LAMMPS), or "
+                             "name a frame,id,rank file with given:file=FILE.csv");
+    for (int i = 0; i < items->count; i++)
         if (owner[i] < 0 || owner[i] >= call->setup->ranks)
-            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                                 "frame %" PRId64 " records no valid rank for id %" PRIu64,
-                                 call->frame, items->id[i]);
-    }
+            return fail_rank(self, call, items->id[i], owner[i], err);
     return CROWDCUT_OK;
+}
+
+static void given_stop(void *state)
+{
+    given *self = state;
+    reading_close(&self->file);
+    g_clear_pointer(&self->rows, g_array_unref);
 }
 
 const crowdcut_partitioner_type given_type = {
     .abi_version = CROWDCUT_ABI_VERSION,
     .name = "given",
     .summary = "the ranks that your own program chose",
+    .params =
+        (const crowdcut_param[]){
+            {"file", CROWDCUT_PARAM_PATH,
+             .help = "a frame,id,rank CSV file, in place of the trace's rank column"},
+            {0},
+        },
     .default_level = CROWDCUT_LEVEL_AGENTS,
-    .interval_ticks = {[CROWDCUT_LEVEL_AGENTS] = 1e-9},
+    .interval_ticks = {[CROWDCUT_LEVEL_AGENTS] = 1e-9}, /* every frame */
+    .state_size = sizeof(given),
+    .start = given_start,
     .assign = given_assign,
+    .stop = given_stop,
 };

@@ -108,6 +108,6 @@ crowdcut_status export_csv(source *from, const char *path, crowdcut_error *err)
     if (!file)
         return fail_write(path, err);
     const crowdcut_status status = write_rows(&self, file, err);
-    const bool failed = ferror(file) != 0;
-    return fclose(file) != 0 || failed ? fail_write(path, err) : status;
+    TRY(close_written(file, path, err));
+    return status;
 }

@@ -13,6 +13,12 @@ crowdcut_status fail_write(const char *path, crowdcut_error *err)
     return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot write %s: %s", path, g_strerror(errno));
 }
 
+crowdcut_status close_written(FILE *file, const char *path, crowdcut_error *err)
+{
+    const bool failed = ferror(file) != 0;
+    return fclose(file) != 0 || failed ? fail_write(path, err) : CROWDCUT_OK;
+}
+
 static crowdcut_status fail_temporary(crowdcut_error *err)
 {
     return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM,

@@ -3,12 +3,16 @@
 
 #include <errno.h>
 #include <glib.h>
+#include <stdio.h>
 
 #include "partitioners/crowdcut.h"
 
 /* These give the reason from errno. */
 crowdcut_status fail_read(const char *path, crowdcut_error *err);
 crowdcut_status fail_write(const char *path, crowdcut_error *err);
+
+/* Closes the file, and reports any write to it that failed. */
+crowdcut_status close_written(FILE *file, const char *path, crowdcut_error *err);
 
 /* A file in $TMPDIR that vanishes once nobody has it open, however the program ends. */
 typedef struct nameless_file {

@@ -115,7 +115,9 @@ Test(trace_file, any_frames_come_back_exactly)
 static crowdcut_status read_bytes(const char *bytes, size_t size, crowdcut_error *err)
 {
     const char *path = scratch_path("changed.trace");
-    g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+    FILE *file = fopen(path, "wb");
+    fwrite(bytes, 1, size, file);
+    fclose(file);
     g_autoptr(source) read = NULL;
     crowdcut_status status = trace_open(path, &read, err);
     for (const frame *next = &(frame){0}; status == CROWDCUT_OK && next;)

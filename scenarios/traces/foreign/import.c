@@ -1,9 +1,95 @@
 #include "scenarios/traces/foreign/import.h"
 
+#include "partitioners/core/status.h"
+#include "scenarios/traces/foreign/convert.h"
+#include "scenarios/traces/formats/formats.h"
+#include "scenarios/traces/native/chunks.h"
+
+typedef struct format {
+    const char *name;
+    const char *start; /* how its files begin, after any blank space; NULL for tables */
+    crowdcut_status (*read)(reading *self, crowdcut_error *err);
+} format;
+
+static const format FORMATS[] = {
+    {"jupedsim", "SQLite format 3", read_jupedsim},
+    {"lammps", "ITEM:", read_lammps},
+    {"sumo", "<", read_sumo},
+    {"csv", NULL, read_table},
+    {"eth", NULL, read_table},
+    {"obsmat", NULL, read_table},
+    {"petrack", NULL, read_table},
+    {"vadere", NULL, read_table},
+};
+
+/* Also takes the longer names that `info` shows, such as sumo-fcd. */
+static crowdcut_status format_named(const char *name, const format **out, crowdcut_error *err)
+{
+    g_autofree char *family = g_ascii_strdown(name, (gssize)strcspn(name, "-"));
+    const char *known[G_N_ELEMENTS(FORMATS)];
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
+        *out = &FORMATS[i];
+        known[i] = FORMATS[i].name;
+        if (g_str_equal(family, known[i]))
+            return CROWDCUT_OK;
+    }
+    return fail_unknown(err, "format", name, known, G_N_ELEMENTS(known));
+}
+
+static const format *format_of(span head)
+{
+    while (head.size > 0 && strchr("\xef\xbb\xbf \t\r\n", *head.at))
+        head = (span){head.at + 1, head.size - 1};
+    const format *found = FORMATS;
+    while (found->start && !span_starts_with(head, found->start))
+        found++;
+    return found;
+}
+
+static void note_omissions(reading *self)
+{
+    if (self->missing > 0) {
+        const int64_t shown = MIN(self->missing, (int64_t)G_N_ELEMENTS(self->missing_lines));
+        g_autoptr(GString) lines = g_string_new(NULL);
+        for (int64_t i = 0; i < shown; i++)
+            g_string_append_printf(lines, "%s%" G_GINT64_FORMAT,
+                                   i == 0                   ? ""
+                                   : i + 1 == self->missing ? " and "
+                                                            : ", ",
+                                   self->missing_lines[i]);
+        const char *plural = self->missing > 1 ? "s" : "";
+        reading_note(self, "left out %" G_GINT64_FORMAT " row%s without a position (%s%s %s%s)",
+                     self->missing, plural, self->line_word, plural, lines->str,
+                     shown < self->missing ? ", ..." : "");
+    }
+    if (!self->unit)
+        reading_note(self, "the unit of length is not stated, so lengths stay in the file's own; "
+                           "--unit gives it");
+    if (self->options->weight && !self->takes_kinds)
+        reading_note(self, "--weight is not used, since only SUMO files have kinds of agents");
+}
+
+static crowdcut_status import(const char *name, const source_options *options,
+                              const char *trace_path, crowdcut_error *err)
+{
+    g_auto(reading) self = {0};
+    TRY(reading_open(&self, name, options, err));
+    if (chunks_recognise(self.input.unread.at, self.input.unread.size))
+        return input_copy(&self.input, trace_path, err);
+    const format *chosen = format_of(self.input.unread);
+    if (options->format)
+        TRY(format_named(options->format, &chosen, err));
+    self.format = chosen->name;
+    TRY(chosen->read(&self, err));
+    if (self.extent.xmin > self.extent.xmax)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the file holds no positions");
+    note_omissions(&self);
+    return convert_reading(&self, trace_path, err);
+}
+
 crowdcut_status import_trace(const char *name, const source_options *options,
                              const char *trace_path, crowdcut_error *err)
 {
-    (void)options;
-    (void)trace_path;
-    return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "%s is no scenario and no .trace", name);
+    return fail_within(err, import(name, options, trace_path, err),
+                       g_str_equal(name, "-") ? "standard input" : name);
 }

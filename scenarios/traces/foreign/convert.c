@@ -1,0 +1,198 @@
+#include "scenarios/traces/foreign/convert.h"
+
+#include "partitioners/core/status.h"
+#include "scenarios/traces/foreign/placing.h"
+#include "scenarios/traces/ids.h"
+#include "scenarios/traces/native/trace.h"
+#include "scenarios/traces/tally.h"
+
+typedef struct converter {
+    source base;
+    reading *from;
+    placing placing;
+    source_facts facts;
+    trace_clock clock;
+    double first_stamp, last_stamp;
+    GTree *intervals; /* how often each occurs; there are few, however many frames */
+    GArray *rows;
+    GArray *id, *x, *y, *weight, *rank;
+    frame frame;
+} converter;
+
+static int compare_reals(const void *a, const void *b, void *unused)
+{
+    (void)unused;
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The difference without the noise of binary fractions, so that 0.3 - 0.2 equals 0.2 - 0.1. */
+static double interval_between(double earlier, double later)
+{
+    const double interval = later - earlier;
+    const double digits = 14 - floor(log10(fmax(fabs(earlier), fabs(later))));
+    const double power = pow(10, CLAMP(digits, 0, 300));
+    const double rounded = round(interval * power) / power;
+    return rounded > 0 ? rounded : interval;
+}
+
+static void count_interval(GTree *intervals, double interval)
+{
+    const size_t count = GPOINTER_TO_SIZE(g_tree_lookup(intervals, &interval));
+    g_tree_insert(intervals, g_memdup2(&interval, sizeof interval), GSIZE_TO_POINTER(count + 1));
+}
+
+/* The lower of two middle ones, so that it is an interval that occurs. 1 if there is none. */
+static double median_interval(GTree *intervals, size_t count)
+{
+    size_t below = 0;
+    for (GTreeNode *node = g_tree_node_first(intervals); node; node = g_tree_node_next(node)) {
+        below += GPOINTER_TO_SIZE(g_tree_node_value(node));
+        if (2 * below >= count)
+            return *(const double *)g_tree_node_key(node);
+    }
+    return 1;
+}
+
+static bool anyone_stays(const frame *before, const GArray *rows)
+{
+    for (size_t i = 0, j = 0; i < before->count && j < rows->len;) {
+        if (before->id[i] == rows_of(rows)[j].id)
+            return true;
+        *(before->id[i] < rows_of(rows)[j].id ? &i : &j) += 1;
+    }
+    return false;
+}
+
+/* Rounds to the nearest, ties to even, without a call. */
+static inline int32_t nearest(double value)
+{
+    return (int32_t)(value + 0x1.8p52 - 0x1.8p52);
+}
+
+static void fill_frame(converter *self)
+{
+    const guint count = self->rows->len;
+    uint64_t *id = (uint64_t *)g_array_set_size(self->id, count)->data;
+    int32_t *x = (int32_t *)g_array_set_size(self->x, count)->data;
+    int32_t *y = (int32_t *)g_array_set_size(self->y, count)->data;
+    uint32_t *weight = (uint32_t *)g_array_set_size(self->weight, count)->data;
+    int *rank = (int *)g_array_set_size(self->rank, count)->data;
+    const placing to = self->placing;
+    const row *rows = rows_of(self->rows);
+    extent box = self->facts.extent;
+    for (guint i = 0; i < count; i++) {
+        id[i] = rows[i].id;
+        x[i] = nearest(rows[i].x * to.factor_x - to.shift_x);
+        y[i] = nearest(rows[i].y * to.factor_y - to.shift_y);
+        weight[i] = rows[i].weight;
+        rank[i] = rows[i].rank;
+        extent_add(&box, rows[i].x, rows[i].y);
+    }
+    self->facts.extent = box;
+    self->facts.rows += count;
+    self->frame.count = count;
+    self->frame.id = id;
+    self->frame.x = x;
+    self->frame.y = y;
+    self->frame.weight = self->from->has_weights ? weight : NULL;
+    self->frame.rank = self->from->has_ranks ? rank : NULL;
+}
+
+static void settle_clock(converter *self)
+{
+    reading *from = self->from;
+    source_info *info = &self->base.info;
+    const double median = median_interval(self->intervals, (size_t)self->frame.index);
+    const double asked = from->options->frame_dt_s;
+    if (asked > 0 && (isnan(from->stamps_per_second) || from->clock_assumed))
+        from->stamps_per_second = median / asked;
+    else if (from->clock_assumed)
+        reading_note(from, "times are taken as seconds; --frame-dt overrules that");
+    info->frame_dt_s = median / from->stamps_per_second;
+    info->ticks_per_frame = from->stamps == STAMP_STEP ? median : 1;
+    self->clock = (trace_clock){1 / from->stamps_per_second, median / info->ticks_per_frame};
+}
+
+static crowdcut_status finish(converter *self, crowdcut_error *err)
+{
+    reading *from = self->from;
+    if (self->facts.rows == 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the file holds no whole frame");
+    settle_clock(self);
+    const double per_metre = from->unit ? from->unit->per_metre : 1;
+    const extent *box = &from->as_read.extent;
+    if (from->as_read.rows > 0)
+        self->facts = (source_facts){from->as_read.agents, from->as_read.rows,
+                                     .extent = {box->xmin / per_metre, box->xmax / per_metre,
+                                                box->ymin / per_metre, box->ymax / per_metre}};
+    self->facts.unit = from->unit ? from->unit->becomes : "unknown";
+    self->base.info.notes = (const char *const *)from->notes->pdata;
+    self->base.info.lasting_notes = from->notes->len;
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status converter_next(source *base, const frame **out, crowdcut_error *err)
+{
+    converter *self = (converter *)base;
+    double stamp = 0;
+    *out = NULL;
+    TRY(reading_take_frame(self->from, self->rows, &stamp, err));
+    if (stamp == INFINITY)
+        return finish(self, err);
+
+    /* Frames without a common agent may have a stretch with nobody present between them. */
+    frame *next = &self->frame;
+    if (++next->index == 0)
+        self->first_stamp = stamp;
+    else {
+        const double interval = interval_between(self->last_stamp, stamp);
+        count_interval(self->intervals, interval);
+        next->ticks = anyone_stays(next, self->rows) ? interval : 0;
+        next->time_s = interval_between(self->first_stamp, stamp);
+    }
+    self->last_stamp = stamp;
+    fill_frame(self);
+    *out = next;
+    return CROWDCUT_OK;
+}
+
+static const char *converter_id_label(const source *base, uint64_t id)
+{
+    return g_hash_table_lookup(((const converter *)base)->from->labels, ID_KEY(id));
+}
+
+crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_error *err)
+{
+    placing placing;
+    TRY(placing_choose(from, &placing, err));
+    g_autoptr(GTree) intervals = g_tree_new_full(compare_reals, NULL, g_free, NULL);
+    g_autoptr(GArray) rows = rows_new();
+    g_autoptr(GArray) id = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_autoptr(GArray) x = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    g_autoptr(GArray) y = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    g_autoptr(GArray) weight = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) rank = g_array_new(FALSE, FALSE, sizeof(int));
+    converter self = {
+        {.next = converter_next, .id_label = converter_id_label},
+        from,
+        placing,
+        .facts = {.extent = EMPTY_EXTENT},
+        .intervals = intervals,
+        rows,
+        id,
+        x,
+        y,
+        weight,
+        rank,
+        .frame = {.index = -1},
+    };
+    self.base.info = (source_info){.format = from->format,
+                                   .scale = placing.scale,
+                                   .world = from->world,
+                                   .ground = from->ground,
+                                   .facts = &self.facts,
+                                   .box_assumed = !from->has_box,
+                                   .sector_size_assumed = true,
+                                   .view_assumed = true};
+    return trace_write(&self.base, &self.clock, trace_path, err);
+}

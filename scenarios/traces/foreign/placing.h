@@ -1,0 +1,13 @@
+/* How a foreign trace's positions become fixed-point coordinates. */
+#pragma once
+
+#include "scenarios/traces/foreign/reading.h"
+
+/* A coordinate is position * factor - shift, rounded. */
+typedef struct placing {
+    scale scale;
+    double factor_x, shift_x, factor_y, shift_y;
+} placing;
+
+/* Once all rows are read. Projects degrees, and notes whatever changes the positions. */
+crowdcut_status placing_choose(reading *from, placing *out, crowdcut_error *err);

@@ -1,0 +1,29 @@
+/* One agent at one moment, as a file has it. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+typedef struct row {
+    double stamp; /* a frame number, step or time; equal stamps make a frame */
+    uint64_t id;
+    double x, y;  /* NAN if nobody is there, which still makes a frame */
+    int64_t line; /* 0 for a row that only marks an empty frame */
+    uint32_t weight;
+    int rank;
+} row;
+
+static inline GArray *rows_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(row));
+}
+
+static inline row *rows_of(const GArray *rows)
+{
+    return (row *)rows->data;
+}
+
+typedef enum row_order { BY_STAMP, BY_ID } row_order;
+
+/* Stable, in linear time, and quick if they are in order. */
+void rows_sort(GArray *rows, row_order order);

@@ -1,0 +1,138 @@
+#include "scenarios/traces/foreign/spool.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "partitioners/core/frame.h"
+#include "partitioners/core/status.h"
+#include "scenarios/traces/files.h"
+
+enum { BATCH_ROWS = 1 << 18, PAGE_ROWS = 1 << 10 };
+
+/* Rows in order of stamp. */
+typedef struct run {
+    size_t next, end; /* the rows in the file that are not yet in the page */
+    row *page;
+    size_t taken, count; /* of the page */
+    double stamp;        /* of the first row not taken; INFINITY at the end */
+} run;
+
+struct spool {
+    nameless_file file;
+    size_t written;
+    double last_stamp; /* written */
+    GArray *batch;     /* rows that wait to be sorted */
+    GArray *runs;
+    bool taking;
+};
+
+spool *spool_create(void)
+{
+    spool *self = g_new(spool, 1);
+    *self = (spool){.last_stamp = -INFINITY,
+                    .batch = rows_new(),
+                    .runs = g_array_new(FALSE, TRUE, sizeof(run))};
+    return self;
+}
+
+void spool_destroy(spool *self)
+{
+    for (guint r = 0; r < self->runs->len; r++)
+        g_free(g_array_index(self->runs, run, r).page);
+    g_array_unref(self->runs);
+    g_array_unref(self->batch);
+    nameless_file_close(&self->file);
+    g_free(self);
+}
+
+/* Continues the last run if it can, so a file in order of time makes only one. */
+static crowdcut_status write_sorted(spool *self, const row *rows, size_t count, crowdcut_error *err)
+{
+    if (count == 0)
+        return CROWDCUT_OK;
+    if (self->written == 0)
+        TRY(nameless_file_open(&self->file, err));
+    if (self->written == 0 || rows[0].stamp < self->last_stamp)
+        g_array_append_vals(self->runs, &(run){.next = self->written}, 1);
+    self->written += count;
+    self->last_stamp = rows[count - 1].stamp;
+    g_array_index(self->runs, run, self->runs->len - 1).end = self->written;
+    return nameless_file_append(&self->file, rows, count * sizeof *rows, err);
+}
+
+static crowdcut_status write_batch(spool *self, crowdcut_error *err)
+{
+    rows_sort(self->batch, BY_STAMP);
+    TRY(write_sorted(self, rows_of(self->batch), self->batch->len, err));
+    g_array_set_size(self->batch, 0);
+    return CROWDCUT_OK;
+}
+
+static bool continue_in_order(double stamp, const row *rows, size_t count)
+{
+    size_t i = 0;
+    while (i < count && rows[i].stamp >= stamp)
+        stamp = rows[i++].stamp;
+    return i == count;
+}
+
+crowdcut_status spool_add(spool *self, const row *rows, size_t count, crowdcut_error *err)
+{
+    if (self->batch->len == 0 && count >= PAGE_ROWS &&
+        continue_in_order(self->last_stamp, rows, count))
+        return write_sorted(self, rows, count, err);
+    g_array_append_vals(self->batch, rows, (guint)count);
+    return self->batch->len >= BATCH_ROWS ? write_batch(self, err) : CROWDCUT_OK;
+}
+
+/* Finds the run's next stamp, in a new page if need be. */
+static crowdcut_status look_ahead(const spool *self, run *from, crowdcut_error *err)
+{
+    if (from->taken == from->count) {
+        from->taken = 0;
+        from->count = MIN(from->end - from->next, PAGE_ROWS);
+        from->page = from->page ? from->page : g_new(row, PAGE_ROWS);
+        const size_t size = from->count * sizeof(row);
+        if (pread(self->file.descriptor, from->page, size, (off_t)(from->next * sizeof(row))) !=
+            (ssize_t)size)
+            return fail_read("a temporary file", err);
+        from->next += from->count;
+    }
+    from->stamp = from->count > 0 ? from->page[from->taken].stamp : INFINITY;
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status take_from(const spool *self, run *from, double stamp, GArray *rows,
+                                 crowdcut_error *err)
+{
+    while (from->stamp == stamp) {
+        const size_t first = from->taken;
+        while (from->taken < from->count && from->page[from->taken].stamp == stamp)
+            from->taken++;
+        g_array_append_vals(rows, from->page + first, (guint)(from->taken - first));
+        if (rows->len > FRAME_MAX_AGENTS)
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "the frame at %.15g has more rows than the limit of %d", stamp,
+                                 FRAME_MAX_AGENTS);
+        TRY(look_ahead(self, from, err));
+    }
+    return CROWDCUT_OK;
+}
+
+crowdcut_status spool_take_frame(spool *self, GArray *rows, crowdcut_error *err)
+{
+    if (!self->taking)
+        TRY(write_batch(self, err));
+    run *runs = (run *)self->runs->data;
+    double stamp = INFINITY;
+    for (guint r = 0; r < self->runs->len; r++) {
+        if (!self->taking)
+            TRY(look_ahead(self, &runs[r], err));
+        stamp = MIN(stamp, runs[r].stamp);
+    }
+    self->taking = true;
+    g_array_set_size(rows, 0);
+    for (guint r = 0; r < self->runs->len && stamp < INFINITY; r++)
+        TRY(take_from(self, &runs[r], stamp, rows, err));
+    return CROWDCUT_OK;
+}

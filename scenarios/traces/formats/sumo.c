@@ -1,0 +1,268 @@
+/* SUMO's floating-car data: <fcd-export>, <timestep>s, and vehicles, persons and containers. */
+#include <expat.h>
+#include <inttypes.h>
+#include <math.h>
+
+#include "partitioners/core/number.h"
+#include "partitioners/core/status.h"
+#include "scenarios/traces/formats/formats.h"
+#include "scenarios/traces/ids.h"
+
+enum { KINDS = 3, MAX_DEPTH = 16 };
+static const char *const KIND_NAMES[KINDS] = {"vehicle", "person", "container"};
+
+typedef struct agent {
+    int kind;
+    const char *name;
+} agent;
+
+typedef struct fcd {
+    reading *from;
+    XML_Parser xml;
+    crowdcut_status status;
+    crowdcut_error *err;
+    uint32_t weight[KINDS];
+    GHashTable *known[KINDS]; /* name, owned, to 1 + index in `agents` */
+    GArray *agents;
+    GArray *rows; /* of the open timestep */
+    char *time;   /* of the open timestep, as written, or NULL */
+    double stamp;
+    int depth;
+    size_t quiet_bytes; /* fed since the last element */
+    bool has_settings;  /* SUMO's comment with its options was there */
+} fcd;
+
+static int64_t line_of(const fcd *self)
+{
+    return (int64_t)XML_GetCurrentLineNumber(self->xml);
+}
+
+static void stop_unless_ok(fcd *self, crowdcut_status status)
+{
+    if (status != CROWDCUT_OK) {
+        self->status = status;
+        XML_StopParser(self->xml, XML_FALSE);
+    }
+}
+
+static const char *attribute(const char **attributes, const char *name)
+{
+    for (; *attributes; attributes += 2)
+        if (strcmp(attributes[0], name) == 0)
+            return attributes[1];
+    return NULL;
+}
+
+static crowdcut_status read_coordinate(const fcd *self, const char **attributes, const char *name,
+                                       double *value)
+{
+    const char *text = attribute(attributes, name);
+    if (text && span_number(span_of(text), '.', value))
+        return CROWDCUT_OK;
+    *value = NAN;
+    if (!text || span_is_missing(span_of(text)))
+        return CROWDCUT_OK;
+    return fail_at_line(self->err, line_of(self), "%s is '%.60s', which is not a number", name,
+                        text);
+}
+
+static crowdcut_status add_agent(fcd *self, int kind, const char **attributes)
+{
+    const char *name = attribute(attributes, "id");
+    row next = {self->stamp, .line = line_of(self), self->weight[kind], CROWDCUT_NONE};
+    if (!name || !self->time || self->rows->len > FRAME_MAX_AGENTS)
+        return fail_at_line(self->err, next.line, "a <%s> needs an id, and a <timestep> round it",
+                            KIND_NAMES[kind]);
+    TRY(read_coordinate(self, attributes, "x", &next.x));
+    TRY(read_coordinate(self, attributes, "y", &next.y));
+    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(self->known[kind], name));
+    if (number == 0) {
+        char *kept = g_strdup(name);
+        number = g_array_append_vals(self->agents, &(agent){kind, kept}, 1)->len;
+        g_hash_table_insert(self->known[kind], kept, GSIZE_TO_POINTER(number));
+    }
+    next.id = number - 1;
+    g_array_append_val(self->rows, next);
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status open_element(fcd *self, const char *name, const char **attributes)
+{
+    if (self->depth == 1 && strcmp(name, "fcd-export") != 0)
+        return fail_at_line(self->err, line_of(self),
+                            "this XML starts with <%.60s>, but a scenario file has <scenario>, and "
+                            "SUMO's --fcd-output has <fcd-export>",
+                            name);
+    if (self->depth > MAX_DEPTH)
+        return fail_at_line(self->err, line_of(self), "elements nest deeper than the limit of %d",
+                            MAX_DEPTH);
+    for (int kind = 0; kind < KINDS; kind++)
+        if (strcmp(name, KIND_NAMES[kind]) == 0)
+            return add_agent(self, kind, attributes);
+    if (self->depth != 2 || strcmp(name, "timestep") != 0)
+        return CROWDCUT_OK;
+    const char *time = attribute(attributes, "time");
+    if (!time || !span_seconds(span_of(time), '.', &self->stamp))
+        return fail_at_line(self->err, line_of(self),
+                            "time is '%.60s', which is not a number of seconds or HH:MM:SS",
+                            time ? time : "");
+    self->time = g_strdup(time);
+    g_array_append_vals(self->rows, &(row){self->stamp, .x = NAN}, 1);
+    return CROWDCUT_OK;
+}
+
+static void on_start(void *context, const char *name, const char **attributes)
+{
+    fcd *self = context;
+    self->depth++;
+    self->quiet_bytes = 0;
+    stop_unless_ok(self, open_element(self, name, attributes));
+}
+
+static void on_end(void *context, const char *name)
+{
+    (void)name;
+    fcd *self = context;
+    if (--self->depth != 1 || !self->time || self->status != CROWDCUT_OK)
+        return;
+    g_clear_pointer(&self->time, g_free);
+    stop_unless_ok(self, reading_add(self->from, rows_of(self->rows), self->rows->len, self->err));
+    g_array_set_size(self->rows, 0);
+}
+
+/* Only the options that SUMO echoes tell degrees from metres. --unit outranks them, since SUMO
+ * writes metres all the same where a network has no projection. */
+static void on_comment(void *context, const char *text)
+{
+    fcd *self = context;
+    if (self->depth > 0 || self->from->unit || !strcasestr(text, "configuration"))
+        return;
+    self->has_settings = true;
+    if (g_regex_match_simple("<fcd-output.geo\\s+value=[\"'](true|1|yes|on|x|t)[\"']", text,
+                             G_REGEX_CASELESS, 0))
+        reading_state_unit(self->from, length_unit_named("deg"));
+}
+
+static void on_doctype(void *context, const char *name, const char *system_id,
+                       const char *public_id, int has_declarations)
+{
+    (void)name, (void)system_id, (void)public_id;
+    fcd *self = context;
+    if (has_declarations)
+        stop_unless_ok(self, fail_at_line(self->err, line_of(self),
+                                          "XML entity declarations are refused, and SUMO writes "
+                                          "none; remove the DOCTYPE"));
+}
+
+static crowdcut_status feed(fcd *self)
+{
+    for (span bytes; (bytes = input_take_bytes(&self->from->input)).size > 0;) {
+        self->quiet_bytes += bytes.size;
+        if (self->quiet_bytes > 4 * INPUT_MAX_LINE)
+            return fail_at_line(self->err, line_of(self),
+                                "an element or comment is longer than the limit of %d bytes",
+                                4 * INPUT_MAX_LINE);
+        if (XML_Parse(self->xml, bytes.at, (int)bytes.size, XML_FALSE) != XML_STATUS_OK) {
+            TRY(self->status);
+            return fail_at_line(self->err, line_of(self), "the XML is faulty: %s",
+                                XML_ErrorString(XML_GetErrorCode(self->xml)));
+        }
+    }
+    if (XML_Parse(self->xml, "", 0, XML_TRUE) == XML_STATUS_OK)
+        return CROWDCUT_OK;
+    TRY(self->status);
+    return reading_truncated(self->from, self->err, "%s%.30s%sline %" PRId64 "%s",
+                             self->time ? "in timestep " : "at ", self->time ? self->time : "",
+                             self->time ? " (" : "", line_of(self), self->time ? ")" : "");
+}
+
+static crowdcut_status read_weights(fcd *self, const char *option)
+{
+    g_auto(GStrv) entries = g_strsplit(option ? option : "", ",", -1);
+    for (char **entry = entries; *entry; entry++) {
+        char *value = *entry;
+        const char *name = g_strstrip(strsep(&value, "="));
+        int kind = 0;
+        while (kind < KINDS && g_ascii_strcasecmp(name, KIND_NAMES[kind]) != 0)
+            kind++;
+        if (kind == KINDS)
+            return fail_unknown(self->err, "kind in --weight", name, KIND_NAMES, KINDS);
+        double weight = 1;
+        g_autofree char *what = g_strconcat("--weight ", name, NULL);
+        TRY(number_parse(what, value ? value : "", 1, FRAME_MAX_WEIGHT, true, &weight, self->err));
+        self->weight[kind] = (uint32_t)weight;
+        self->from->has_weights = true;
+    }
+    return CROWDCUT_OK;
+}
+
+/* Agents that would share an id, as a bus and its rider may, get their kind in front. */
+static void name_agents(const fcd *self)
+{
+    g_autoptr(GHashTable) taken = id_table_new(NULL);
+    g_autoptr(GHashTable) shared = id_table_new(NULL);
+    const agent *agents = (const agent *)self->agents->data;
+    for (guint i = 0; i < self->agents->len; i++) {
+        const uint64_t id = span_id(span_of(agents[i].name), '.');
+        if (!g_hash_table_add(taken, ID_KEY(id)))
+            g_hash_table_add(shared, ID_KEY(id));
+    }
+    for (guint i = 0; i < self->agents->len; i++) {
+        char *label = g_hash_table_contains(shared, ID_KEY(span_id(span_of(agents[i].name), '.')))
+                          ? g_strconcat(KIND_NAMES[agents[i].kind], ":", agents[i].name, NULL)
+                          : g_strdup(agents[i].name);
+        const uint64_t id = span_id(span_of(label), '.');
+        g_array_append_val(self->from->real_ids, id);
+        g_hash_table_insert(self->from->labels, ID_KEY(id), label);
+    }
+}
+
+static crowdcut_status settle_unit(const fcd *self)
+{
+    reading *from = self->from;
+    const extent *box = &from->extent;
+    const bool may_be_degrees = from->per_unit >= 1e5 && box->xmin <= box->xmax &&
+                                fmax(box->xmax - box->xmin, box->ymax - box->ymin) < 5 &&
+                                fabs(box->xmin) <= 180 && fabs(box->ymin) <= 90;
+    if (!from->unit && !self->has_settings && may_be_degrees)
+        return crowdcut_fail(
+            self->err, CROWDCUT_ERR_INPUT,
+            "the positions look like longitude and latitude, but the file does not "
+            "say; give --unit deg or --unit m");
+    if (!from->unit)
+        reading_state_unit(from, length_unit_named("m"));
+    from->format = length_unit_is_degrees(from->unit) ? "sumo-fcd-geo" : "sumo-fcd";
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status read_all(fcd *self)
+{
+    XML_SetUserData(self->xml, self);
+    XML_SetElementHandler(self->xml, on_start, on_end);
+    XML_SetCommentHandler(self->xml, on_comment);
+    XML_SetStartDoctypeDeclHandler(self->xml, on_doctype);
+    TRY(read_weights(self, self->from->options->weight));
+    TRY(feed(self));
+    name_agents(self);
+    return settle_unit(self);
+}
+
+crowdcut_status read_sumo(reading *self, crowdcut_error *err)
+{
+    self->stamps = STAMP_TIME;
+    self->stamps_per_second = 1;
+    self->takes_kinds = true;
+    g_autoptr(GArray) agents = g_array_new(FALSE, FALSE, sizeof(agent));
+    g_autoptr(GArray) rows = rows_new();
+    fcd state = {self, XML_ParserCreate(NULL), .err = err, {1, 1, 1}, .agents = agents, rows};
+    if (!state.xml)
+        return fail_memory(err);
+    for (int kind = 0; kind < KINDS; kind++)
+        state.known[kind] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const crowdcut_status status = read_all(&state);
+    for (int kind = 0; kind < KINDS; kind++)
+        g_hash_table_unref(state.known[kind]);
+    g_free(state.time);
+    XML_ParserFree(state.xml);
+    return status;
+}

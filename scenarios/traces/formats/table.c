@@ -1,0 +1,32 @@
+#include "partitioners/core/status.h"
+#include "scenarios/traces/formats/formats.h"
+#include "scenarios/traces/table/body.h"
+#include "scenarios/traces/table/footsteps.h"
+#include "scenarios/traces/table/header.h"
+
+crowdcut_status read_table(reading *self, crowdcut_error *err)
+{
+    layout table;
+    TRY(header_read(self, false, &table, err));
+    self->has_weights = layout_has(&table, ROLE_WEIGHT);
+    self->has_ranks = layout_has(&table, ROLE_RANK);
+    if (layout_has(&table, ROLE_Z))
+        reading_note(self, "z is left out, so positions are projected onto x and y");
+    table.column[ROLE_Z] = CROWDCUT_NONE;
+    if (layout_has(&table, ROLE_END_TIME) && layout_has(&table, ROLE_END_X) &&
+        layout_has(&table, ROLE_END_Y) && layout_stamp(&table) == ROLE_TIME)
+        return footsteps_read(self, &table, err);
+    table.column[ROLE_END_TIME] = CROWDCUT_NONE;
+    return body_read(self, &table, err);
+}
+
+crowdcut_status read_assignments(reading *self, crowdcut_error *err)
+{
+    layout table;
+    self->format = "csv";
+    TRY(header_read(self, true, &table, err));
+    for (role r = ROLE_X; r < ROLE_COUNT; r++)
+        if (r != ROLE_RANK)
+            table.column[r] = CROWDCUT_NONE;
+    return body_read(self, &table, err);
+}

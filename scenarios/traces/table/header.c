@@ -1,0 +1,304 @@
+#include "scenarios/traces/table/header.h"
+
+#include <math.h>
+
+#include "partitioners/core/status.h"
+#include "scenarios/traces/table/names.h"
+#include "scenarios/traces/table/remarks.h"
+#include "scenarios/traces/table/sample.h"
+
+enum { MAX_LINES_ABOVE = 1000 };
+
+/* On a tie the earlier wins, so that the commas in 1,5;2,5 are no separators. */
+static const char SEPARATORS[] = ";\t|, ";
+
+/* Programs that are known by their names for the id and for x. */
+static const struct dialect {
+    const char *id, *x, *format, *unit;
+} DIALECTS[] = {
+    {"pedestrianid", "startx", "vadere-traj", "m"},
+    {"pedestrianid", "x", "vadere-trajectories", "m"},
+    {"no", "coordcentx", "csv-viswalk", "m"},
+    {"pedid", "posx", "csv-crowdit", "m"},
+};
+
+/* A line that may name the columns. */
+typedef struct header {
+    span text;
+    int64_t line; /* 0 if there is none */
+    bool is_comment;
+    int matches;
+    layout layout;
+} header;
+
+/* What stands above the rows. */
+typedef struct preamble {
+    header best;
+    span first_row;   /* the first line that is mostly numbers */
+    int64_t row_line; /* its number, or 0 */
+    span above;       /* the last line before it that is neither blank nor a comment */
+    bool has_comments;
+} preamble;
+
+static span after_colon(span line)
+{
+    const char *colon = memrchr(line.at, ':', line.size);
+    const char *first = colon ? colon + 1 : line.at + 1;
+    return span_trim((span){first, (size_t)(line.at + line.size - first)});
+}
+
+/* PeTrack and NumPy put the names in a comment, and Viswalk after $PEDESTRIAN:. */
+static void weigh_as_header(span line, int64_t number, const char *columns, header *best)
+{
+    const bool in_comment = *line.at == '#';
+    const span text = in_comment || *line.at == '$' ? after_colon(line) : line;
+    g_auto(cells) names = {0};
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        header tried = {text, number, in_comment, .layout = layout_blank(*separator)};
+        if (!cells_split(&names, text, *separator) || names.filled < 3)
+            continue;
+        names_match(&names, &tried.layout);
+        names_override(columns, &names, &tried.layout, NULL);
+        bool starts_with_name = false;
+        for (role r = 0; r < ROLE_COUNT; r++) {
+            tried.matches += layout_has(&tried.layout, r);
+            starts_with_name |= tried.layout.column[r] == 0;
+        }
+        tried.layout.width = names.filled;
+        if (in_comment && (!starts_with_name || names_lacking(&tried.layout, false)))
+            continue;
+        if (tried.matches > best->matches || (best->is_comment && !in_comment && tried.matches > 2))
+            *best = tried;
+    }
+}
+
+/* The separator that gives the most numbers, and how many. Tabs count as blanks if they can. */
+static int count_numbers(span line, char *separator)
+{
+    g_auto(cells) split = {0};
+    int most = 0;
+    for (const char *tried = "; \t|,"; *tried; tried++)
+        if (cells_split(&split, line, *tried) && cells_count_numbers(&split) > most) {
+            most = cells_count_numbers(&split);
+            *separator = *tried;
+        }
+    return most;
+}
+
+static preamble scan(span head, const char *columns, bool ranks_only)
+{
+    preamble found = {.above = span_of("")};
+    for (int64_t number = 1; head.size > 0 && number <= MAX_LINES_ABOVE; number++) {
+        const span whole = span_take_line(&head);
+        const span line = span_trim(whole);
+        const bool named = found.best.line && !names_lacking(&found.best.layout, ranks_only);
+        if (line.size == 0)
+            continue;
+        if (!is_comment(line) && count_numbers(line, &(char){0}) >= (named ? 1 : 3)) {
+            found.first_row = whole;
+            found.row_line = number;
+            break;
+        }
+        found.has_comments |= is_comment(line);
+        found.above = is_comment(line) ? found.above : line;
+        if (*line.at != '*' && !(named && !found.best.is_comment))
+            weigh_as_header(is_comment(line) ? line : whole, number, columns, &found.best);
+    }
+    return found;
+}
+
+static crowdcut_status skip_to(reading *from, int64_t line, crowdcut_error *err)
+{
+    for (span skipped = span_of(" "); from->input.line + 1 < line && skipped.size > 0;)
+        TRY(input_take_line(&from->input, &skipped, err));
+    return CROWDCUT_OK;
+}
+
+/* The rows show the separator and the width, where a header cannot be trusted with them. */
+static void shape_from_row(span first_row, layout *table)
+{
+    g_auto(cells) split = {0};
+    count_numbers(first_row, &table->separator);
+    cells_split(&split, first_row, table->separator);
+    table->width = split.filled;
+    for (role r = 0; r < ROLE_COUNT; r++)
+        if (r != ROLE_Z)
+            table->width = MAX(table->width, table->column[r] + 1);
+}
+
+static void name_format(reading *from, const heading of[ROLE_COUNT], bool in_comment,
+                        char separator)
+{
+    if (g_str_equal(from->format, "csv") && in_comment && separator == ' ')
+        from->format = "petrack";
+    if (g_str_equal(of[ROLE_ID].name, "agentid") && g_str_equal(of[ROLE_STEP].name, "step"))
+        from->format = "csv-mesa";
+    for (const struct dialect *known = DIALECTS; known < DIALECTS + G_N_ELEMENTS(DIALECTS); known++)
+        if (g_str_equal(of[ROLE_ID].name, known->id) && g_str_equal(of[ROLE_X].name, known->x) &&
+            (separator == ' ') == g_str_has_prefix(known->format, "vadere")) {
+            from->format = known->format;
+            from->clock_assumed = false;
+            if (!*of[ROLE_X].unit)
+                reading_state_unit(from, length_unit_named(known->unit));
+        }
+}
+
+static crowdcut_status state_units(reading *from, const heading of[ROLE_COUNT], const layout *table,
+                                   crowdcut_error *err)
+{
+    const heading *x = &of[layout_has(table, ROLE_X) ? ROLE_X : ROLE_POSITION];
+    const length_unit *unit = length_unit_named(x->unit);
+    if (*x->unit && *of[ROLE_Y].unit && unit != length_unit_named(of[ROLE_Y].unit))
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "x is in %s but y in %s; use one unit",
+                             x->unit, of[ROLE_Y].unit);
+    const bool is_longitude = place_in_list("|longitude|lon|lng|", x->name) >= 0;
+    reading_state_unit(from, is_longitude ? length_unit_named("deg") : unit);
+    if (layout_has(table, ROLE_TIME)) {
+        from->clock_assumed = !*of[ROLE_TIME].unit;
+        from->stamps_per_second =
+            from->clock_assumed ? 1 : time_units_per_second(of[ROLE_TIME].unit);
+    }
+    return CROWDCUT_OK;
+}
+
+/* Pathfinder writes the units in a row of their own. */
+static crowdcut_status read_unit_row(reading *from, const layout *table, heading of[ROLE_COUNT],
+                                     crowdcut_error *err)
+{
+    span head = input_peek_lines(&from->input);
+    g_auto(cells) units = {0};
+    const span line = span_take_line(&head);
+    if (is_comment(line) || !cells_split(&units, line, table->separator) ||
+        units.count < table->width || units.filled == 0 || cells_count_numbers(&units) > 0 ||
+        memchr(line.at, ':', line.size))
+        return CROWDCUT_OK;
+    for (role r = 0; r < ROLE_COUNT; r++)
+        if (layout_has(table, r)) {
+            const heading unit = heading_of(units.at[table->column[r]]);
+            g_strlcpy(of[r].unit, *unit.name ? unit.name : unit.unit, NAME_SIZE);
+        }
+    if (g_str_equal(of[ROLE_TIME].name, "t") && g_str_equal(of[ROLE_TIME].unit, "s"))
+        from->format = "csv-pathfinder";
+    return skip_to(from, from->input.line + 2, err);
+}
+
+static crowdcut_status read_headings(const cells *names, const layout *table, int64_t line,
+                                     heading of[ROLE_COUNT], crowdcut_error *err)
+{
+    for (role r = 0; r < ROLE_COUNT; r++) {
+        if (!layout_has(table, r))
+            continue;
+        of[r] = heading_of(names->at[table->column[r]]);
+        for (int c = table->column[r] + 1; line > 0 && c < MIN(names->count, CELLS_MAX); c++) {
+            const heading other = heading_of(names->at[c]);
+            if (r != ROLE_Z && memcmp(&other, &of[r], sizeof other) == 0)
+                return fail_at_line(err, line,
+                                    "two columns are named '%.*s'; list the columns in order with "
+                                    "--columns, as frame,id,x,y",
+                                    SPAN_SHOWN(names->at[c]));
+        }
+    }
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status use_header(reading *from, const preamble *found, bool ranks_only,
+                                  layout *out, crowdcut_error *err)
+{
+    const header *best = &found->best;
+    g_auto(cells) names = {0};
+    cells_split(&names, best->text, best->layout.separator);
+    *out = best->layout;
+    TRY(names_override(from->options->columns, &names, out, err));
+    const char *lacking = names_lacking(out, ranks_only);
+    if (lacking)
+        return fail_at_line(err, best->line, "the header '%.*s' has no column for %s; %s",
+                            SPAN_SHOWN(span_trim(best->text)), lacking,
+                            ranks_only ? "assignments need frame,id,rank"
+                                       : "name yours with --columns, as x=east,y=north, or list "
+                                         "them in order, as frame,id,x,y");
+    heading of[ROLE_COUNT] = {0};
+    TRY(read_headings(&names, out, best->line, of, err));
+    if (best->is_comment && found->row_line)
+        shape_from_row(found->first_row, out);
+    TRY(skip_to(from, best->line + 1, err));
+    if (!best->is_comment)
+        TRY(read_unit_row(from, out, of, err));
+    TRY(state_units(from, of, out, err));
+    name_format(from, of, best->is_comment, out->separator);
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status use_list(reading *from, const preamble *found, const char *columns,
+                                layout *out, crowdcut_error *err)
+{
+    g_auto(cells) names = {0};
+    cells_split(&names, span_of(columns), ',');
+    *out = layout_blank(' ');
+    names_match(&names, out);
+    if (names_lacking(out, false))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--columns %s has no %s; list the columns in order, as frame,id,x,y, "
+                             "with _ for one to skip",
+                             columns, names_lacking(out, false));
+    heading of[ROLE_COUNT] = {0};
+    TRY(read_headings(&names, out, 0, of, err));
+    shape_from_row(found->first_row, out);
+    return state_units(from, of, out, err);
+}
+
+/* Rows start at the first line that could be one, so that a faulty first row is not lost. */
+static crowdcut_status use_order(reading *from, const preamble *found, layout *out,
+                                 crowdcut_error *err)
+{
+    if (!found->row_line)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "found no rows with frame, id, x and y, and no other known format; "
+                             "docs/traces.md lists the formats");
+    const char *columns = from->options->columns;
+    layout shape = layout_blank(' ');
+    shape_from_row(found->first_row, &shape);
+    g_auto(cells) above = {0};
+    cells_split(&above, found->above, shape.separator);
+    if (above.filled == shape.width && cells_count_numbers(&above) > 0)
+        return fail_at_line(err, found->row_line,
+                            "the row before it, '%.*s', lacks numbers; mend or remove that",
+                            SPAN_SHOWN(found->above));
+    if (!names_are_listed(columns) && (columns || above.filled == shape.width))
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "found no known column names%s%.*s; list the columns in order with "
+                             "--columns, as frame,id,x,y",
+                             found->above.size ? " in " : "", SPAN_SHOWN(found->above));
+    TRY(skip_to(from, found->row_line, err));
+    if (!columns)
+        TRY(sample_find_order(from, &shape, &columns, err));
+    return use_list(from, found, columns, out, err);
+}
+
+crowdcut_status header_read(reading *from, bool ranks_only, layout *out, crowdcut_error *err)
+{
+    TRY(input_start_text(&from->input, err));
+    const span head = input_peek_lines(&from->input);
+    span rest = head;
+    while (rest.size > 0 && rest.at < head.at + INPUT_MAX_LINE)
+        if (span_take_line(&rest).size >= INPUT_MAX_LINE)
+            return skip_to(from, INT64_MAX, err);
+
+    const char *columns = from->options->columns;
+    const preamble found = scan((span){head.at, head.size - rest.size}, columns, ranks_only);
+    const remarks remarked =
+        remarks_read((span){head.at, found.row_line ? (size_t)(found.first_row.at - head.at) : 0});
+    if (found.best.matches >= 2 && !names_are_listed(columns))
+        TRY(use_header(from, &found, ranks_only, out, err));
+    else if (ranks_only)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the header frame,id,rank is missing");
+    else
+        TRY(use_order(from, &found, out, err));
+    if (!from->unit_is_stated)
+        reading_state_unit(from, remarked.unit);
+    out->has_comments = found.has_comments;
+    sample_find_point(&from->input, out);
+    sample_choose_stamp(from, out);
+    if (layout_stamp(out) == ROLE_FRAME && isnan(from->stamps_per_second))
+        from->stamps_per_second = remarked.frames_per_second;
+    return CROWDCUT_OK;
+}

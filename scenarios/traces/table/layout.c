@@ -1,0 +1,174 @@
+#include "scenarios/traces/table/layout.h"
+
+#include <math.h>
+
+#include "partitioners/core/status.h"
+#include "scenarios/traces/ids.h"
+
+layout layout_blank(char separator)
+{
+    layout self = {.separator = separator, .point = '.'};
+    for (int r = 0; r < ROLE_COUNT; r++)
+        self.column[r] = CROWDCUT_NONE;
+    return self;
+}
+
+const char *role_name(role of)
+{
+    static const char *const names[ROLE_COUNT] = {"frame",   "step",     "time", "id",     "x",
+                                                  "y",       "position", "z",    "weight", "rank",
+                                                  "endtime", "endx",     "endy"};
+    return names[of];
+}
+
+role layout_stamp(const layout *self)
+{
+    return layout_has(self, ROLE_STEP)    ? ROLE_STEP
+           : layout_has(self, ROLE_FRAME) ? ROLE_FRAME
+                                          : ROLE_TIME;
+}
+
+void parser_clear(parser *self)
+{
+    cells_clear(&self->cells);
+}
+
+static inline span cell_of(const parser *self, role of)
+{
+    return self->cells.at[self->layout.column[of]];
+}
+
+static crowdcut_status fail_number(const parser *self, role of, int64_t line, crowdcut_error *err)
+{
+    return fail_at_line(err, line,
+                        "%s is '%.*s' (column %d), which is not a number; write numbers like "
+                        "-1234%c5%s",
+                        role_name(of), SPAN_SHOWN(cell_of(self, of)), self->layout.column[of] + 1,
+                        self->layout.point,
+                        of >= ROLE_X && of <= ROLE_POSITION ? ", and a missing position as nan"
+                                                            : "");
+}
+
+static inline crowdcut_status read_number(const parser *self, role of, int64_t line, double *value,
+                                          crowdcut_error *err)
+{
+    const span text = cell_of(self, of);
+    if (span_number(text, self->layout.point, value))
+        return CROWDCUT_OK;
+    *value = NAN;
+    const bool optional = of == ROLE_X || of == ROLE_Y || of == ROLE_RANK;
+    if ((optional && span_is_missing(text)) ||
+        (of == ROLE_TIME && span_seconds(text, self->layout.point, value)))
+        return CROWDCUT_OK;
+    return fail_number(self, of, line, err);
+}
+
+/* As Python prints them: (1.5, 2), [1.5 2.] or (np.float64(1.5), np.float64(2)). */
+static crowdcut_status read_position(const parser *self, row *out, crowdcut_error *err)
+{
+    const span text = cell_of(self, ROLE_POSITION);
+    out->x = out->y = NAN;
+    if (span_is_missing(text))
+        return CROWDCUT_OK;
+    g_autofree char *copy = g_strndup(text.at, text.size);
+    double values[3] = {0};
+    size_t count = 0;
+    for (char *rest = copy, *word; (word = strsep(&rest, "()[], "));) {
+        if (!*word || g_str_has_prefix(word, "np.") || g_str_equal(word, "array"))
+            continue;
+        if (count == 3 || !(span_number(span_of(word), '.', &values[count]) ||
+                            (span_is_missing(span_of(word)) && isnan(values[count] = NAN))))
+            return fail_number(self, ROLE_POSITION, out->line, err);
+        count++;
+    }
+    out->x = values[0];
+    out->y = values[1];
+    return count >= 2 ? CROWDCUT_OK : fail_number(self, ROLE_POSITION, out->line, err);
+}
+
+static crowdcut_status read_id(const parser *self, row *out, crowdcut_error *err)
+{
+    span text = cell_of(self, ROLE_ID);
+    /* Undoes the apostrophe that keeps a spreadsheet from running an id as a formula. */
+    if (text.size > 1 && text.at[0] == '\'' && strchr("=+-@", text.at[1]))
+        text = (span){text.at + 1, text.size - 1};
+    out->id = span_id(text, self->layout.point);
+    if (out->id < FIRST_TEXT_ID || isnan(out->x))
+        return CROWDCUT_OK;
+    if (text.size == 0)
+        return fail_at_line(err, out->line, "the id (column %d) is empty; give every row one",
+                            self->layout.column[ROLE_ID] + 1);
+    if (self->labels && !g_hash_table_contains(self->labels, ID_KEY(out->id)))
+        g_hash_table_insert(self->labels, ID_KEY(out->id), g_strndup(text.at, text.size));
+    return CROWDCUT_OK;
+}
+
+/* Leaves *value alone where the table has no such column, or no rank in it. */
+static crowdcut_status read_whole(const parser *self, role of, double min, double max, int64_t line,
+                                  double *value, crowdcut_error *err)
+{
+    double read = NAN;
+    const bool is_number = read_number(self, of, line, &read, err) == CROWDCUT_OK;
+    if (is_number && isnan(read))
+        return CROWDCUT_OK;
+    if (!(read >= min && read <= max && read == floor(read)))
+        return fail_at_line(err, line,
+                            "%s is '%.*s'; give a whole number from %.0f to %.0f, or leave the "
+                            "column out with --columns %s=",
+                            role_name(of), SPAN_SHOWN(cell_of(self, of)), min, max, role_name(of));
+    *value = read;
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status read_extras(parser *self, row *out, crowdcut_error *err)
+{
+    const layout *table = &self->layout;
+    double weight = 1;
+    double rank = CROWDCUT_NONE;
+    if (layout_has(table, ROLE_WEIGHT))
+        TRY(read_whole(self, ROLE_WEIGHT, 1, FRAME_MAX_WEIGHT, out->line, &weight, err));
+    if (layout_has(table, ROLE_RANK))
+        TRY(read_whole(self, ROLE_RANK, 0, INT_MAX, out->line, &rank, err));
+    out->weight = (uint32_t)weight;
+    out->rank = (int)rank;
+    if (layout_has(table, ROLE_Z))
+        TRY(read_number(self, ROLE_Z, out->line, &self->z, err));
+    if (!layout_has(table, ROLE_END_TIME))
+        return CROWDCUT_OK;
+    TRY(read_number(self, ROLE_END_TIME, out->line, &self->end_time, err));
+    TRY(read_number(self, ROLE_END_X, out->line, &self->end_x, err));
+    return read_number(self, ROLE_END_Y, out->line, &self->end_y, err);
+}
+
+crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, bool *is_row,
+                            crowdcut_error *err)
+{
+    const layout *table = &self->layout;
+    const cells *split = &self->cells;
+    const bool closed = cells_split(&self->cells, line, table->separator);
+    const bool fits = split->count >= table->width && split->filled <= table->width;
+    *is_row = (split->filled > 0 || !closed) &&
+              !(is_comment(span_trim(line)) && (table->has_comments || !fits));
+    if (!*is_row)
+        return CROWDCUT_OK;
+
+    *out = (row){.stamp = NAN, .line = number};
+    const role stamp = layout_stamp(table);
+    if (layout_has(table, stamp) && (fits || table->column[stamp] + 1 < split->count))
+        TRY(read_number(self, stamp, number, &out->stamp, err));
+    if (!closed)
+        return fail_at_line(err, number, "a quote is out of place or not closed, in '%.*s'",
+                            SPAN_SHOWN(line));
+    if (!fits)
+        return fail_at_line(err, number,
+                            "'%.*s' has %d cells, where the table has %d; check for a missing "
+                            "value, or a separator within one",
+                            SPAN_SHOWN(span_trim(line)), split->count, table->width);
+    if (layout_has(table, ROLE_X)) {
+        TRY(read_number(self, ROLE_X, number, &out->x, err));
+        TRY(read_number(self, ROLE_Y, number, &out->y, err));
+    } else if (layout_has(table, ROLE_POSITION))
+        TRY(read_position(self, out, err));
+    TRY(read_id(self, out, err));
+    return isnan(out->x) || isnan(out->y) ? CROWDCUT_OK : read_extras(self, out, err);
+}

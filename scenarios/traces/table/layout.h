@@ -1,0 +1,61 @@
+/* Which column of a text table holds what, and how a line becomes a row. */
+#pragma once
+
+#include "scenarios/traces/foreign/reading.h"
+#include "scenarios/traces/text/cells.h"
+
+typedef enum role {
+    ROLE_FRAME,
+    ROLE_STEP,
+    ROLE_TIME,
+    ROLE_ID,
+    ROLE_X,
+    ROLE_Y,
+    ROLE_POSITION, /* x and y in one cell */
+    ROLE_Z,
+    ROLE_WEIGHT,
+    ROLE_RANK,
+    ROLE_END_TIME, /* these three make a row a footstep */
+    ROLE_END_X,
+    ROLE_END_Y,
+    ROLE_COUNT
+} role;
+
+typedef struct layout {
+    char separator; /* as for cells_split */
+    char point;
+    bool has_comments;      /* every line that starts with # or * is one */
+    int width;              /* the cells in a row */
+    int column[ROLE_COUNT]; /* CROWDCUT_NONE if there is none */
+} layout;
+
+layout layout_blank(char separator);
+const char *role_name(role of);
+
+static inline bool layout_has(const layout *self, role wanted)
+{
+    return self->column[wanted] != CROWDCUT_NONE;
+}
+
+/* The role whose column tells frames apart. */
+role layout_stamp(const layout *self);
+
+/* Reads lines by a layout. Each thread needs its own. */
+typedef struct parser {
+    layout layout;
+    GHashTable *labels; /* borrowed; gains the spelling of each id that is text */
+    cells cells;
+    double z, end_time, end_x, end_y; /* of the last row, where the layout has them */
+} parser;
+
+void parser_clear(parser *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parser, parser_clear)
+
+/* *is_row is false for a blank line or a comment. On failure, out->stamp is set if it was read. */
+crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, bool *is_row,
+                            crowdcut_error *err);
+
+static inline bool is_comment(span line)
+{
+    return line.size > 0 && (line.at[0] == '#' || line.at[0] == '*');
+}

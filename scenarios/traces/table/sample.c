@@ -1,0 +1,186 @@
+#include "scenarios/traces/table/sample.h"
+
+#include <math.h>
+
+enum { POINT_LINES = 5000, STAMP_ROWS = 20000, ORDER_ROWS = 200000 };
+
+/* How much shorter one order must make the tracks' steps than the other. */
+static const double CLEAR_RATIO = 3;
+
+/* Whether 1,234 could be a whole number. */
+static bool may_group_thousands(span text)
+{
+    const size_t sign = text.at[0] == '-';
+    return text.size >= sign + 5 && text.size <= sign + 7 && text.at[sign] != '0' &&
+           text.at[text.size - 4] == ',';
+}
+
+void sample_find_point(const input *rows, layout *table)
+{
+    static const role decimal_roles[] = {ROLE_X, ROLE_Y, ROLE_TIME};
+    int points = 0;
+    int commas = 0;
+    int doubtful = 0;
+    int whole_positions = 0;
+    g_auto(cells) split = {0};
+    span lines = input_peek_lines(rows);
+    for (int n = 0; n < POINT_LINES && lines.size > 0; n++) {
+        const span line = span_take_line(&lines);
+        if (is_comment(line) || !cells_split(&split, line, table->separator))
+            continue;
+        for (size_t i = 0; i < G_N_ELEMENTS(decimal_roles) && split.count >= table->width; i++) {
+            if (!layout_has(table, decimal_roles[i]))
+                continue;
+            const span text = split.at[table->column[decimal_roles[i]]];
+            const bool with_point = span_number(text, '.', &(double){0});
+            const bool with_comma = span_number(text, ',', &(double){0});
+            points += with_point && !with_comma;
+            commas += with_comma && !with_point;
+            doubtful += with_comma && !with_point && may_group_thousands(text);
+            whole_positions += with_point && with_comma && decimal_roles[i] != ROLE_TIME;
+        }
+    }
+    table->point = commas > points && (commas > doubtful || whole_positions == 0) ? ',' : '.';
+}
+
+/* The first rows with a position, up to the first faulty line. */
+static GArray *sample_rows(const input *rows, const layout *table, guint most)
+{
+    GArray *sample = rows_new();
+    g_auto(parser) lines_parser = {.layout = *table};
+    bool is_row = false;
+    row next;
+    for (span lines = input_peek_lines(rows); lines.size > 0 && sample->len < most;) {
+        if (parser_read(&lines_parser, span_take_line(&lines), 0, &next, &is_row, NULL) !=
+            CROWDCUT_OK)
+            break;
+        if (is_row && !isnan(next.x + next.y))
+            g_array_append_val(sample, next);
+    }
+    return sample;
+}
+
+/* The time that passes per frame or step; NAN unless each has its own time, and they ascend. */
+static double time_per_count(const input *rows, const layout *counted, const layout *timed)
+{
+    g_autoptr(GArray) counts = sample_rows(rows, counted, STAMP_ROWS);
+    g_autoptr(GArray) times = sample_rows(rows, timed, STAMP_ROWS);
+    if (counts->len == 0 || counts->len != times->len)
+        return NAN;
+    row *pair = rows_of(counts);
+    for (guint i = 0; i < counts->len; i++)
+        pair[i].x = rows_of(times)[i].stamp;
+    rows_sort(counts, BY_STAMP);
+    for (guint i = 1; i < counts->len; i++)
+        if (pair[i].stamp == pair[i - 1].stamp ? pair[i].x != pair[i - 1].x
+                                               : pair[i].x <= pair[i - 1].x)
+            return NAN;
+    const row *last = &pair[counts->len - 1];
+    return last->stamp > pair->stamp ? (last->x - pair->x) / (last->stamp - pair->stamp) : 0;
+}
+
+void sample_choose_stamp(reading *from, layout *table)
+{
+    const role stamp = layout_stamp(table);
+    if (stamp != ROLE_TIME && layout_has(table, ROLE_TIME)) {
+        layout timed = *table;
+        timed.column[ROLE_FRAME] = timed.column[ROLE_STEP] = CROWDCUT_NONE;
+        const double pace = time_per_count(&from->input, table, &timed);
+        if (stamp == ROLE_FRAME && !isnan(pace))
+            *table = timed;
+        else {
+            from->stamps_per_second = pace > 0 ? from->stamps_per_second / pace : NAN;
+            from->clock_assumed &= pace > 0;
+        }
+    }
+    static const stamp_kind kinds[] = {
+        [ROLE_FRAME] = STAMP_FRAME, [ROLE_STEP] = STAMP_STEP, [ROLE_TIME] = STAMP_TIME};
+    from->stamps = kinds[layout_stamp(table)];
+}
+
+/* The median length of a step along the tracks; NAN if there are too few, or x never changes. */
+static double typical_step(const input *rows, const layout *table)
+{
+    g_autoptr(GArray) sample = sample_rows(rows, table, ORDER_ROWS);
+    g_autoptr(GArray) steps = rows_new();
+    rows_sort(sample, BY_STAMP);
+    rows_sort(sample, BY_ID);
+    const row *at = rows_of(sample);
+    bool x_changes = false;
+    for (guint i = 1; i < sample->len; i++) {
+        if (at[i].id >= FIRST_TEXT_ID || at[i].stamp != floor(at[i].stamp))
+            return NAN;
+        if (at[i].id != at[i - 1].id)
+            continue;
+        x_changes |= at[i].x != at[i - 1].x;
+        const row step = {.stamp = hypot(at[i].x - at[i - 1].x, at[i].y - at[i - 1].y)};
+        g_array_append_val(steps, step);
+    }
+    rows_sort(steps, BY_STAMP);
+    return steps->len >= 2 && x_changes ? rows_of(steps)[steps->len / 2].stamp : NAN;
+}
+
+static layout with_columns(const input *rows, layout table, int frame, int id, int x, int y)
+{
+    table.column[ROLE_FRAME] = frame;
+    table.column[ROLE_ID] = id;
+    table.column[ROLE_X] = x;
+    table.column[ROLE_Y] = y;
+    sample_find_point(rows, &table);
+    return table;
+}
+
+/* Its fourth and seventh columns are z and its speed, which are 0. */
+static bool looks_like_obsmat(const input *rows, const layout *shape)
+{
+    if (shape->width != 8)
+        return false;
+    const layout heights = with_columns(rows, *shape, 0, 1, 3, 6);
+    g_autoptr(GArray) sample = sample_rows(rows, &heights, ORDER_ROWS);
+    guint flat = 0;
+    for (guint i = 0; i < sample->len; i++)
+        flat += rows_of(sample)[i].x == 0 && rows_of(sample)[i].y == 0;
+    return flat == sample->len;
+}
+
+/* With frame and id swapped, a track would hop from one agent to the next. */
+static const char *format_from_data(const input *rows, const layout *shape)
+{
+    const bool obsmat = looks_like_obsmat(rows, shape);
+    if (!obsmat && shape->width != 4 && shape->width != 5)
+        return NULL;
+    const layout frame_first = with_columns(rows, *shape, 0, 1, 2, obsmat ? 4 : 3);
+    const layout id_first = with_columns(rows, *shape, 1, 0, 2, obsmat ? 4 : 3);
+    const double by_frame = typical_step(rows, &frame_first);
+    const double by_id = typical_step(rows, &id_first);
+    if (CLEAR_RATIO * by_frame < by_id && shape->width != 5)
+        return obsmat ? "obsmat" : "eth";
+    return CLEAR_RATIO * by_id < by_frame && !obsmat ? "petrack" : NULL;
+}
+
+crowdcut_status sample_find_order(reading *from, const layout *shape, const char **columns,
+                                  crowdcut_error *err)
+{
+    static const struct {
+        const char *format, *columns;
+    } orders[] = {
+        {"eth", "frame,id,x,y"}, {"obsmat", "frame,id,x,_,y"}, {"petrack", "id,frame,x,y"}};
+    const bool asked = !g_str_equal(from->format, "csv");
+    const char *format = asked ? from->format : format_from_data(&from->input, shape);
+    for (size_t i = 0; format && i < G_N_ELEMENTS(orders); i++)
+        if (g_str_equal(format, orders[i].format)) {
+            from->format = format;
+            *columns = orders[i].columns;
+            if (!asked)
+                reading_note(from,
+                             "the columns are taken as %s, the order that gives smooth "
+                             "tracks; --columns sets it",
+                             *columns);
+            return CROWDCUT_OK;
+        }
+    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                         "the %d columns have no names, and the data does not settle their order; "
+                         "give it with --columns, as frame,id,x,y or id,frame,x,y, with _ for one "
+                         "to skip",
+                         shape->width);
+}

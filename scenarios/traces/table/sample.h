@@ -1,0 +1,15 @@
+/* What a table's first rows show where its header does not. None of these takes any input. */
+#pragma once
+
+#include "scenarios/traces/table/layout.h"
+
+/* Sets the layout's decimal point. */
+void sample_find_point(const input *rows, layout *table);
+
+/* Leaves one column to tell frames apart, where there is both a time and a frame or step. */
+void sample_choose_stamp(reading *from, layout *table);
+
+/* Gives the columns of a table without names, as for --columns, if its format or data settle them.
+ * `shape` has the separator and the width. */
+crowdcut_status sample_find_order(reading *from, const layout *shape, const char **columns,
+                                  crowdcut_error *err);

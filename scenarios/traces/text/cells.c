@@ -1,0 +1,85 @@
+#include "scenarios/traces/text/cells.h"
+
+#include <csv.h>
+
+static inline void add(cells *self, span cell)
+{
+    if (self->count < CELLS_MAX)
+        self->at[self->count] = cell;
+    self->count++;
+    if (cell.size > 0)
+        self->filled = self->count;
+}
+
+static void add_unquoted(void *text, size_t size, void *context)
+{
+    cells *self = context;
+    const char *copy = self->unquoted->str + self->unquoted->len;
+    g_string_append_len(self->unquoted, text, (gssize)size);
+    add(self, span_trim((span){copy, size}));
+}
+
+static bool split_quoted(cells *self, span line, char separator)
+{
+    if (!self->unquoted)
+        self->unquoted = g_string_new(NULL);
+    /* With room for the whole line, the copies never move. */
+    g_string_truncate(g_string_set_size(self->unquoted, line.size), 0);
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser, (unsigned char)separator);
+    const bool closed =
+        csv_parse(&parser, line.at, line.size, add_unquoted, NULL, self) == line.size &&
+        csv_fini(&parser, add_unquoted, NULL, self) == 0;
+    csv_free(&parser);
+    return closed;
+}
+
+static void split_words(cells *self, span line)
+{
+    for (const char *at = line.at, *end = at + line.size; at < end; at++) {
+        const char *first = at;
+        while (at < end && !is_blank(*at))
+            at++;
+        if (at > first)
+            add(self, (span){first, (size_t)(at - first)});
+    }
+}
+
+static void split_at(cells *self, span line, char separator)
+{
+    for (const char *at = line.at, *end = at + line.size;;) {
+        const char *stop = memchr(at, separator, (size_t)(end - at));
+        add(self, span_trim((span){at, (size_t)((stop ? stop : end) - at)}));
+        if (!stop)
+            return;
+        at = stop + 1;
+    }
+}
+
+bool cells_split(cells *self, span line, char separator)
+{
+    self->count = self->filled = 0;
+    if (memchr(line.at, '"', line.size))
+        return split_quoted(self, line, separator);
+    if (separator == ' ')
+        split_words(self, line);
+    else
+        split_at(self, line, separator);
+    return true;
+}
+
+int cells_count_numbers(const cells *self)
+{
+    int numbers = 0;
+    double value = 0;
+    for (int i = 0; i < MIN(self->count, CELLS_MAX); i++)
+        numbers += span_number(self->at[i], '.', &value) || span_number(self->at[i], ',', &value);
+    return numbers;
+}
+
+void cells_clear(cells *self)
+{
+    if (self->unquoted)
+        g_string_free(self->unquoted, TRUE);
+}

@@ -1,0 +1,36 @@
+/* The bytes or lines of a file or of standard input, unpacked if they are compressed. */
+#pragma once
+
+#include "partitioners/crowdcut.h"
+#include "scenarios/traces/text/span.h"
+
+enum { INPUT_HEAD_SIZE = 1 << 22, INPUT_MAX_LINE = 1 << 20 };
+
+typedef struct input {
+    struct archive *archive;
+    char *buffer;
+    span unread;     /* in the buffer; after input_open, up to INPUT_HEAD_SIZE bytes */
+    int64_t line;    /* how many lines have been taken */
+    bool is_text;    /* since input_start_text */
+    bool ended;      /* nothing follows `unread` */
+    bool compressed; /* or else the file holds just these bytes */
+    bool cut_short;  /* the compressed stream broke off */
+} input;
+
+/* "-" is standard input. Needs an input_close, even if it fails. */
+crowdcut_status input_open(input *self, const char *name, crowdcut_error *err);
+void input_close(input *self);
+
+/* Drops a byte-order mark, and lets a lone CR end a line. Refuses what is no text. */
+crowdcut_status input_start_text(input *self, crowdcut_error *err);
+
+/* What these give is empty at the end, and lasts until the next call. Lines keep their ends. */
+span input_take_bytes(input *self);
+crowdcut_status input_take_line(input *self, span *line, crowdcut_error *err);
+crowdcut_status input_take_lines(input *self, span *lines, crowdcut_error *err);
+
+/* The whole lines at the start of what is unread. */
+span input_peek_lines(const input *self);
+
+/* Writes all that is unread to a file. */
+crowdcut_status input_copy(input *self, const char *path, crowdcut_error *err);

@@ -1,0 +1,75 @@
+#include "scenarios/traces/text/span.h"
+
+#include <math.h>
+#include <xxhash.h>
+
+#include "scenarios/traces/text/decimal.h"
+
+bool span_starts_with(span text, const char *prefix)
+{
+    return text.size >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
+}
+
+bool span_number(span text, char point, double *value)
+{
+    const char *end = text.at + text.size;
+    const bool plus = text.size > 1 && text.at[0] == '+' && text.at[1] != '-';
+    return decimal_parse(text.at + plus, end, point, value) == end && isfinite(*value);
+}
+
+static bool read_clock_time(span text, char point, double *value)
+{
+    static const double seconds_in[] = {1, 60, 3600, 86400};
+    *value = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(seconds_in); i++) {
+        const char *colon = memrchr(text.at, ':', text.size);
+        const char *first = colon ? colon + 1 : text.at;
+        double part = 0;
+        if (!span_number((span){first, (size_t)(text.at + text.size - first)}, point, &part) ||
+            signbit(part))
+            return false;
+        *value += part * seconds_in[i];
+        if (!colon)
+            return isfinite(*value);
+        text.size = (size_t)(colon - text.at);
+    }
+    return false;
+}
+
+bool span_seconds(span text, char point, double *value)
+{
+    if (span_number(text, point, value) || read_clock_time(text, point, value))
+        return true;
+    g_autofree char *copy = g_strndup(text.at, text.size);
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(copy, utc);
+    if (date)
+        *value = (double)g_date_time_to_unix(date) + g_date_time_get_microsecond(date) / 1e6;
+    return date != NULL;
+}
+
+bool span_is_missing(span text)
+{
+    static const char *const words[] = {"", "nan", "-nan", "na", "n/a", "null", "none", "?"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (text.size == strlen(words[i]) && g_ascii_strncasecmp(text.at, words[i], text.size) == 0)
+            return true;
+    return false;
+}
+
+uint64_t span_id(span text, char point)
+{
+    uint64_t id = 0;
+    size_t digits = 0;
+    while (digits < MIN(text.size, 19) && (unsigned char)(text.at[digits] - '0') < 10)
+        id = 10 * id + (uint64_t)(text.at[digits++] - '0');
+    const bool padded = digits > 1 && text.at[0] == '0';
+    if (digits > 0 && digits == text.size && !padded && id < FIRST_TEXT_ID)
+        return id;
+    /* Without a point, 12e3 may well be a name in hexadecimal. */
+    double value = 0;
+    if (digits > 0 && digits < text.size && !padded && text.at[digits] == point &&
+        span_number(text, point, &value) && value == floor(value) && value < 0x1p53)
+        return (uint64_t)value;
+    return XXH3_64bits(text.at, text.size) | FIRST_TEXT_ID;
+}

@@ -1,0 +1,60 @@
+/* Borrowed pieces of text, and the values that they spell. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct span {
+    const char *at;
+    size_t size;
+} span;
+
+/* For "%.*s" in a message, which needs only the start. */
+#define SPAN_SHOWN(text) (int)MIN((text).size, 60), (text).at
+
+static inline span span_of(const char *text)
+{
+    return (span){text, strlen(text)};
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline span span_trim(span text)
+{
+    while (text.size > 0 && is_blank(text.at[text.size - 1]))
+        text.size--;
+    while (text.size > 0 && is_blank(text.at[0]))
+        text = (span){text.at + 1, text.size - 1};
+    return text;
+}
+
+/* Takes the first line off a text that is not empty, and gives it without its end. */
+static inline span span_take_line(span *text)
+{
+    const char *end = memchr(text->at, '\n', text->size);
+    const span line = {text->at, end ? (size_t)(end - text->at) : text->size};
+    const size_t taken = line.size + (end != NULL);
+    *text = (span){text->at + taken, text->size - taken};
+    return line;
+}
+
+bool span_starts_with(span text, const char *prefix);
+
+/* Whether all of the text is one finite number, written with this decimal point. */
+bool span_number(span text, char point, double *value);
+
+/* Also takes [[D:]HH:]MM:SS.ss, and ISO 8601 dates. */
+bool span_seconds(span text, char point, double *value);
+
+/* Whether the text is one of the usual ways to say that a value is missing. */
+bool span_is_missing(span text);
+
+/* An agent's id is a function of its spelling alone, so it depends on no order of rows, and a trace
+ * and its assignments file agree without a dictionary. A whole number below FIRST_TEXT_ID, even as
+ * 7.0 or 7e0, is itself. Any other text gives a hash from there up. */
+#define FIRST_TEXT_ID (UINT64_C(1) << 63)
+uint64_t span_id(span text, char point);

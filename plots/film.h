@@ -1,16 +1,73 @@
 /* A run's scenes at a few moments, thinned to a bounded size, for maps and the report's player. */
 #pragma once
 
+#include <glib.h>
+
 #include "plots/scene.h"
 
-typedef struct film film;
+enum {
+    FILM_MOMENTS = 120,
+    FILM_AGENTS = 2000, /* about this many in a moment, the same ones in every run */
+    FILM_MOST_AGENTS = 2 * FILM_AGENTS,
+    FILM_CELLS = 4096, /* a finer grid is shown in blocks of sectors */
+    FILM_WALLS = 8192,
+    FILM_SPAN = 2000, /* the world's longer side, in the film's coordinates */
+
+    /* A cell or an agent is stored as its rank and these flags. */
+    FILM_RANK = 0x0fff,
+    FILM_UNOWNED = 0x2000,
+    FILM_NO_GROUND = 0x4000,
+    FILM_MARKED = 0x8000 /* a subscribed cell, or an agent on another rank than a moment ago */
+};
+
+typedef struct film_moment {
+    int64_t frame, migrations, agents;
+    double time_s;
+    int64_t first_dot, dots; /* its agents in FILM_X, FILM_Y and FILM_AGENT */
+} film_moment;
+
+typedef enum film_track {
+    FILM_MOMENT, /* of film_moment; all other tracks are of uint16_t */
+    FILM_WALL,   /* x0, y0, x1, y1 for each */
+    FILM_X,
+    FILM_Y,
+    FILM_AGENT,
+    FILM_CELL, /* row by row for each moment */
+    FILM_LOAD, /* for each moment and rank, in percent of the mean */
+    FILM_TRACK_COUNT
+} film_track;
+
+typedef struct film_layout {
+    int64_t version, frames;
+    int ranks, columns, rows;
+    int block; /* a cell's side, in sectors */
+    double cell_width, cell_height;
+} film_layout;
+
+typedef struct film {
+    film_layout layout;
+    GArray *tracks[FILM_TRACK_COUNT];
+    GArray *shown_sectors, *last_ids; /* only while recording */
+} film;
 
 /* For a movement of `frames` frames. The caller owns the film. */
 film *film_create(int64_t frames);
+/* Accepts NULL. */
 void film_destroy(film *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(film, film_destroy)
 
 bool film_wants(const film *self, int64_t frame_index);
-void film_add(film *self, const scene *scene);
+void film_add(film *self, const scene *shot);
 
 crowdcut_status film_save(const film *self, const char *path, crowdcut_error *err);
 crowdcut_status film_load(const char *path, film **out, crowdcut_error *err);
+
+static inline const film_moment *film_moment_at(const film *self, size_t index)
+{
+    return &g_array_index(self->tracks[FILM_MOMENT], film_moment, index);
+}
+
+static inline const uint16_t *film_values(const film *self, film_track track)
+{
+    return (const uint16_t *)self->tracks[track]->data;
+}

@@ -1,6 +1,8 @@
 /* A frame as one run has distributed it, which is what maps are drawn from. */
 #pragma once
 
+#include <math.h>
+
 #include "metrics/results.h"
 #include "scenarios/source.h"
 
@@ -16,3 +18,28 @@ typedef struct scene {
     const rank_counts *counts; /* for each rank; may be NULL */
     int64_t migrations;        /* since frame 0 */
 } scene;
+
+/* Where a coordinate lies on an axis, in cells from its start: wrapped, or else held inside. */
+static inline double scene_cells_along(const grid_axis *axis, double coordinate)
+{
+    const double cells = (coordinate - axis->start) / axis->size;
+    if (axis->periodic)
+        return cells - floor(cells / axis->cells) * axis->cells;
+    return fmin(fmax(cells, 0), axis->cells);
+}
+
+/* A wall of the ground, in the frames' coordinates. */
+static inline wall scene_wall(const scene *self, const wall *metres)
+{
+    const scale *to = &self->grid->scale;
+    return (wall){
+        (metres->x0 - to->origin_x) * to->per_unit, (metres->y0 - to->origin_y) * to->per_unit,
+        (metres->x1 - to->origin_x) * to->per_unit, (metres->y1 - to->origin_y) * to->per_unit};
+}
+
+/* Spreads ids evenly over 32 bits, to choose among agents without favouring any. */
+static inline uint32_t scene_lot(uint64_t id)
+{
+    id = (id ^ (id >> 32)) * 0x9e3779b97f4a7c15U;
+    return (uint32_t)(((id ^ (id >> 32)) * 0x9e3779b97f4a7c15U) >> 32);
+}

@@ -1,0 +1,258 @@
+#include "plots/chart.h"
+
+#include <math.h>
+
+#include "plots/palette.h"
+#include "plots/words.h"
+
+enum {
+    WIDTH = 600,
+    LINES_HEIGHT = 350,
+    BARS_FRAME_HEIGHT = 100,
+    BAR_HEIGHT = 27,
+    KEY_ROW_HEIGHT = 20,
+    LETTER_WIDTH = 8,
+    LONGEST_TITLE = 70,
+    LONGEST_LABEL = 40,
+    MOST_TICKS = 10
+};
+
+typedef struct series {
+    char *label;
+    int style;
+    int block; /* in the data file; -1 while it has no points */
+    bool has_margins;
+} series;
+
+typedef struct span {
+    double low, high;
+} span;
+
+struct chart {
+    chart_options options; /* without its text */
+    figure *figure;
+    GArray *series;
+    GArray *ticks; /* the distinct x, until there are too many */
+    int blocks, bars;
+    span x, y;
+};
+
+static void widen(span *range, double low, double high)
+{
+    *range = (span){fmin(range->low, low), fmax(range->high, high)};
+}
+
+static void set_text(figure *out, const char *command, const char *text)
+{
+    if (!text)
+        return;
+    figure_quote(out, command, text, LONGEST_TITLE);
+    figure_print(out, "\n");
+}
+
+chart *chart_begin(const chart_options *options)
+{
+    chart *self = g_new(chart, 1);
+    *self = (chart){
+        .options = {.kind = options->kind, .log_x = options->log_x, .log_y = options->log_y},
+        .figure = figure_create(options->name, WIDTH, 0),
+        .series = g_array_new(false, false, sizeof(series)),
+        .ticks = g_array_new(false, false, sizeof(double)),
+        .x = {INFINITY, -INFINITY},
+        .y = {INFINITY, -INFINITY}};
+    set_text(self->figure, "set title ", options->title);
+    set_text(self->figure, "set xlabel ", options->x_label);
+    set_text(self->figure, "set ylabel ", options->y_label);
+    g_string_append(self->figure->data, options->kind == CHART_BARS
+                                            ? "# bar, margin, 0, and where each part ends\n"
+                                            : "# x, y, margin; a block for each series\n");
+    return self;
+}
+
+void chart_series(chart *self, const char *label, int style)
+{
+    const series added = {words_shorten(label, LONGEST_LABEL), style, -1, false};
+    g_array_append_val(self->series, added);
+}
+
+static series *series_at(const chart *self, guint index)
+{
+    return &g_array_index(self->series, series, index);
+}
+
+static void note_tick(chart *self, double x)
+{
+    for (guint i = 0; i < self->ticks->len; i++)
+        if (g_array_index(self->ticks, double, i) == x)
+            return;
+    if (self->ticks->len <= MOST_TICKS)
+        g_array_append_val(self->ticks, x);
+}
+
+void chart_point(chart *self, double x, double y, double margin)
+{
+    if (!isfinite(x) || !isfinite(y) || (self->options.log_x && x <= 0) ||
+        (self->options.log_y && y <= 0))
+        return;
+    series *line = series_at(self, self->series->len - 1);
+    if (line->block < 0) {
+        g_string_append_printf(self->figure->data, "%s# %s\n", self->blocks ? "\n\n" : "",
+                               line->label);
+        line->block = self->blocks++;
+    }
+    margin = margin > 0 ? margin : 0;
+    line->has_margins = line->has_margins || margin > 0;
+    g_string_append_printf(self->figure->data, "%.9g %.6g %.4g\n", x, y, margin);
+    widen(&self->x, x, x);
+    /* The band of a few seeds can be far taller than the curves, and is cut off. */
+    widen(&self->y, y, y + (self->options.kind == CHART_CURVES ? 0 : margin));
+    note_tick(self, x);
+}
+
+void chart_bar(chart *self, const char *label, const double *values, double margin)
+{
+    figure *out = self->figure;
+    margin = margin > 0 ? margin : 0;
+    g_string_append_printf(out->data, "%d %.4g 0", ++self->bars, margin);
+    double sum = 0;
+    for (guint i = 0; i < self->series->len; i++) {
+        sum += isfinite(values[i]) ? values[i] : 0;
+        g_string_append_printf(out->data, " %.6g", sum);
+    }
+    g_autofree char *name = words_shorten(label, LONGEST_LABEL);
+    g_string_append_printf(out->data, " # %s\n", name);
+    widen(&self->x, 0, sum + margin);
+
+    /* A tick's label is a format. */
+    g_autoptr(GString) tick = g_string_new(name);
+    g_string_replace(tick, "%", "%%", 0);
+    figure_quote(out, self->bars == 1 ? "set ytics scale 0 (" : "set ytics add (", tick->str,
+                 2 * LONGEST_LABEL);
+    g_autofree char *total = words_number(sum, sum >= 1 && sum < 100 ? 1 : WORDS_THREE_DIGITS);
+    figure_print(out, " %d)\nset label \"%s\" at %.6g, %d offset 0.7, 0\n", self->bars, total,
+                 sum + margin, self->bars);
+}
+
+static int key_height(const chart *self)
+{
+    long longest = 0;
+    for (guint i = 0; i < self->series->len; i++)
+        longest = MAX(longest, g_utf8_strlen(series_at(self, i)->label, -1));
+    const int columns = MAX(1, (WIDTH - 100) / (LETTER_WIDTH * ((int)longest + 7)));
+    return ((int)self->series->len + columns - 1) / columns * KEY_ROW_HEIGHT;
+}
+
+static void finish_bars(chart *self)
+{
+    figure *out = self->figure;
+    const guint parts = self->series->len;
+    out->height = BARS_FRAME_HEIGHT + BAR_HEIGHT * self->bars + (parts > 1 ? key_height(self) : 0);
+    figure_print(out, "set xrange [0:%.6g]\nset yrange [%d.6:0.4]\n",
+                 self->x.high > 0 ? 1.14 * self->x.high : 1, self->bars);
+    figure_print(out, "set grid xtics back linestyle 100\nset style fill solid noborder\n");
+    figure_print(out, "%s\nplot", parts > 1 ? "set key samplen 1.5" : "unset key");
+    for (guint i = 0; i < parts; i++) {
+        figure_print(out,
+                     " data using %u:1:%u:%u:($1-0.34):($1+0.34) with boxxyerror"
+                     " linecolor \"#%06x\"",
+                     i + 3, i + 3, i + 4, palette_series(series_at(self, i)->style));
+        figure_quote(out, " title ", series_at(self, i)->label, LONGEST_LABEL);
+        figure_print(out, ", \\\n    ");
+    }
+    figure_print(out,
+                 " data using %u:1:($2 > 0 ? $2 : NaN) with xerrorbars pointtype -1"
+                 " linecolor \"black\" notitle\n",
+                 parts + 3);
+}
+
+static void set_x_axis(const chart *self)
+{
+    figure *out = self->figure;
+    const bool marked = self->options.kind == CHART_POINTS;
+    const span x = self->x;
+    if (self->options.log_x) {
+        const double pad = x.high > x.low ? pow(x.high / x.low, marked ? 0.04 : 0) : 2;
+        figure_print(out, "set logscale x\nset xrange [%.9g:%.9g]\n", x.low / pad, x.high * pad);
+    } else {
+        const double pad =
+            x.high > x.low ? (x.high - x.low) * (marked ? 0.04 : 0) : fmax(1, fabs(x.low) / 10);
+        figure_print(out, "set xrange [%.9g:%.9g]\n", x.low - pad, x.high + pad);
+    }
+    if (!marked || self->ticks->len > MOST_TICKS)
+        return;
+    for (guint i = 0; i < self->ticks->len; i++)
+        figure_print(out, "%s%.9g", i ? ", " : "unset mxtics\nset xtics (",
+                     g_array_index(self->ticks, double, i));
+    figure_print(out, ")\n");
+}
+
+static void set_y_axis(const chart *self)
+{
+    const span y = self->y;
+    if (self->options.log_y)
+        figure_print(self->figure, "set logscale y\nset yrange [%.6g:%.6g]\n", y.low / 1.5,
+                     y.high * 1.5);
+    else
+        figure_print(self->figure, "set yrange [%.6g:%.6g]\n", fmin(0, 1.05 * y.low),
+                     y.high > 0 ? 1.05 * y.high : 1);
+    figure_print(self->figure, "set grid ytics back linestyle 100\n");
+}
+
+static void plot_margins(const chart *self, const series *line)
+{
+    figure_print(self->figure, " data index %d using %s linecolor \"#%06x\" notitle, \\\n    ",
+                 line->block,
+                 self->options.kind == CHART_POINTS ? "1:2:3 with yerrorbars pointtype -1"
+                                                    : "1:($2-$3):($2+$3) with filledcurves",
+                 palette_series(line->style));
+}
+
+static void plot_line(const chart *self, const series *line)
+{
+    /* Their numbers share no factor with the palette's, so that combinations do not repeat soon. */
+    static const char *const dashes[] = {"solid", "(9,4)",  "(2,3)",        "(12,3,2,3)",
+                                         "(5,3)", "(16,5)", "(8,3,2,3,2,3)"};
+    static const int markers[] = {7, 5, 9, 13, 11, 6, 4, 8};
+    figure *out = self->figure;
+    figure_print(out, " data index %d using 1:2 with ", line->block);
+    if (self->options.kind == CHART_POINTS || self->x.low == self->x.high)
+        figure_print(out, "linespoints pointtype %d pointsize 0.8",
+                     markers[(size_t)line->style % G_N_ELEMENTS(markers)]);
+    else
+        figure_print(out, self->options.kind == CHART_STEPS ? "steps" : "lines");
+    figure_print(out, " linewidth 1.7 dashtype %s linecolor \"#%06x\"",
+                 dashes[(size_t)line->style % G_N_ELEMENTS(dashes)], palette_series(line->style));
+    figure_quote(out, " title ", line->label, LONGEST_LABEL);
+    figure_print(out, line->block + 1 < self->blocks ? ", \\\n    " : "\n");
+}
+
+static void finish_lines(chart *self)
+{
+    self->figure->height = LINES_HEIGHT + key_height(self);
+    set_x_axis(self);
+    set_y_axis(self);
+    figure_print(self->figure, "set style fill transparent solid 0.15 noborder\nplot");
+    for (guint i = 0; i < self->series->len; i++)
+        if (series_at(self, i)->has_margins)
+            plot_margins(self, series_at(self, i));
+    for (guint i = 0; i < self->series->len; i++)
+        if (series_at(self, i)->block >= 0)
+            plot_line(self, series_at(self, i));
+}
+
+figure *chart_finish(chart *self)
+{
+    figure *out = self->figure;
+    if (self->bars)
+        finish_bars(self);
+    else if (self->blocks)
+        finish_lines(self);
+    else
+        g_clear_pointer(&out, figure_destroy);
+    for (guint i = 0; i < self->series->len; i++)
+        g_free(series_at(self, i)->label);
+    g_array_unref(self->series);
+    g_array_unref(self->ticks);
+    g_free(self);
+    return out;
+}

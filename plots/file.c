@@ -1,0 +1,20 @@
+#include "plots/file.h"
+
+crowdcut_status file_write(const char *path, const void *bytes, size_t size, crowdcut_error *err)
+{
+    g_autoptr(GError) error = NULL;
+    if (g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, &error))
+        return CROWDCUT_OK;
+    return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", error->message);
+}
+
+crowdcut_status file_read(const char *path, GBytes **out, crowdcut_error *err)
+{
+    g_autoptr(GError) error = NULL;
+    char *bytes = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(path, &bytes, &size, &error))
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", error->message);
+    *out = g_bytes_new_take(bytes, size);
+    return CROWDCUT_OK;
+}

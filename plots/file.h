@@ -1,0 +1,11 @@
+/* Whole files in and out, with failures as a status. */
+#pragma once
+
+#include <glib.h>
+
+#include "partitioners/crowdcut.h"
+
+crowdcut_status file_write(const char *path, const void *bytes, size_t size, crowdcut_error *err);
+
+/* The caller owns *out. */
+crowdcut_status file_read(const char *path, GBytes **out, crowdcut_error *err);

@@ -1,0 +1,27 @@
+# Run gnuplot on this file, in this folder, to redraw the figure as SVG. For another format:
+#   gnuplot -e "format='pdf'" FILE.gp    (or 'png')
+reset
+set encoding utf8
+if (!exists("format")) { format = "svg" }
+if (format eq "svg") {
+    set terminal svg size width, height noenhanced font "Arial,13" background "white"
+}
+if (format eq "png") {
+    set terminal pngcairo size 2 * width, 2 * height noenhanced font "Arial,13" \
+        fontscale 1.36 linewidth 2 pointscale 2
+}
+if (format eq "pdf") {
+    set terminal pdfcairo size width / 96.0, height / 96.0 noenhanced font "Arial,13" \
+        fontscale 0.5 linewidth 0.75
+}
+if (format eq "gif") {
+    set terminal gif animate delay 12 size width, height noenhanced font "Arial,10"
+}
+set output name.".".format
+data = name.".dat"
+picture(number) = sprintf("%s.%d.png", name, number)
+
+set border 3 linecolor "#555555"
+set tics nomirror out scale 0.6 textcolor "#222222"
+set style line 100 linecolor "#e4e4e4" linewidth 1
+set key below horizontal Left reverse samplen 3

@@ -1,0 +1,163 @@
+#include "plots/study/comparison.h"
+
+#include <math.h>
+
+#include "metrics/statistics/overall.h"
+#include "plots/chart.h"
+#include "plots/study/cast.h"
+#include "plots/words.h"
+
+enum { TIMELINE_POINTS = 100 };
+
+bool comparison_is_priced(const summary *study, metric part)
+{
+    const crowdcut_costs *costs = &study->results->costs;
+    const double prices[METRIC_COUNT] = {
+        [METRIC_OVERHEAD_IMBALANCE] = 1,
+        [METRIC_OVERHEAD_HALO] = costs->halo,
+        [METRIC_OVERHEAD_SECTOR] = costs->sector,
+        [METRIC_OVERHEAD_MESSAGE] = costs->message,
+        [METRIC_OVERHEAD_MIGRATION] = costs->migration,
+        [METRIC_OVERHEAD_CALL] = costs->call,
+    };
+    return prices[part] > 0;
+}
+
+figure *comparison_overhead(const summary *study, const contest *group)
+{
+    static const int styles[METRIC_COUNT] = {
+        [METRIC_OVERHEAD_IMBALANCE] = 0, [METRIC_OVERHEAD_HALO] = 5,
+        [METRIC_OVERHEAD_SECTOR] = 2,    [METRIC_OVERHEAD_MESSAGE] = 4,
+        [METRIC_OVERHEAD_MIGRATION] = 1, [METRIC_OVERHEAD_CALL] = 3};
+    g_autofree char *name = cast_figure_name(study, group, "overhead");
+    g_autofree char *title =
+        g_strconcat(group->source ? "" : "geometric mean over ", group->title, NULL);
+    chart *bars = chart_begin(
+        &(chart_options){CHART_BARS, name, title, .x_label = "overhead (% above perfect scaling)"});
+    metric parts[METRIC_COUNT] = {METRIC_OVERHEAD};
+    size_t count = group->source ? 0 : 1;
+    for (metric m = 0; group->source && m < METRIC_COUNT; m++)
+        if (comparison_is_priced(study, m))
+            parts[count++] = m;
+    for (size_t p = 0; p < count; p++)
+        chart_series(bars, group->source ? words_part(parts[p]) : "", styles[parts[p]]);
+
+    g_autoptr(GPtrArray) cast = cast_choose(group, CAST_BARS);
+    for (guint i = 0; i < cast->len; i++) {
+        const entrant *one = cast->pdata[i];
+        double values[METRIC_COUNT];
+        for (size_t p = 0; p < count; p++)
+            values[p] = 100 * one->value[parts[p]].mean;
+        chart_bar(bars, one->label, values, 100 * one->value[METRIC_OVERHEAD].margin);
+    }
+    return chart_finish(bars);
+}
+
+/* When a step starts, or with step_count when the run ends: in seconds, or else in frames. */
+static double step_start(const source_result *origin, const run_result *run, size_t index)
+{
+    const step *at = &run->steps[MIN(index, run->step_count - 1)];
+    const int64_t frames_later = index < run->step_count ? 0 : origin->frames - at->frame;
+    if (isnan(origin->frame_dt_s))
+        return (double)(at->frame + frames_later);
+    return at->time_s + (double)frames_later * origin->frame_dt_s;
+}
+
+/* The mean over some steps, or for a count its rate. */
+static double stretch_value(const source_result *origin, const run_result *run, metric which,
+                            size_t first, size_t end)
+{
+    double sum = 0;
+    for (size_t i = first; i < end; i++)
+        sum += run->steps[i].value[which];
+    if (metric_infos[which].is_count)
+        return sum / (step_start(origin, run, end) - step_start(origin, run, first));
+    return words_factor(which) * sum / (double)(end - first);
+}
+
+static void add_timeline(chart *lines, const source_result *origin, const entrant *one,
+                         metric which)
+{
+    size_t steps = SIZE_MAX;
+    for (size_t r = 0; r < one->samples; r++)
+        steps = MIN(steps, one->runs[r].step_count);
+    const size_t stride = (steps + TIMELINE_POINTS - 1) / TIMELINE_POINTS;
+    g_autofree double *values = g_new(double, one->samples);
+    for (size_t first = 0; first < steps; first += stride) {
+        const size_t end = MIN(first + stride, steps);
+        for (size_t r = 0; r < one->samples; r++)
+            values[r] = stretch_value(origin, &one->runs[r], which, first, end);
+        const estimate y = estimate_mean(values, one->samples);
+        chart_point(lines, step_start(origin, one->runs, first), y.mean, y.margin);
+    }
+}
+
+figure *comparison_timeline(const summary *study, const contest *group, metric which)
+{
+    const bool clock = !isnan(group->source->frame_dt_s);
+    const char *const labels[METRIC_COUNT] = {
+        [METRIC_MIGRATIONS] = clock ? "migrations (agents / s)" : "migrations (agents / frame)",
+        [METRIC_IMBALANCE] = "imbalance (% above mean load)",
+        [METRIC_DEVIATION] = "deviation (% of mean load)",
+        [METRIC_HALO] = "halo (agents, all ranks)",
+        [METRIC_SUBSCRIBED] = "subscribed (sectors / rank)"};
+    g_autofree char *name = cast_figure_name(study, group, metric_infos[which].name);
+    chart *lines = chart_begin(&(chart_options){CHART_CURVES, name, group->title,
+                                                .x_label = clock ? "time (s)" : "frame",
+                                                .y_label = labels[which]});
+    g_autoptr(GPtrArray) cast = cast_choose(group, CAST_LINES);
+    for (guint i = 0; i < cast->len; i++) {
+        const entrant *one = cast->pdata[i];
+        chart_series(lines, one->label, cast_style(study, one));
+        add_timeline(lines, group->source, one, which);
+    }
+    return chart_finish(lines);
+}
+
+static double highest_finite(const GArray *ratios, double highest)
+{
+    for (guint i = 0; i < ratios->len; i++)
+        if (isfinite(g_array_index(ratios, double, i)))
+            highest = fmax(highest, g_array_index(ratios, double, i));
+    return highest;
+}
+
+static void add_profile(chart *lines, const GArray *ratios, double right_edge)
+{
+    guint solved = 0;
+    while (solved < ratios->len && g_array_index(ratios, double, solved) <= 1)
+        solved++;
+    chart_point(lines, 1, 100.0 * solved / ratios->len, NAN);
+    for (; solved < ratios->len && isfinite(g_array_index(ratios, double, solved)); solved++)
+        chart_point(lines, g_array_index(ratios, double, solved),
+                    100.0 * (solved + 1) / ratios->len, NAN);
+    chart_point(lines, right_edge, 100.0 * solved / ratios->len, NAN);
+}
+
+figure *comparison_profile(const summary *study)
+{
+    const GPtrArray *all = study->overall->entrants;
+    g_autoptr(GPtrArray) profiles = overall_profiles(study);
+    g_autoptr(GPtrArray) cast = cast_choose(study->overall, CAST_LINES);
+    /* Those that failed somewhere have no mean, but they belong in a profile. */
+    for (guint i = 0; i < all->len && cast->len < CAST_LINES; i++)
+        if (((const entrant *)all->pdata[i])->failure)
+            g_ptr_array_add(cast, all->pdata[i]);
+
+    double highest = 1.01;
+    for (guint i = 0; i < all->len; i++)
+        if (g_ptr_array_find(cast, all->pdata[i], NULL))
+            highest = highest_finite(profiles->pdata[i], highest);
+    g_autofree char *title = g_strconcat("performance profile over ", study->overall->title, NULL);
+    chart *lines = chart_begin(&(chart_options){
+        CHART_STEPS, "overall profile", title, .x_label = "tick time relative to the best (factor)",
+        .y_label = "runs within that factor (%)"});
+    for (guint i = 0; i < all->len; i++) {
+        const entrant *one = all->pdata[i];
+        if (!g_ptr_array_find(cast, one, NULL))
+            continue;
+        chart_series(lines, one->label, cast_style(study, one));
+        add_profile(lines, profiles->pdata[i], 1 + 1.05 * (highest - 1));
+    }
+    return chart_finish(lines);
+}

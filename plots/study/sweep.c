@@ -1,0 +1,129 @@
+#include "plots/study/sweep.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "metrics/statistics/naming.h"
+#include "plots/chart.h"
+#include "plots/study/cast.h"
+
+typedef struct point {
+    const entrant *entrant;
+    double x;
+} point;
+
+/* By family, then by x, with the lowest overhead first. */
+static int compare_points(const void *left, const void *right)
+{
+    const point *a = left, *b = right;
+    if (a->entrant->family_index != b->entrant->family_index)
+        return a->entrant->family_index - b->entrant->family_index;
+    const double difference = a->x != b->x ? a->x - b->x
+                                           : a->entrant->value[METRIC_OVERHEAD].mean -
+                                                 b->entrant->value[METRIC_OVERHEAD].mean;
+    return (difference > 0) - (difference < 0);
+}
+
+/* Whether two contests differ in nothing but the axis. */
+static bool in_line(const contest *a, const contest *b, const char *axis)
+{
+    const run_result *p = contest_run(a), *q = contest_run(b);
+    return a->source == b->source && (p->ranks == q->ranks || strcmp(axis, "ranks") == 0) &&
+           (!islessgreater(p->view, q->view) || strcmp(axis, "view") == 0);
+}
+
+/* Stays empty unless `group` is the first contest in its line. */
+static GArray *collect_points(const summary *study, const contest *group, const char *axis)
+{
+    GArray *points = g_array_new(false, false, sizeof(point));
+    bool reached = false;
+    for (guint c = 0; c < study->contests->len; c++) {
+        const contest *other = study->contests->pdata[c];
+        if (!in_line(group, other, axis))
+            continue;
+        reached = reached || other == group;
+        if (!reached)
+            break;
+        for (guint i = 0; i < other->entrants->len; i++) {
+            const entrant *one = other->entrants->pdata[i];
+            const point found = {one, naming_axis_value(one->runs, axis)};
+            if (!one->failure && !isnan(found.x))
+                g_array_append_val(points, found);
+        }
+    }
+    g_array_sort(points, compare_points);
+    return points;
+}
+
+static bool same_family(const point *a, const point *b)
+{
+    return a->entrant->family_index == b->entrant->family_index;
+}
+
+static const char *axis_label(const char *axis)
+{
+    static const char *const labels[][2] = {{"every", "interval between calls (frames)"},
+                                            {"sector_size", "sector size (source's unit)"},
+                                            {"view", "view radius (source's unit)"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+        if (strcmp(axis, labels[i][0]) == 0)
+            return labels[i][1];
+    return axis;
+}
+
+static figure *plot_axis(const summary *study, const contest *group, const char *axis)
+{
+    g_autoptr(GArray) points = collect_points(study, group, axis);
+    const point *at = (const point *)points->data;
+    bool swept = false;
+    double low = INFINITY, high = 0;
+    for (guint i = 0; i < points->len; i++) {
+        swept = swept || (i > 0 && same_family(&at[i - 1], &at[i]) && at[i - 1].x != at[i].x);
+        low = fmin(low, at[i].x);
+        high = fmax(high, at[i].x);
+    }
+    if (!swept)
+        return NULL;
+
+    const run_result *run = contest_run(group);
+    g_autofree char *title = NULL;
+    if (strcmp(axis, "view") == 0)
+        title = g_strdup_printf("%s, ranks: %d", run->source, run->ranks);
+    else if (strcmp(axis, "ranks") == 0 && study->sweeps_view)
+        title = g_strdup_printf("%s, view %g", run->source, run->view);
+    else
+        title = g_strdup(strcmp(axis, "ranks") == 0 ? run->source : group->title);
+    g_autofree char *stem = g_path_get_basename(title);
+    g_autofree char *name = g_strconcat(stem, " by ", axis, NULL);
+    chart *lines = chart_begin(&(chart_options){CHART_POINTS, name, title, axis_label(axis),
+                                                "overhead (% above perfect scaling)",
+                                                .log_x = low > 0 && high >= 8 * low});
+    for (guint i = 0; i < points->len; i++) {
+        const entrant *one = at[i].entrant;
+        if (i == 0 || !same_family(&at[i - 1], &at[i]))
+            chart_series(lines, one->family, one->family_index);
+        else if (at[i - 1].x == at[i].x)
+            continue;
+        const estimate overhead = one->value[METRIC_OVERHEAD];
+        chart_point(lines, at[i].x, 100 * overhead.mean, 100 * overhead.margin);
+    }
+    return chart_finish(lines);
+}
+
+GPtrArray *sweep_figures(const summary *study, const contest *group)
+{
+    static const char *const shared_axes[] = {"ranks", "view", "sector_size", "every"};
+    g_autoptr(GPtrArray) axes = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(shared_axes); i++)
+        g_ptr_array_add(axes, g_strdup(shared_axes[i]));
+    for (guint i = 0; i < group->entrants->len; i++)
+        naming_collect_keys(((const entrant *)group->entrants->pdata[i])->runs, axes);
+
+    GPtrArray *figures = g_ptr_array_new();
+    for (guint i = 0; i < axes->len; i++) {
+        figure *plotted = plot_axis(study, group, axes->pdata[i]);
+        if (plotted)
+            g_ptr_array_add(figures, plotted);
+    }
+    return figures;
+}

@@ -1,0 +1,21 @@
+/* How text, numbers and metrics are put to people. The caller releases results with g_free. */
+#pragma once
+
+#include "metrics/metric.h"
+
+enum { WORDS_THREE_DIGITS = -1 };
+
+/* Valid UTF-8 on one line, without control characters. */
+char *words_clean(const char *text);
+
+/* The same, with the middle left out if there are more than `longest` characters. */
+char *words_shorten(const char *text, int longest);
+
+/* With `decimals` places or WORDS_THREE_DIGITS, and thousands set apart: "12,345.6". */
+char *words_number(double value, int decimals);
+
+/* What a part of the overhead pays for: "migration". Not to be released. */
+const char *words_part(metric part);
+
+/* 100 for a metric that is shown in percent, else 1. */
+double words_factor(metric which);

@@ -1,0 +1,157 @@
+#include <math.h>
+#include <string.h>
+
+#include "partitioners/core/status.h"
+#include "plots/file.h"
+#include "reports/document/document.h"
+
+extern const char page_template[], page_style[], page_sorting[], page_player[],
+    page_player_script[];
+
+/* Past this size, figures are linked to instead of being part of the page. */
+enum { BODY_BUDGET_BYTES = 9000000 };
+
+/* Escapes the arguments, but not the format. */
+G_GNUC_PRINTF(2, 3) static void print_markup(GString *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+    g_string_append(out, markup);
+}
+
+static void print_cell(GString *out, const table_cell *cell, bool numeric)
+{
+    static const char *const classes[] = {
+        [STANDING_BEHIND] = "", [STANDING_CLOSE] = " close", [STANDING_LOWEST] = " lowest"};
+    if (!numeric) {
+        print_markup(out, "<td>%s", cell->text);
+        return;
+    }
+    print_markup(out, "<td class=\"number%s\" data-value=\"%.8g\">%s", classes[cell->standing],
+                 cell->value, cell->text);
+    if (cell->margin)
+        print_markup(out, "<small> ± %s</small>", cell->margin);
+}
+
+static void print_table(GString *out, const table *grid)
+{
+    print_markup(out, "<div class=\"table\" role=\"region\" tabindex=\"0\" aria-label=\"%s\">",
+                 grid->title);
+    g_string_append(out, "<table><thead><tr>");
+    for (guint c = 0; c < grid->columns->len; c++) {
+        const table_column *column = table_column_at(grid, c);
+        print_markup(out, "<th scope=\"col\" class=\"%s\"><button>%s</button>",
+                     column->numeric ? "number" : "", column->title);
+    }
+    g_string_append(out, "<tbody>");
+    for (guint row = 0; row < table_rows(grid); row++) {
+        g_string_append(out, "\n<tr>");
+        for (guint c = 0; c < grid->columns->len; c++)
+            print_cell(out, table_cell_at(grid, row, c), table_column_at(grid, c)->numeric);
+    }
+    g_string_append(out, "</table></div>\n");
+}
+
+/* As an image, an SVG can neither run a script nor clash with the page's ids. */
+static crowdcut_status print_figure(GString *out, const block *shown, const char *folder,
+                                    crowdcut_error *err)
+{
+    const figure *plot = shown->figure;
+    g_autofree char *file = g_strconcat(plot->name, plot->animated ? ".gif" : ".svg", NULL);
+    if (plot->animated || out->len > BODY_BUDGET_BYTES) {
+        print_markup(out, "<p class=\"note\">%s <a href=\"plots/%s\">plots/%s</a></p>\n",
+                     shown->text, file, file);
+        return CROWDCUT_OK;
+    }
+    g_autofree char *path = g_build_filename(folder, file, NULL);
+    g_autoptr(GBytes) svg = NULL;
+    TRY(file_read(path, &svg, err));
+    g_autofree char *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+    print_markup(out, "<figure class=\"%s\"><img width=\"%d\" height=\"%d\" alt=\"%s\"",
+                 plot->wide ? "wide" : "", plot->width, plot->height, shown->text);
+    g_string_append_printf(out, " src=\"data:image/svg+xml;base64,%s\">", encoded);
+    print_markup(out, "<figcaption>%s <code>plots/%s</code></figcaption></figure>\n", shown->text,
+                 file);
+    return CROWDCUT_OK;
+}
+
+static void print_player(GString *out, const char *json)
+{
+    /* In JSON a < stands only in strings, where it could end the script. */
+    g_autoptr(GString) data = g_string_new(json);
+    g_string_replace(data, "<", "\\u003c", 0);
+    g_string_append_printf(out,
+                           "%s<script id=\"films\" type=\"application/json\">%s</script>\n"
+                           "<script type=\"module\">%s</script>\n",
+                           page_player, data->str, page_player_script);
+}
+
+static crowdcut_status print_block(GString *out, const block *next, guint number,
+                                   const char *folder, crowdcut_error *err)
+{
+    static const char *const classes[] = {
+        [BLOCK_ANSWER] = "answer", [BLOCK_TEXT] = "", [BLOCK_NOTE] = "note"};
+    switch (next->kind) {
+    case BLOCK_FIGURE:
+        return print_figure(out, next, folder, err);
+    case BLOCK_TABLE:
+        print_table(out, next->table);
+        break;
+    case BLOCK_PLAYER:
+        print_player(out, next->text);
+        break;
+    case BLOCK_HEADING:
+        print_markup(out, "<h2 id=\"part-%u\">%s</h2>\n", number, next->text);
+        break;
+    case BLOCK_CODE:
+        print_markup(out, "<pre>%s</pre>\n", next->text);
+        break;
+    default:
+        print_markup(out, "<p class=\"%s\">%s</p>\n", classes[next->kind], next->text);
+    }
+    return CROWDCUT_OK;
+}
+
+static void print_contents(GString *out, const document *self)
+{
+    g_string_append(out, "<nav aria-label=\"Contents\">");
+    for (guint i = 0; i < self->blocks->len; i++) {
+        const block *next = self->blocks->pdata[i];
+        if (next->kind == BLOCK_HEADING)
+            print_markup(out, "<a href=\"#part-%u\">%s</a>\n", i, next->text);
+    }
+    g_string_append(out, "</nav>\n");
+}
+
+crowdcut_status document_html(const document *self, const char *title, const char *plots_folder,
+                              GString *page, crowdcut_error *err)
+{
+    g_autoptr(GString) body = g_string_new(NULL);
+    bool listed = false;
+    for (guint i = 0; i < self->blocks->len; i++) {
+        const block *next = self->blocks->pdata[i];
+        if (next->kind == BLOCK_HEADING && i > 0 && !listed) {
+            print_contents(body, self);
+            listed = true;
+        }
+        TRY(print_block(body, next, i, plots_folder, err));
+    }
+    g_autofree char *clean_title = words_clean(title);
+    g_autofree char *safe_title = g_markup_escape_text(clean_title, -1);
+    const char *const slots[][2] = {{"title", safe_title},
+                                    {"style", page_style},
+                                    {"body", body->str},
+                                    {"sorting", page_sorting}};
+
+    /* One pass, so that nothing filled in is taken for a slot. Slots stand between two @@. */
+    g_auto(GStrv) pieces = g_strsplit(page_template, "@@", -1);
+    for (size_t p = 0; pieces[p]; p++) {
+        const char *text = pieces[p];
+        for (size_t s = 0; p % 2 && s < G_N_ELEMENTS(slots); s++)
+            text = strcmp(pieces[p], slots[s][0]) == 0 ? slots[s][1] : text;
+        g_string_append(page, text);
+    }
+    return CROWDCUT_OK;
+}

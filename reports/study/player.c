@@ -1,0 +1,115 @@
+#include "reports/study/player.h"
+
+#include <jansson.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "plots/palette.h"
+#include "plots/words.h"
+
+enum { BUDGET_BYTES = 5500000, BYTES_A_MOMENT = 100 };
+
+/* Tracks that films share, such as the positions in one movement, are stored once. */
+typedef struct packer {
+    json_t *blobs;
+    GHashTable *index_of; /* GBytes to its place in `blobs` */
+    size_t bytes;
+    int ranks;
+} packer;
+
+static json_t *pack_track(packer *self, const GArray *track)
+{
+    const size_t size = track->len * sizeof(uint16_t);
+    g_autoptr(GBytes) key = g_bytes_new_static(track->data, size);
+    void *index = GSIZE_TO_POINTER(json_array_size(self->blobs));
+    if (!g_hash_table_lookup_extended(self->index_of, key, NULL, &index)) {
+        uLongf packed_size = compressBound(size);
+        g_autofree Bytef *packed = g_malloc(packed_size);
+        if (compress2(packed, &packed_size, (const Bytef *)track->data, size, 3) != Z_OK)
+            g_error("out of memory");
+        g_autofree char *encoded = g_base64_encode(packed, packed_size);
+        json_array_append_new(self->blobs, json_string(encoded));
+        g_hash_table_insert(self->index_of, g_bytes_ref(key), index);
+        self->bytes += strlen(encoded);
+    }
+    return json_integer((json_int_t)GPOINTER_TO_SIZE(index));
+}
+
+static json_t *pack_moment(const film_moment *moment)
+{
+    return json_pack("{sI so sI sI sI sI}", "frame", (json_int_t)moment->frame, "seconds",
+                     isfinite(moment->time_s) ? json_real(moment->time_s) : json_null(),
+                     "migrations", (json_int_t)moment->migrations, "agents",
+                     (json_int_t)moment->agents, "firstDot", (json_int_t)moment->first_dot, "dots",
+                     (json_int_t)moment->dots);
+}
+
+static json_t *pack_film(packer *self, const film *reel, const entrant *one)
+{
+    static const char *const names[FILM_TRACK_COUNT] = {
+        [FILM_WALL] = "wall",   [FILM_X] = "x",       [FILM_Y] = "y",
+        [FILM_AGENT] = "agent", [FILM_CELL] = "cell", [FILM_LOAD] = "load"};
+    json_t *tracks = json_object(), *moments = json_array();
+    for (film_track t = FILM_WALL; t < FILM_TRACK_COUNT; t++)
+        json_object_set_new(tracks, names[t], pack_track(self, reel->tracks[t]));
+    for (guint i = 0; i < reel->tracks[FILM_MOMENT]->len; i++)
+        json_array_append_new(moments, pack_moment(film_moment_at(reel, i)));
+    self->bytes += BYTES_A_MOMENT * json_array_size(moments);
+
+    const film_layout *layout = &reel->layout;
+    self->ranks = MAX(self->ranks, layout->ranks);
+    g_autofree char *label = words_clean(one->label);
+    return json_pack("{ss si si si si sf sf so so}", "label", label, "ranks", layout->ranks,
+                     "columns", layout->columns, "rows", layout->rows, "block", layout->block,
+                     "cellWidth", layout->cell_width, "cellHeight", layout->cell_height, "tracks",
+                     tracks, "moments", moments);
+}
+
+static json_t *pack_screening(packer *self, const screening *show)
+{
+    json_t *films = json_array();
+    for (guint i = 0; i < show->films->len; i++)
+        json_array_append_new(films,
+                              pack_film(self, show->films->pdata[i], show->entrants->pdata[i]));
+    g_autofree char *title = words_clean(show->contest->title);
+    return json_pack("{ss s[ii] so}", "title", title, "featured", (int)show->featured[0],
+                     (int)show->featured[1], "films", films);
+}
+
+static json_t *pack_colours(int ranks)
+{
+    json_t *colours = json_array();
+    for (int rank = 0; rank < ranks; rank++)
+        json_array_append_new(colours, json_sprintf("#%06x", palette_rank(rank)));
+    return colours;
+}
+
+static int append_json(const char *text, size_t size, void *out)
+{
+    g_string_append_len(out, text, (gssize)size);
+    return 0;
+}
+
+char *player_json(const GPtrArray *screenings)
+{
+    g_autoptr(GHashTable) index_of =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    json_auto_t *blobs = json_array();
+    json_auto_t *contests = json_array();
+    packer self = {.blobs = blobs, .index_of = index_of};
+    for (guint i = 0; i < screenings->len && self.bytes <= BUDGET_BYTES; i++) {
+        const size_t kept = json_array_size(blobs);
+        json_auto_t *packed = pack_screening(&self, screenings->pdata[i]);
+        if (self.bytes <= BUDGET_BYTES)
+            json_array_append(contests, packed);
+        while (self.bytes > BUDGET_BYTES && json_array_size(blobs) > kept)
+            json_array_remove(blobs, kept);
+    }
+    if (json_array_size(contests) == 0)
+        return NULL;
+    json_auto_t *all = json_pack("{so sO sO}", "colours", pack_colours(self.ranks), "blobs", blobs,
+                                 "contests", contests);
+    GString *text = g_string_new(NULL);
+    json_dump_callback(all, append_json, text, JSON_COMPACT | JSON_REAL_PRECISION(8));
+    return g_string_free(text, false);
+}

@@ -1,10 +1,48 @@
 #include "partitioners/registry.h"
 
-extern const crowdcut_partitioner_type crowdcut_lookahead;
+#include <metis.h>
+#include <stdio.h>
+#include <string.h>
 
-static const crowdcut_partitioner_type *const builtins[] = {
-    &crowdcut_lookahead,
-};
+#ifdef CROWDCUT_ZOLTAN
+#include <zoltan.h>
+#define IF_ZOLTAN(...) __VA_ARGS__
+#else
+#define IF_ZOLTAN(...)
+#endif
+
+#ifdef CROWDCUT_SCOTCH
+#include <scotch.h>
+#define IF_SCOTCH(...) __VA_ARGS__
+#else
+#define IF_SCOTCH(...)
+#endif
+
+/* A line here adds the type crowdcut_NAME to listing, lookup and the tests. */
+// clang-format off
+#define EACH_BUILTIN(X)       \
+    X(kmeans)                 \
+    X(qhull)                  \
+    X(peschlow)               \
+    X(bisection)              \
+    X(hybrid)                 \
+    X(kdtree)                 \
+    X(takahashi)              \
+    X(static)                 \
+    X(metis)                  \
+    IF_SCOTCH(X(scotch))      \
+    IF_ZOLTAN(X(zoltan_rcb))  \
+    IF_ZOLTAN(X(zoltan_rib))  \
+    IF_ZOLTAN(X(zoltan_hsfc)) \
+    IF_ZOLTAN(X(zoltan_phg))  \
+    X(lookahead)
+// clang-format on
+
+#define DECLARE(name) extern const crowdcut_partitioner_type crowdcut_##name;
+#define ADDRESS(name) &crowdcut_##name,
+
+EACH_BUILTIN(DECLARE)
+static const crowdcut_partitioner_type *const builtins[] = {EACH_BUILTIN(ADDRESS)};
 
 size_t crowdcut_builtin_count(void)
 {
@@ -18,12 +56,36 @@ const crowdcut_partitioner_type *crowdcut_builtin_at(size_t index)
 
 const char *registry_missing_package(const char *name)
 {
-    (void)name;
+    static const char zoltan[] = "libtrilinos-zoltan-dev";
+    static const struct {
+        const char *name, *package;
+    } optional[] = {{"scotch", "libscotch-dev"},
+                    {"zoltan-rcb", zoltan},
+                    {"zoltan-rib", zoltan},
+                    {"zoltan-hsfc", zoltan},
+                    {"zoltan-phg", zoltan}};
+    for (size_t i = 0; i < crowdcut_builtin_count(); i++)
+        if (strcmp(name, builtins[i]->name) == 0)
+            return NULL;
+    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
+        if (strcmp(name, optional[i].name) == 0)
+            return optional[i].package;
     return NULL;
 }
 
+#define TEXT(number) #number
+#define DOTTED(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
+#define EXPANDED(number) TEXT(number)
+
 const library_version *registry_libraries(void)
 {
-    static const library_version versions[] = {{0}};
+    // clang-format off
+    static const library_version versions[] = {
+        {"metis", DOTTED(METIS_VER_MAJOR, METIS_VER_MINOR, METIS_VER_SUBMINOR)},
+        IF_SCOTCH({"scotch", DOTTED(SCOTCH_VERSION, SCOTCH_RELEASE, SCOTCH_PATCHLEVEL)},)
+        IF_ZOLTAN({"zoltan", EXPANDED(ZOLTAN_VERSION_NUMBER)},)
+        {0},
+    };
+    // clang-format on
     return versions;
 }

@@ -1,0 +1,53 @@
+/* Zoltan's recursive coordinate bisection (Berger and Bokhari, 1987). */
+#include "partitioners/algorithms/peers/zoltan/session.h"
+#include "partitioners/core/status.h"
+
+enum { LOCK, TIGHT };
+
+static const crowdcut_param rcb_params[] = {
+    [LOCK] = {"lock", CROWDCUT_PARAM_INTEGER, 1, 0, 1, "0/1",
+              "1 keeps the direction of each cut from call to call"},
+    [TIGHT] = {"tight", CROWDCUT_PARAM_INTEGER, 0, 0, 1, "0/1",
+               "1 chooses each direction by the box round the items, 0 by the region"},
+    {0},
+};
+
+static crowdcut_status rcb_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)
+{
+    const zoltan_setting settings[] = {
+        {"RCB_LOCK_DIRECTIONS", setup->params[LOCK]},
+        {"RCB_RECOMPUTE_BOX", setup->params[TIGHT]},
+        {"RCB_REUSE", 1},
+        {"KEEP_CUTS", 1},
+        {"CHECK_GEOM", 0},
+        {0},
+    };
+    return zoltan_start(state, setup, "RCB", settings, err);
+}
+
+static crowdcut_status rcb_assign(void *state, const crowdcut_call *call, int *owner,
+                                  crowdcut_error *err)
+{
+    /* Directions chosen for a world's first few agents would not suit the crowd that follows. */
+    zoltan_session *self = state;
+    if (call->items.count / 2 > self->occupied_at_start) {
+        self->occupied_at_start = call->items.count;
+        zoltan_stop(self);
+        TRY(rcb_start(self, call->setup, err));
+    }
+    return zoltan_partition(self, call, owner, err);
+}
+
+const crowdcut_partitioner_type crowdcut_zoltan_rcb = {
+    .abi_version = CROWDCUT_ABI_VERSION,
+    .name = "zoltan-rcb",
+    .summary = "Zoltan bisects recursively along the axes",
+    .params = rcb_params,
+    .interval_ticks = {250, 250},
+    .from_scratch = true,
+    .needs_mpi = true,
+    .state_size = sizeof(zoltan_session),
+    .start = rcb_start,
+    .assign = rcb_assign,
+    .stop = zoltan_stop,
+};

@@ -1,0 +1,20 @@
+/* Zoltan's recursive inertial bisection, which cuts across the longest axis of the load. */
+#include "partitioners/algorithms/peers/zoltan/session.h"
+
+static crowdcut_status rib_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)
+{
+    return zoltan_start(state, setup, "RIB", (zoltan_setting[]){{"CHECK_GEOM", 0}, {0}}, err);
+}
+
+const crowdcut_partitioner_type crowdcut_zoltan_rib = {
+    .abi_version = CROWDCUT_ABI_VERSION,
+    .name = "zoltan-rib",
+    .summary = "Zoltan bisects recursively across the axis of inertia",
+    .interval_ticks = {250, 250},
+    .from_scratch = true,
+    .needs_mpi = true,
+    .state_size = sizeof(zoltan_session),
+    .start = rib_start,
+    .assign = zoltan_partition,
+    .stop = zoltan_stop,
+};

@@ -1,0 +1,37 @@
+/* Finds the nearest of the ranks' centres, in a k-d tree. */
+#pragma once
+
+#include "partitioners/core/heap.h"
+
+typedef struct point {
+    double x, y;
+} point;
+
+static inline double squared_distance(point a, point b)
+{
+    return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
+}
+
+typedef struct centre_tree {
+    const point *centres;
+    int count;
+    keyed *order;     /* each node holds a stretch of it */
+    point (*box)[2];  /* the corners of node n, whose children are 2n and 2n + 1 */
+    double *own_zone; /* within this squared distance of a centre, no other is nearer */
+} centre_tree;
+
+/* Borrows the centres. Usable unless `memory` fails. */
+centre_tree centre_tree_create(const point *centres, int count, arena *memory);
+
+/* Must follow every change of the centres. */
+void centre_tree_update(centre_tree *self);
+
+int centre_tree_search(const centre_tree *self, point at, int present);
+
+/* Keeps `present` unless another is nearer. */
+static inline int centre_tree_nearest(const centre_tree *self, point at, int present)
+{
+    if (squared_distance(at, self->centres[present]) <= self->own_zone[present])
+        return present;
+    return centre_tree_search(self, at, present);
+}

@@ -1,0 +1,86 @@
+/* The method of Lui and Chan (Thiel, 2013, §2.3.3.6 and §4.2.2): connected parts trade single
+ * sectors while a sum of load cost and communication cost falls. */
+#include <math.h>
+
+#include "partitioners/algorithms/shared/halving.h"
+#include "partitioners/algorithms/shared/start.h"
+#include "partitioners/algorithms/shared/trade.h"
+#include "partitioners/core/status.h"
+
+enum { BALANCE, DETOUR };
+
+static const crowdcut_param bisection_params[] = {
+    [BALANCE] = {"balance", CROWDCUT_PARAM_REAL, 0.5, 0, 1, "0.3/0.5/0.8",
+                 "weight of the load cost; communication has the rest"},
+    [DETOUR] = TRADE_DETOUR_PARAM,
+    {0},
+};
+
+/* How the rank's distance from the average changes with more load. */
+static double load_cost(const trade *self, int rank, int64_t more)
+{
+    const double surplus = (double)self->load[rank] - self->average;
+    return fabs(surplus + (double)more) - fabs(surplus);
+}
+
+/* Moves the sector to the neighbouring rank that lowers the cost most, if any does. */
+static bool improve(trade *self, int sector)
+{
+    const double balance = self->call->setup->params[BALANCE];
+    const int64_t load = self->call->items.load[sector];
+    const int from = self->owner[sector];
+    keyed best = {-1e-6, CROWDCUT_NONE}; /* rounding in the average is no gain */
+    bool has_listened = false;
+    for (int e = self->neighbours.start[sector]; e < self->neighbours.start[sector + 1]; e++) {
+        const int to = self->owner[self->neighbours.sector[e]];
+        if (to == from)
+            continue;
+        if (!has_listened)
+            trade_listen(self, sector);
+        has_listened = true;
+        const keyed change = {balance * (load_cost(self, from, -load) + load_cost(self, to, load)) +
+                                  (1 - balance) * (double)(self->talk[from] - self->talk[to]),
+                              to};
+        if (keyed_precedes(change, best) && trade_allows(self, sector, to))
+            best = change;
+    }
+    if (best.item != CROWDCUT_NONE)
+        trade_move(self, sector, best.item);
+    return best.item != CROWDCUT_NONE;
+}
+
+/* Sweeps forwards and backwards in turns, so that a border can run either way in one sweep. */
+static void descend(trade *self)
+{
+    const crowdcut_items *items = &self->call->items;
+    for (bool has_improved = true, forwards = true; has_improved && !self->memory.failed;
+         forwards = !forwards) {
+        has_improved = false;
+        for (int i = 0; i < items->count; i++) {
+            const int sector = forwards ? i : items->count - 1 - i;
+            if (items->agents[sector] > 0)
+                has_improved |= improve(self, sector);
+        }
+    }
+}
+
+static crowdcut_status bisection_assign(void *state, const crowdcut_call *call, int *owner,
+                                        crowdcut_error *err)
+{
+    if (start_is_due(state, call))
+        TRY(halving_start(call, owner, err));
+    SCOPED_TRADE(self) = trade_open(call, owner, (int)call->setup->params[DETOUR]);
+    trade_learn_sight(&self);
+    descend(&self);
+    return trade_status(&self, err);
+}
+
+const crowdcut_partitioner_type crowdcut_bisection = {
+    .abi_version = CROWDCUT_ABI_VERSION,
+    .name = "bisection",
+    .summary = "connected parts that lower a sum of load and communication cost",
+    .params = bisection_params,
+    .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
+    .state_size = sizeof(int),
+    .assign = bisection_assign,
+};

@@ -1,0 +1,180 @@
+/* A k-d tree with a leaf for each rank (Thiel, 2013, §2.3.3.1). Cuts never shift: two light sibling
+ * leaves merge, and the rank that this frees takes half of a heavy leaf. */
+#include <stdlib.h>
+
+#include "partitioners/algorithms/shared/start.h"
+#include "partitioners/core/heap.h"
+#include "partitioners/core/status.h"
+
+enum { LIGHT, HEAVY };
+
+static const crowdcut_param kdtree_params[] = {
+    [LIGHT] = {"light", CROWDCUT_PARAM_REAL, 1.2, 0, 100, "0.8/1.2/1.6",
+               "two sibling leaves may merge below this many average loads together"},
+    [HEAVY] = {"heavy", CROWDCUT_PARAM_REAL, 1.3, 1, 100, "1.1/1.3/1.6",
+               "a leaf may split above this many average loads"},
+    {0},
+};
+
+typedef struct node {
+    int low[2], high[2]; /* its cells, by column and row; `high` lies outside */
+    int axis;            /* of its cut, which alternates with depth */
+    int children;        /* the first of two, or 0 in a leaf */
+    int64_t load;        /* of a leaf */
+} node;
+
+/* Node 0 is the root, and siblings are 2n - 1 and 2n. */
+typedef struct kdtree {
+    int occupied_at_start;
+    int node_count;
+    node nodes[2 * CROWDCUT_MAX_RANKS];
+} kdtree;
+
+/* The load of the cells at one position along an axis. */
+static int64_t slice_load(const crowdcut_call *call, const node *box, int axis, int position)
+{
+    const crowdcut_sectors *grid = call->setup->sectors;
+    int64_t load = 0;
+    for (int along = box->low[!axis]; along < box->high[!axis]; along++) {
+        const int sector = grid->of_cell[axis ? position * grid->columns + along
+                                              : along * grid->columns + position];
+        load += sector == CROWDCUT_NONE ? 0 : call->items.load[sector];
+    }
+    return load;
+}
+
+static void weigh(const crowdcut_call *call, node *leaf)
+{
+    leaf->load = 0;
+    for (int row = leaf->low[1]; row < leaf->high[1]; row++)
+        leaf->load += slice_load(call, leaf, 1, row);
+}
+
+/* Cuts at the median of the load; in a gap, midway. Fails if one half would get no load. */
+static bool cut(const crowdcut_call *call, const node *leaf, int axis, node halves[2])
+{
+    int64_t least_gap = leaf->load;
+    int64_t below = 0;
+    int first = 0;
+    for (int at = leaf->low[axis] + 1; at < leaf->high[axis]; at++) {
+        below += slice_load(call, leaf, axis, at - 1);
+        const int64_t gap = llabs(2 * below - leaf->load);
+        if (gap < least_gap) {
+            least_gap = gap;
+            first = at;
+            halves[0] = halves[1] = *leaf;
+            halves[0].load = below;
+            halves[1].load -= below;
+            halves[0].axis = halves[1].axis = !axis;
+        }
+        if (first > 0 && below == halves[0].load)
+            halves[0].high[axis] = halves[1].low[axis] = (first + at) / 2;
+    }
+    return first > 0;
+}
+
+static bool halve(const crowdcut_call *call, const node *leaf, node halves[2])
+{
+    return cut(call, leaf, leaf->axis, halves) || cut(call, leaf, !leaf->axis, halves);
+}
+
+static void attach(kdtree *self, int leaf, const node halves[2], int place)
+{
+    self->nodes[leaf].children = place;
+    self->nodes[place] = halves[0];
+    self->nodes[place + 1] = halves[1];
+}
+
+static void build(kdtree *self, const crowdcut_call *call, arena *memory)
+{
+    const crowdcut_sectors *grid = call->setup->sectors;
+    self->nodes[0] =
+        (node){.high = {grid->columns, grid->rows}, .axis = grid->rows > grid->columns};
+    self->node_count = 1;
+    weigh(call, &self->nodes[0]);
+    heap heaviest = {0};
+    heap_push(&heaviest, memory, 0, 0);
+    while (self->node_count < 2 * call->setup->ranks - 1 && heaviest.count > 0) {
+        const int leaf = heap_pop(&heaviest).item;
+        node halves[2];
+        if (!halve(call, &self->nodes[leaf], halves))
+            continue;
+        attach(self, leaf, halves, self->node_count);
+        for (int i = 0; i < 2; i++)
+            heap_push(&heaviest, memory, -(double)halves[i].load, self->node_count++);
+    }
+}
+
+/* Pairs the lightest siblings with the heaviest leaves. */
+static void adapt(kdtree *self, const crowdcut_call *call, arena *memory)
+{
+    node *nodes = self->nodes;
+    int64_t total = 0;
+    for (int n = 0; n < self->node_count; n++)
+        if (!nodes[n].children) {
+            weigh(call, &nodes[n]);
+            total += nodes[n].load;
+        }
+    const double average = (double)total / call->setup->ranks;
+    heap light = {0};
+    heap heavy = {0};
+    for (int n = 0; n < self->node_count; n++) {
+        const node *pair = &nodes[nodes[n].children];
+        if (!nodes[n].children && (double)nodes[n].load > call->setup->params[HEAVY] * average)
+            heap_push(&heavy, memory, -(double)nodes[n].load, n);
+        if (nodes[n].children && !pair[0].children && !pair[1].children &&
+            (double)(pair[0].load + pair[1].load) < call->setup->params[LIGHT] * average)
+            heap_push(&light, memory, (double)(pair[0].load + pair[1].load), n);
+    }
+    /* While the merged leaf is lighter than the split one, the two lists share no node. */
+    while (light.count > 0 && heavy.count > 0 && light.at[0].key < -heavy.at[0].key) {
+        const int leaf = heap_pop(&heavy).item;
+        node halves[2];
+        if (!halve(call, &nodes[leaf], halves))
+            continue;
+        node *parent = &nodes[heap_pop(&light).item];
+        attach(self, leaf, halves, parent->children);
+        parent->children = 0;
+    }
+}
+
+/* Numbers the leaves anyhow, since relabelling follows. */
+static void paint(const kdtree *self, const crowdcut_sectors *grid, int *owner)
+{
+    int part = 0;
+    for (const node *leaf = self->nodes; leaf < self->nodes + self->node_count; leaf++) {
+        if (leaf->children)
+            continue;
+        for (int row = leaf->low[1]; row < leaf->high[1]; row++)
+            for (int column = leaf->low[0]; column < leaf->high[0]; column++) {
+                const int sector = grid->of_cell[row * grid->columns + column];
+                if (sector != CROWDCUT_NONE)
+                    owner[sector] = part;
+            }
+        part++;
+    }
+}
+
+static crowdcut_status kdtree_assign(void *state, const crowdcut_call *call, int *owner,
+                                     crowdcut_error *err)
+{
+    kdtree *self = state;
+    SCOPED_ARENA(memory);
+    if (start_is_due(&self->occupied_at_start, call))
+        build(self, call, &memory);
+    else
+        adapt(self, call, &memory);
+    paint(self, call->setup->sectors, owner);
+    return memory.failed ? fail_memory(err) : CROWDCUT_OK;
+}
+
+const crowdcut_partitioner_type crowdcut_kdtree = {
+    .abi_version = CROWDCUT_ABI_VERSION,
+    .name = "kdtree",
+    .summary = "a k-d tree that merges light leaves and splits heavy ones",
+    .params = kdtree_params,
+    .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
+    .from_scratch = true,
+    .state_size = sizeof(kdtree),
+    .assign = kdtree_assign,
+};

@@ -1,5 +1,6 @@
 #include "scenarios/crowd/motion/steering.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "partitioners/core/simd.h"
@@ -14,7 +15,8 @@ enum {
 };
 
 static const float WALKING = (float)(1.25 * METRE * CROWD_TICK_S);
-static const float JAMMED = 1.3F;   /* the contact at which an agent stops pressing on */
+static const float JAMMED = 1.0F;   /* the contact at which an agent stops pressing on */
+static const float FIRMNESS = 0.5F; /* the share of a push that a pushy agent yields to */
 static const float SIDESTEP = 1.0F; /* how much of a push from ahead turns into a step aside */
 static const float JOSTLE = 0.2F;   /* random steps in contact, as a share of walking speed */
 static const float STANDING_GROUND = 0.7F; /* the push that an agent at rest ignores */
@@ -60,7 +62,7 @@ static inline point velocity_of(uint64_t id, float speed, point to_aim, push fel
 
     const float top_speed = speed > 0 ? speed : WALKING;
     const float give = MAX(1 - STANDING_GROUND / length_of(push_x, push_y), 0.0F);
-    const float yield = speed > 0 ? MIN(speed, WALKING) : WALKING * give;
+    const float yield = speed > 0 ? MIN(speed, WALKING) * (pushy ? FIRMNESS : 1) : WALKING * give;
     const float jostle = JOSTLE * contact * (speed > 0 || contact > 0.7F ? WALKING : 0);
     const uint32_t noise = scramble(id, now.jostle_salt);
     const float x =
@@ -72,30 +74,63 @@ static inline point velocity_of(uint64_t id, float speed, point to_aim, push fel
                    (int32_t)(brake * y + copysignf(0.5F, y))};
 }
 
-static inline bool stays_in(box b, point p, point velocity, int ticks)
+static inline box box_at(const agents *own, size_t i)
 {
-    return box_holds(b, (point){p.x + ticks * velocity.x, p.y + ticks * velocity.y});
+    return (box){own->x0[i], own->y0[i], own->x1[i], own->y1[i]};
 }
 
-/* The slow way, for an agent near a wall or its aim. False if the agent has left. */
-static bool steer_with_care(agents *own, size_t index, push felt, const script *story, moment now)
+static inline bool stays_in_box(const agents *own, size_t i, point velocity, int ticks)
 {
-    agent self = agents_get(own, index);
+    return box_holds(box_at(own, i),
+                     (point){own->x[i] + ticks * velocity.x, own->y[i] + ticks * velocity.y});
+}
+
+static inline point wanted_velocity(const agents *own, size_t i, push felt, moment now)
+{
+    const point to_aim = {own->aim_x[i] - own->x[i], own->aim_y[i] - own->y[i]};
+    return velocity_of(own->id[i], own->speed[i], to_aim, felt, now);
+}
+
+static inline bool review_is_due(uint64_t id, moment now)
+{
+    return (scramble(id, now.jostle_salt) >> 20) % REVIEW_ODDS == 0;
+}
+
+/* An agent that walks dead on into a corner has no side to slide to, so it tries one at random. */
+static point get_past_walls(const walls *outline, const agent *self, point wanted, moment now)
+{
+    const point here = {self->x, self->y};
+    const point slid = walls_slide(outline, here, wanted, now.ticks);
+    if (abs(slid.x) + abs(slid.y) > 1)
+        return slid;
+    const int side = scramble(self->id, now.jostle_salt) >> 31 ? 1 : -1;
+    return walls_slide(outline, here, (point){side * wanted.y / 2, -side * wanted.x / 2}, now.ticks);
+}
+
+/* The slow way, for an agent that would leave its box. False if it has reached an exit. */
+static bool steer_with_care(agents *own, size_t i, push felt, const script *story, moment now)
+{
+    const walls *outline = story->graph->walls;
+    point velocity = {own->vx[i], own->vy[i]};
+    if (!review_is_due(own->id[i], now) && box_holds(box_at(own, i), (point){own->x[i], own->y[i]})) {
+        /* Often it only brushes a wall, and has nothing to rethink. */
+        velocity = walls_slide(outline, (point){own->x[i], own->y[i]}, velocity, now.ticks);
+        own->vx[i] = velocity.x;
+        own->vy[i] = velocity.y;
+        if (stays_in_box(own, i, velocity, now.ticks))
+            return true;
+    }
+    agent self = agents_get(own, i);
     /* In a crowd, not everyone can stand on the same goal. */
     const double pressure = vector_length((vector){felt.x, felt.y}) + fabs((double)felt.contact);
     const double tolerance = GOAL_TOLERANCE + METRE * MIN(pressure / PUSH_ONE, CROWD_RANGE_M);
     const progress made = errand_review(story, &self, tolerance);
-    point velocity = {0, 0};
-    if (made == PROGRESS_WALKS) {
-        const point here = {self.x, self.y};
-        const point to_aim = {self.aim_x - self.x, self.aim_y - self.y};
-        velocity = velocity_of(self.id, self.speed, to_aim, felt, now);
-        if (!stays_in((box){self.x0, self.y0, self.x1, self.y1}, here, velocity, now.ticks))
-            velocity = walls_slide(story->graph->walls, here, velocity, now.ticks);
-    }
-    self.vx = velocity.x;
-    self.vy = velocity.y;
-    agents_set(own, index, &self);
+    agents_set(own, i, &self);
+    velocity = made == PROGRESS_WALKS ? wanted_velocity(own, i, felt, now) : (point){0, 0};
+    if (!stays_in_box(own, i, velocity, now.ticks) && made == PROGRESS_WALKS)
+        velocity = get_past_walls(outline, &self, velocity, now);
+    own->vx[i] = velocity.x;
+    own->vy[i] = velocity.y;
     return made != PROGRESS_LEFT;
 }
 
@@ -110,18 +145,14 @@ VECTORISED static void steer_freely(agents own, const pushes *all, size_t first,
         push_y[k] = felt.y;
         contact[k] = felt.contact;
     }
-#pragma omp simd
+#pragma GCC ivdep
     for (size_t k = 0; k < count; k++) {
         const size_t i = first + k;
-        const point velocity = velocity_of(
-            own.id[i], own.speed[i], (point){own.aim_x[i] - own.x[i], own.aim_y[i] - own.y[i]},
-            (push){push_x[k], push_y[k], contact[k]}, now);
+        const point velocity = wanted_velocity(&own, i, (push){push_x[k], push_y[k], contact[k]}, now);
         own.vx[i] = velocity.x;
         own.vy[i] = velocity.y;
-        const bool hemmed_in = (contact[k] > PUSH_ONE / 8) &
-                               ((scramble(own.id[i], now.jostle_salt) >> 20) % REVIEW_ODDS == 0);
-        marks[k] = hemmed_in | !stays_in((box){own.x0[i], own.y0[i], own.x1[i], own.y1[i]},
-                                         (point){own.x[i], own.y[i]}, velocity, now.ticks);
+        const bool hemmed_in = (contact[k] > PUSH_ONE / 8) & review_is_due(own.id[i], now);
+        marks[k] = hemmed_in | !stays_in_box(&own, i, velocity, now.ticks);
     }
     for (size_t k = 0; k < count; k++)
         needs_care[k] = (uint8_t)marks[k];

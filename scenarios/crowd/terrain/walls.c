@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { LEAST_GAP = WALL_GAP / 2 }; /* what rounding a velocity may leave of the gap */
+
 /* Nodes lie in preorder, so a search needs no stack. A leaf's `after` is the very next node. */
 typedef struct node {
     box bounds;
@@ -127,11 +129,11 @@ static box cut_off(box room, point p, segment side)
 
 box walls_free_box(const walls *self, point p, int32_t reach)
 {
-    box room = box_round(p, reach + WALL_GAP);
+    box room = box_round(p, reach + LEAST_GAP);
     size_t cursor = 0;
     for (const segment *side; (side = next_wall(self, room, &cursor));)
         room = cut_off(room, p, *side);
-    room = (box){room.x0 + WALL_GAP, room.y0 + WALL_GAP, room.x1 - WALL_GAP, room.y1 - WALL_GAP};
+    room = (box){room.x0 + LEAST_GAP, room.y0 + LEAST_GAP, room.x1 - LEAST_GAP, room.y1 - LEAST_GAP};
     return box_holds(room, p) ? room : NO_BOX;
 }
 
@@ -143,7 +145,7 @@ static bool is_safe(const walls *self, point p, box near, vector move)
     for (const segment *side; (side = next_wall(self, near, &cursor));) {
         const vector way = way_to_segment(p, *side);
         const double gap = vector_length(way);
-        if (move.x * way.x + move.y * way.y > gap * MAX(0, gap - WALL_GAP / 2.0))
+        if (move.x * way.x + move.y * way.y > gap * MAX(0, gap - LEAST_GAP))
             return false;
     }
     return true;

@@ -8,14 +8,10 @@
 
 #include "partitioners/core/simd.h"
 
-enum {
-    BLOCK = 16,
-    RANGE = (int)(CROWD_RANGE_M)*METRE,
-    CONTACT_RANGE = 8 * METRE / 10 /* two widths: an agent must yield before bodies overlap */
-};
+enum { BLOCK = 16, RANGE = (int)(CROWD_RANGE_M)*METRE };
 
-/* Shares of walking speed for each metre apart, before they fade with distance. */
-static const float AVOIDANCE = 0.6F, REPULSION = 5.0F;
+/* Chosen so that one agent holds off another at walking speed before their bodies overlap. */
+static const float STIFFNESS = 0.25F, CORE = 0.3F * METRE;
 
 static inline uint32_t stride_of(int bits)
 {
@@ -105,27 +101,21 @@ static inline size_t ring_position(const pushes *self, uint32_t bucket)
            self->bucket_start[bucket & ((1U << self->bits) - 1)];
 }
 
-/* Falls from 4 range^4 at no distance to 0 at `range`, with no kink, branch or square root. */
-static inline float fading(float squared_distance, float range)
-{
-    const float left = range * range - squared_distance;
-    const float twice_if_positive = left + fabsf(left);
-    return twice_if_positive * twice_if_positive;
-}
-
+/* About the inverse cube of the distance, softened within the core and lowered to end at RANGE.
+ * It needs neither a branch nor a square root. */
 static inline push push_from(int32_t dx, int32_t dy)
 {
     const float x = (float)dx;
     const float y = (float)dy;
-    const float squared = x * x + y * y;
-    const float far = fading(squared, RANGE);
-    const float near = fading(squared, CONTACT_RANGE) * (PUSH_ONE / fading(0, CONTACT_RANGE));
-    const float far_scale = AVOIDANCE * PUSH_ONE / METRE / (fading(0, RANGE) * fading(0, RANGE));
-    const float strength = far * far * far_scale + near * (REPULSION / METRE);
-    return (push){(int32_t)(strength * x), (int32_t)(strength * y), (int32_t)near};
+    const float half = sqrtf(STIFFNESS * PUSH_ONE / METRE) * METRE * METRE / 2;
+    const float nearness =
+        half / (x * x + y * y + CORE * CORE) - half / ((float)RANGE * RANGE + CORE * CORE);
+    const float within_range = nearness + fabsf(nearness);
+    const float strength = within_range * within_range;
+    return (push){(int32_t)(strength * x), (int32_t)(strength * y), (int32_t)strength};
 }
 
-/* Unsigned, so that a pile of a million agents wraps the same way everywhere. */
+/* Unsigned, so that a huge pile of agents wraps the same way everywhere. */
 typedef struct block_sums {
     uint32_t x[BLOCK], y[BLOCK], contact[BLOCK];
 } block_sums;

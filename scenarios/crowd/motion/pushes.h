@@ -5,10 +5,12 @@
 #include "scenarios/crowd/crowd.h"
 #include "scenarios/crowd/motion/agents.h"
 
-enum { PUSH_ONE = 4096 };
+enum {
+    PUSH_ONE = 65536, /* the push that moves an agent at walking speed */
+    CRUSH = 400       /* the contact among six others at 0.6 m */
+};
 
-/* In units of PUSH_ONE: x and y as a share of walking speed, and `contact` as a number of agents
- * on the very same spot. */
+/* `contact` grows with the crowding even where the pushes cancel. */
 typedef struct push {
     int32_t x, y, contact;
 } push;

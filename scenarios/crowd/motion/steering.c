@@ -15,7 +15,7 @@ enum {
 };
 
 static const float WALKING = (float)(1.25 * METRE * CROWD_TICK_S);
-static const float JAMMED = 1.0F;   /* the contact at which an agent stops pressing on */
+static const float ROOMY = 0.1F;    /* the share of a crush that an agent does not notice */
 static const float FIRMNESS = 0.5F; /* the share of a push that a pushy agent yields to */
 static const float SIDESTEP = 1.0F; /* how much of a push from ahead turns into a step aside */
 static const float JOSTLE = 0.2F;   /* random steps in contact, as a share of walking speed */
@@ -48,9 +48,9 @@ static inline float length_of(float x, float y)
 /* Agents ease off in a crush instead of passing pressure on, so a queue's density has a bound. */
 static inline point velocity_of(uint64_t id, float speed, point to_aim, push felt, moment now)
 {
-    const float push_x = (float)felt.x / PUSH_ONE;
-    const float push_y = (float)felt.y / PUSH_ONE;
-    const float contact = MIN(fabsf((float)felt.contact) / PUSH_ONE, JAMMED) * (1 / JAMMED);
+    const float push_x = (float)felt.x * (1.0F / PUSH_ONE);
+    const float push_y = (float)felt.y * (1.0F / PUSH_ONE);
+    const float contact = CLAMP((float)felt.contact * (1.0F / CRUSH) - ROOMY, 0.0F, 1.0F);
     const float distance = length_of((float)to_aim.x, (float)to_aim.y);
     const float ahead_x = (float)to_aim.x / distance;
     const float ahead_y = (float)to_aim.y / distance;
@@ -104,7 +104,8 @@ static point get_past_walls(const walls *outline, const agent *self, point wante
     if (abs(slid.x) + abs(slid.y) > 1)
         return slid;
     const int side = scramble(self->id, now.jostle_salt) >> 31 ? 1 : -1;
-    return walls_slide(outline, here, (point){side * wanted.y / 2, -side * wanted.x / 2}, now.ticks);
+    return walls_slide(outline, here, (point){side * wanted.y / 2, -side * wanted.x / 2},
+                       now.ticks);
 }
 
 /* The slow way, for an agent that would leave its box. False if it has reached an exit. */
@@ -112,7 +113,8 @@ static bool steer_with_care(agents *own, size_t i, push felt, const script *stor
 {
     const walls *outline = story->graph->walls;
     point velocity = {own->vx[i], own->vy[i]};
-    if (!review_is_due(own->id[i], now) && box_holds(box_at(own, i), (point){own->x[i], own->y[i]})) {
+    if (!review_is_due(own->id[i], now) &&
+        box_holds(box_at(own, i), (point){own->x[i], own->y[i]})) {
         /* Often it only brushes a wall, and has nothing to rethink. */
         velocity = walls_slide(outline, (point){own->x[i], own->y[i]}, velocity, now.ticks);
         own->vx[i] = velocity.x;
@@ -122,8 +124,9 @@ static bool steer_with_care(agents *own, size_t i, push felt, const script *stor
     }
     agent self = agents_get(own, i);
     /* In a crowd, not everyone can stand on the same goal. */
-    const double pressure = vector_length((vector){felt.x, felt.y}) + fabs((double)felt.contact);
-    const double tolerance = GOAL_TOLERANCE + METRE * MIN(pressure / PUSH_ONE, CROWD_RANGE_M);
+    const double pressure =
+        vector_length((vector){felt.x, felt.y}) / PUSH_ONE + fabs((double)felt.contact) / CRUSH;
+    const double tolerance = GOAL_TOLERANCE + METRE * MIN(pressure, CROWD_RANGE_M);
     const progress made = errand_review(story, &self, tolerance);
     agents_set(own, i, &self);
     velocity = made == PROGRESS_WALKS ? wanted_velocity(own, i, felt, now) : (point){0, 0};
@@ -148,10 +151,11 @@ VECTORISED static void steer_freely(agents own, const pushes *all, size_t first,
 #pragma GCC ivdep
     for (size_t k = 0; k < count; k++) {
         const size_t i = first + k;
-        const point velocity = wanted_velocity(&own, i, (push){push_x[k], push_y[k], contact[k]}, now);
+        const point velocity =
+            wanted_velocity(&own, i, (push){push_x[k], push_y[k], contact[k]}, now);
         own.vx[i] = velocity.x;
         own.vy[i] = velocity.y;
-        const bool hemmed_in = (contact[k] > PUSH_ONE / 8) & review_is_due(own.id[i], now);
+        const bool hemmed_in = (contact[k] > CRUSH / 8) & review_is_due(own.id[i], now);
         marks[k] = hemmed_in | !stays_in_box(&own, i, velocity, now.ticks);
     }
     for (size_t k = 0; k < count; k++)

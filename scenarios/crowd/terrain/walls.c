@@ -133,7 +133,8 @@ box walls_free_box(const walls *self, point p, int32_t reach)
     size_t cursor = 0;
     for (const segment *side; (side = next_wall(self, room, &cursor));)
         room = cut_off(room, p, *side);
-    room = (box){room.x0 + LEAST_GAP, room.y0 + LEAST_GAP, room.x1 - LEAST_GAP, room.y1 - LEAST_GAP};
+    room =
+        (box){room.x0 + LEAST_GAP, room.y0 + LEAST_GAP, room.x1 - LEAST_GAP, room.y1 - LEAST_GAP};
     return box_holds(room, p) ? room : NO_BOX;
 }
 

@@ -1,0 +1,153 @@
+#include <criterion/criterion.h>
+#include <math.h>
+
+#include "tests/support/walk.h"
+
+enum { ROOMS = 6, ROOM_M = 4 }; /* rooms along a side of the maze, and their size */
+
+typedef struct maze {
+    GString *xml;
+    GRand *random;
+    double turn; /* so that walls slant */
+    bool visited[ROOMS][ROOMS];
+    bool door[2][ROOMS][ROOMS]; /* in the wall to the east, and to the north */
+} maze;
+
+static void dig(maze *self, int x, int y)
+{
+    static const int ways[4][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    self->visited[x][y] = true;
+    const int first = g_rand_int_range(self->random, 0, 4);
+    for (int i = first; i < first + 4; i++) {
+        const int to_x = x + ways[i % 4][0];
+        const int to_y = y + ways[i % 4][1];
+        if (MIN(to_x, to_y) < 0 || MAX(to_x, to_y) >= ROOMS)
+            continue;
+        if (!self->visited[to_x][to_y] || g_rand_double(self->random) < 0.1)
+            self->door[i % 2][MIN(x, to_x)][MIN(y, to_y)] = true;
+        if (!self->visited[to_x][to_y])
+            dig(self, to_x, to_y);
+    }
+}
+
+static void add_point(maze *self, double x, double y)
+{
+    g_string_append_printf(self->xml, "%.4f %.4f ", x * cos(self->turn) - y * sin(self->turn),
+                           x * sin(self->turn) + y * cos(self->turn));
+}
+
+static void add_square(maze *self, const char *element, double low, double high)
+{
+    g_string_append_printf(self->xml, "<%s polygon='", element);
+    add_point(self, low, low);
+    add_point(self, high, low);
+    add_point(self, high, high);
+    add_point(self, low, high);
+    g_string_append(self->xml, "'/>\n");
+}
+
+static void add_wall(maze *self, bool level, double across, double from, double to)
+{
+    g_string_append_printf(self->xml, "<wall width='%g' line='",
+                           g_rand_boolean(self->random) ? 0.002 : 0.2);
+    add_point(self, level ? from : across, level ? across : from);
+    add_point(self, level ? to : across, level ? across : to);
+    g_string_append(self->xml, "'/>\n");
+}
+
+static void add_side(maze *self, bool level, int x, int y)
+{
+    const double across = ROOM_M * (1 + (level ? y : x));
+    const double start = ROOM_M * (level ? x : y);
+    const double width = self->door[level][x][y] ? g_rand_double_range(self->random, 0.4, 1) : 0;
+    const double door = start + g_rand_double_range(self->random, 0.2, ROOM_M - 1.2);
+    add_wall(self, level, across, start, door);
+    add_wall(self, level, across, door + width, start + ROOM_M);
+}
+
+/* Rooms with thin walls and doors down to an agent's own width. */
+static const char *maze_file(guint32 seed, const char *group)
+{
+    g_autoptr(GString) xml = g_string_new("");
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    maze self = {xml, random, .turn = seed % 2 ? g_rand_double(random) : 0};
+    dig(&self, 0, 0);
+    add_square(&self, "area", 0, ROOMS * ROOM_M);
+    add_square(&self, "place name='out'", 0, 1);
+    for (int x = 0; x < ROOMS; x++)
+        for (int y = 0; y < ROOMS; y++) {
+            add_side(&self, false, x, y);
+            add_side(&self, true, x, y);
+        }
+    g_string_append(xml, group);
+    return walk_file(xml->str);
+}
+
+static void expect_mazes_empty(guint32 count, const char *group, double top_speed, double limit_s)
+{
+    for (guint32 seed = 1; seed <= count; seed++) {
+        source *scenario =
+            walk_open(maze_file(seed, group), (source_options){.seed = seed, .duration_s = limit_s});
+        cr_expect_lt(walk_until_empty(scenario, top_speed), limit_s, "maze %u", seed);
+        source_close(scenario);
+    }
+}
+
+Test(routing, crowds_get_out_of_mazes)
+{
+    expect_mazes_empty(10, "<group count='150'><exit in='out'/></group>", 1.5, 1500);
+}
+
+Test(routing, agents_pass_each_other_in_the_doors_of_mazes)
+{
+    expect_mazes_empty(10, "<group count='40'><goal/><goal/><exit in='out'/></group>", 1.5, 2000);
+}
+
+Test(routing, the_slow_and_the_fast_get_through_mazes_alone)
+{
+    expect_mazes_empty(20, "<agent speed='0.1'><goal/><exit in='out'/></agent>", 0.1, 4000);
+    expect_mazes_empty(20, "<agent speed='8'><goal/><goal/><exit in='out'/></agent>", 8, 200);
+}
+
+static double time_to_leave(const char *body)
+{
+    source *scenario = walk_open(walk_file(body), (source_options){0});
+    const double time_s = walk_until_empty(scenario, 1);
+    source_close(scenario);
+    return time_s;
+}
+
+Test(routing, takes_the_shorter_way_round_a_wall)
+{
+    const double time_s =
+        time_to_leave("<area box='-5 0 65 200'/><wall line='30 10, 30 120'/>"
+                      "<agent at='0 50' speed='1'><goal at='60 50'/><exit at='60 50'/></agent>");
+    cr_expect_float_eq(time_s, 2 * hypot(30, 40), 1.5, "%g", time_s);
+}
+
+Test(routing, the_nearest_exit_is_the_nearest_on_foot)
+{
+    const double time_s = time_to_leave("<area box='0 0 50 100'/><wall line='10 0, 10 90'/>"
+                                        "<agent at='12 5' speed='1'><exit box='0 0 9 10'/>"
+                                        "<exit box='42 0 50 100'/></agent>");
+    cr_expect_float_eq(time_s, 30, 0.2, "%g", time_s);
+}
+
+Test(routing, a_way_that_grazes_a_corner_is_no_trap)
+{
+    for (int millimetres = 170; millimetres < 200; millimetres++) {
+        g_autofree char *body = g_strdup_printf(
+            "<area box='-9 0 9 30'/><wall box='-5 10 0 12'/><agent at='0.%d 1' speed='1'>"
+            "<goal at='0.%d 29'/><exit at='0 29'/></agent>",
+            millimetres, millimetres + 1);
+        cr_expect_lt(time_to_leave(body), 30, "%d mm from the wall", millimetres);
+    }
+}
+
+Test(routing, a_shifted_goal_stops_at_the_wall_or_is_skipped_if_out_of_reach)
+{
+    const double time_s = time_to_leave("<area box='0 0 20 9'/><area box='0 20 20 29'/>"
+                                        "<agent at='5 5' speed='1'><goal by='0 20'/>"
+                                        "<goal by='900 0'/><exit box='0 0 5 9'/></agent>");
+    cr_expect_float_eq(time_s, 2 * 14.8, 0.5, "%g", time_s);
+}

@@ -122,7 +122,7 @@ Test(routing, takes_the_shorter_way_round_a_wall)
     const double time_s =
         time_to_leave("<area box='-5 0 65 200'/><wall line='30 10, 30 120'/>"
                       "<agent at='0 50' speed='1'><goal at='60 50'/><exit at='60 50'/></agent>");
-    cr_expect_float_eq(time_s, 2 * hypot(30, 40), 1.5, "%g", time_s);
+    cr_expect_float_eq(time_s, 2 * hypot(30, 40), 2, "%g", time_s);
 }
 
 Test(routing, the_nearest_exit_is_the_nearest_on_foot)

@@ -15,10 +15,9 @@ enum {
 };
 
 static const float WALKING = (float)(1.25 * METRE * CROWD_TICK_S);
-static const float ROOMY = 0.1F;    /* the share of a crush that an agent does not notice */
-static const float FIRMNESS = 0.5F; /* the share of a push that a pushy agent yields to */
-static const float SIDESTEP = 1.0F; /* how much of a push from ahead turns into a step aside */
-static const float JOSTLE = 0.2F;   /* random steps in contact, as a share of walking speed */
+static const float ROOMY = 0.1F;  /* the share of a crush that an agent does not notice */
+static const float JOSTLE = 0.2F; /* random steps in contact, as a share of walking speed */
+static const float SWERVE = 0.5F; /* the tangent of the widest turn away from a wall */
 static const float STANDING_GROUND = 0.7F; /* the push that an agent at rest ignores */
 
 typedef struct moment {
@@ -40,6 +39,13 @@ static inline float signed_share(uint32_t bits)
     return ((float)(int32_t)(bits & 1023) - 511.5F) * (1.0F / 512);
 }
 
+/* Rounds at random, which keeps speed and heading true on average. The offset makes the cast round
+ * down without a call to floorf, and is above any speed. */
+static inline int32_t round_fairly(float value, uint32_t bits)
+{
+    return (int32_t)(value + (0.49F * signed_share(bits) + 4096.5F)) - 4096;
+}
+
 static inline float length_of(float x, float y)
 {
     return sqrtf(x * x + y * y + 1e-6F);
@@ -48,30 +54,33 @@ static inline float length_of(float x, float y)
 /* Agents ease off in a crush instead of passing pressure on, so a queue's density has a bound. */
 static inline point velocity_of(uint64_t id, float speed, point to_aim, push felt, moment now)
 {
-    const float push_x = (float)felt.x * (1.0F / PUSH_ONE);
-    const float push_y = (float)felt.y * (1.0F / PUSH_ONE);
-    const float contact = CLAMP((float)felt.contact * (1.0F / CRUSH) - ROOMY, 0.0F, 1.0F);
     const float distance = length_of((float)to_aim.x, (float)to_aim.y);
     const float ahead_x = (float)to_aim.x / distance;
     const float ahead_y = (float)to_aim.y / distance;
 
-    const bool pushy = scramble(id, now.mood_salt) % PUSHY_ODDS == 0;
-    const float drive = MIN(speed, distance / (float)now.ticks) * (pushy ? 1 : 1 - contact);
-    const float against = CLAMP(-(push_x * ahead_x + push_y * ahead_y), 0.0F, 1.0F);
-    const float left = against * (push_y * ahead_x > push_x * ahead_y ? SIDESTEP : -SIDESTEP);
+    /* A pushy agent heeds the others less, and not at all for the last metre to a door. */
+    const bool pushy = (scramble(id, now.mood_salt) % PUSHY_ODDS == 0) & (speed > 0);
+    const float heed = pushy ? (distance < METRE ? 0 : 0.5F) : 1;
+    const float push_x = heed * (float)felt.x * (1.0F / PUSH_ONE);
+    const float push_y = heed * (float)felt.y * (1.0F / PUSH_ONE);
+    const float crush = pushy ? 0 : (float)felt.contact * (1.0F / CRUSH) - ROOMY;
+    const float ease = 1 - CLAMP(crush, 0.0F, 1.0F);
 
-    const float top_speed = speed > 0 ? speed : WALKING;
-    const float give = MAX(1 - STANDING_GROUND / length_of(push_x, push_y), 0.0F);
-    const float yield = speed > 0 ? MIN(speed, WALKING) * (pushy ? FIRMNESS : 1) : WALKING * give;
-    const float jostle = JOSTLE * contact * (speed > 0 || contact > 0.7F ? WALKING : 0);
+    const float drive = MIN(speed, distance / (float)now.ticks) * ease;
+    const float against = CLAMP(-(push_x * ahead_x + push_y * ahead_y), 0.0F, 1.0F);
+    const float to_left = push_y * ahead_x > push_x * ahead_y ? against : -against;
+
+    const float give = MAX(1 - STANDING_GROUND * ease / length_of(push_x, push_y), 0.0F);
+    const float yield = speed > 0 ? MIN(speed, WALKING) : WALKING * give;
+    const float jostle = JOSTLE * (speed > 0 ? (1 - ease) * yield : crush > 2 ? WALKING : 0);
     const uint32_t noise = scramble(id, now.jostle_salt);
+
     const float x =
-        drive * (ahead_x - left * ahead_y) + yield * push_x + jostle * signed_share(noise);
+        drive * (ahead_x - to_left * ahead_y) + yield * push_x + jostle * signed_share(noise);
     const float y =
-        drive * (ahead_y + left * ahead_x) + yield * push_y + jostle * signed_share(noise >> 10);
-    const float brake = MIN(top_speed / length_of(x, y), 1.0F);
-    return (point){(int32_t)(brake * x + copysignf(0.5F, x)),
-                   (int32_t)(brake * y + copysignf(0.5F, y))};
+        drive * (ahead_y + to_left * ahead_x) + yield * push_y + jostle * signed_share(noise >> 10);
+    const float brake = MIN((speed > 0 ? speed : WALKING) / length_of(x, y), 1.0F);
+    return (point){round_fairly(brake * x, noise >> 10), round_fairly(brake * y, noise)};
 }
 
 static inline box box_at(const agents *own, size_t i)
@@ -96,16 +105,18 @@ static inline bool review_is_due(uint64_t id, moment now)
     return (scramble(id, now.jostle_salt) >> 20) % REVIEW_ODDS == 0;
 }
 
-/* An agent that walks dead on into a corner has no side to slide to, so it tries one at random. */
+/* Swerves at random from a wall in the way. An agent that grazes a corner would otherwise glance
+ * off it, turn back and do the very same again. */
 static point get_past_walls(const walls *outline, const agent *self, point wanted, moment now)
 {
     const point here = {self->x, self->y};
-    const point slid = walls_slide(outline, here, wanted, now.ticks);
-    if (abs(slid.x) + abs(slid.y) > 1)
-        return slid;
-    const int side = scramble(self->id, now.jostle_salt) >> 31 ? 1 : -1;
-    return walls_slide(outline, here, (point){side * wanted.y / 2, -side * wanted.x / 2},
-                       now.ticks);
+    if (walls_allow(outline, here, wanted, now.ticks))
+        return wanted;
+    const double turn = SWERVE * signed_share(scramble(self->id, now.jostle_salt));
+    const double shrink = 1 / (1 + fabs(turn));
+    const point swerved =
+        point_near(shrink * (wanted.x - turn * wanted.y), shrink * (wanted.y + turn * wanted.x));
+    return walls_slide(outline, here, swerved, now.ticks);
 }
 
 /* The slow way, for an agent that would leave its box. False if it has reached an exit. */
@@ -119,7 +130,7 @@ static bool steer_with_care(agents *own, size_t i, push felt, const script *stor
         velocity = walls_slide(outline, (point){own->x[i], own->y[i]}, velocity, now.ticks);
         own->vx[i] = velocity.x;
         own->vy[i] = velocity.y;
-        if (stays_in_box(own, i, velocity, now.ticks))
+        if (stays_in_box(own, i, velocity, now.ticks) && abs(velocity.x) + abs(velocity.y) > 2)
             return true;
     }
     agent self = agents_get(own, i);

@@ -1,6 +1,6 @@
 #include "scenarios/crowd/terrain/route.h"
 
-#include <stdlib.h>
+enum { DETOUR = METRE }; /* the most that a quick repair may add to a route */
 
 typedef struct sighting {
     int32_t corner;
@@ -92,8 +92,11 @@ static bool plan_to_point(route *self, const corners *graph, point from)
 
 bool route_plan(route *self, const corners *graph, const way_out *out, point from)
 {
-    self->passed = self->next = self->last = NO_CORNER;
-    return out ? plan_to_exit(self, graph, out, from) : plan_to_point(self, graph, from);
+    self->next = self->last = NO_CORNER;
+    const bool found =
+        out ? plan_to_exit(self, graph, out, from) : plan_to_point(self, graph, from);
+    self->corner = self->next;
+    return found;
 }
 
 /* Whether the end of the route is in sight. Another exit counts too, if it is no farther. */
@@ -106,17 +109,45 @@ static bool sight_end(route *self, const corners *graph, const way_out *out, poi
     return isfinite(sight_exit(graph, out->exit, from, left + WALL_GAP, &self->goal));
 }
 
+static const signpost *posts_of(const route *self, const corners *graph, const way_out *out)
+{
+    return out ? out->posts : corners_towards(graph, self->last);
+}
+
 static bool skip_corner(route *self, const corners *graph, const way_out *out, point from)
 {
     if (self->next == NO_CORNER)
         return false;
-    const int32_t after = (out ? out->posts : corners_towards(graph, self->last))[self->next].next;
+    const int32_t after = posts_of(self, graph, out)[self->next].next;
     if (after == NO_CORNER ? !sight_end(self, graph, out, from)
                            : !sees(graph, from, graph->at[after]))
         return false;
-    self->passed = self->next;
+    self->corner = after == NO_CORNER ? self->next : after;
     self->next = after;
     return true;
+}
+
+/* An agent that has just lost sight of its aim is mostly behind a corner next to its last one.
+ * Finding that saves a search of the whole graph. */
+static bool rejoin(route *self, const corners *graph, const way_out *out, point from)
+{
+    if (self->corner == NO_CORNER)
+        return false;
+    const signpost *posts = posts_of(self, graph, out);
+    const GArray *links = graph->links[self->corner];
+    double best =
+        distance_between(from, graph->at[self->corner]) + posts[self->corner].distance + DETOUR;
+    int32_t found = NO_CORNER;
+    for (guint i = 0; i <= links->len; i++) {
+        const int32_t c = i < links->len ? g_array_index(links, int32_t, i) : self->corner;
+        const double length = distance_between(from, graph->at[c]) + posts[c].distance;
+        if (length < best && sees(graph, from, graph->at[c])) {
+            best = length;
+            found = c;
+        }
+    }
+    self->next = self->corner = found;
+    return found != NO_CORNER;
 }
 
 void route_follow(route *self, const corners *graph, const way_out *out, point from)
@@ -124,14 +155,9 @@ void route_follow(route *self, const corners *graph, const way_out *out, point f
     bool skipped = false;
     while (skip_corner(self, graph, out, from))
         skipped = true;
-    if (skipped || (self->next == NO_CORNER ? sight_end(self, graph, out, from)
-                                            : sees(graph, from, graph->at[self->next])))
-        return;
-    /* Mostly the crowd has pushed the agent back round a corner, which saves a search. */
-    if (self->passed != NO_CORNER && sees(graph, from, graph->at[self->passed])) {
-        self->next = self->passed;
-        self->passed = NO_CORNER;
-    } else {
+    const bool in_sight =
+        skipped || (self->next == NO_CORNER ? sight_end(self, graph, out, from)
+                                            : sees(graph, from, graph->at[self->next]));
+    if (!in_sight && !rejoin(self, graph, out, from))
         route_plan(self, graph, out, from);
-    }
 }

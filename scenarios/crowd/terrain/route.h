@@ -12,7 +12,8 @@ typedef struct way_out {
 /* All that an agent remembers of its way. The corners between follow from signposts. */
 typedef struct route {
     point goal;
-    int32_t passed, next, last; /* corners, or NO_CORNER */
+    int32_t next, last; /* corners; `next` is NO_CORNER once the goal is in sight */
+    int32_t corner;     /* the latest that it has headed for */
 } route;
 
 /* The caller releases the result with g_free. */

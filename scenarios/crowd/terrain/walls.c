@@ -135,27 +135,25 @@ box walls_free_box(const walls *self, point p, int32_t reach)
         room = cut_off(room, p, *side);
     room =
         (box){room.x0 + LEAST_GAP, room.y0 + LEAST_GAP, room.x1 - LEAST_GAP, room.y1 - LEAST_GAP};
-    return box_holds(room, p) ? room : NO_BOX;
+    return reach > LEAST_GAP && box_holds(room, p) ? room : NO_BOX;
 }
 
-/* A wall lies wholly beyond the line through its nearest point, square to the way there. So a move
- * is safe if it covers less than the whole of that way. */
-static bool is_safe(const walls *self, point p, box near, vector move)
+bool walls_allow(const walls *self, point p, point velocity, int ticks)
 {
+    const segment move = {p, {p.x + ticks * velocity.x, p.y + ticks * velocity.y}};
+    const box near = box_union(box_round(move.a, LEAST_GAP), box_round(move.b, LEAST_GAP));
     size_t cursor = 0;
-    for (const segment *side; (side = next_wall(self, near, &cursor));) {
-        const vector way = way_to_segment(p, *side);
-        const double gap = vector_length(way);
-        if (move.x * way.x + move.y * way.y > gap * MAX(0, gap - LEAST_GAP))
+    for (const segment *side; (side = next_wall(self, near, &cursor));)
+        if (segments_touch(move, *side) || vector_length(way_to_segment(move.b, *side)) < LEAST_GAP)
             return false;
-    }
     return true;
 }
 
 point walls_slide(const walls *self, point p, point wanted, int ticks)
 {
+    /* A wall lies wholly beyond the line through its nearest point, square to the way there. */
     vector move = {wanted.x * ticks, wanted.y * ticks};
-    const box near = box_round(p, (int32_t)vector_length(move) + 4 * WALL_GAP);
+    const box near = box_round(p, (int32_t)vector_length(move) + WALL_GAP);
     size_t cursor = 0;
     for (const segment *side; (side = next_wall(self, near, &cursor));) {
         const vector way = way_to_segment(p, *side);
@@ -166,7 +164,7 @@ point walls_slide(const walls *self, point p, point wanted, int ticks)
     }
     /* In a sharp corner, sliding along one wall leads into the other. */
     point velocity = point_near(move.x / ticks, move.y / ticks);
-    while (!is_safe(self, p, near, (vector){velocity.x * ticks, velocity.y * ticks}))
+    while ((velocity.x || velocity.y) && !walls_allow(self, p, velocity, ticks))
         velocity = (point){velocity.x / 2, velocity.y / 2};
     return velocity;
 }

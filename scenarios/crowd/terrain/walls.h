@@ -19,5 +19,8 @@ bool walls_within(const walls *self, point p, int32_t reach);
 /* A box near p, within `reach` of it, that keeps clear of the walls. It holds p, or is empty. */
 box walls_free_box(const walls *self, point p, int32_t reach);
 
-/* A velocity like the wanted one that slides along the walls, and meets none for `ticks`. */
+/* Whether an agent at p can keep this velocity for `ticks`, and then stand clear of the walls. */
+bool walls_allow(const walls *self, point p, point velocity, int ticks);
+
+/* A velocity like the wanted one that slides along the walls, and that they allow. */
 point walls_slide(const walls *self, point p, point wanted, int ticks);

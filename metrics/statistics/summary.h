@@ -8,7 +8,7 @@
 
 /* How a mean compares with the others of its contest and level. */
 typedef enum standing {
-    STANDING_BEHIND,
+    STANDING_BEHIND, /* or nobody stands out */
     STANDING_CLOSE, /* tested against the lowest, and not significantly above it */
     STANDING_LOWEST
 } standing;

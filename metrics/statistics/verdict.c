@@ -32,9 +32,12 @@ static double test_pair(const entrant *a, const entrant *b, metric which)
 static void set_standings(const field *all, metric which)
 {
     size_t lowest = 0;
-    for (size_t i = 1; i < all->count; i++)
+    bool all_equal = true;
+    for (size_t i = 1; i < all->count; i++) {
+        all_equal = all_equal && all->at[i]->value[which].mean == all->at[0]->value[which].mean;
         if (all->at[i]->value[which].mean < all->at[lowest]->value[which].mean)
             lowest = i;
+    }
     g_autofree double *p_values = g_new(double, all->count);
     for (size_t i = 0, tests = 0; i < all->count; i++)
         if (i != lowest)
@@ -45,7 +48,7 @@ static void set_standings(const field *all, metric which)
         entrant *one = all->at[i];
         const double p_value = i == lowest ? NAN : p_values[tests++];
         if (one->value[which].mean == all->at[lowest]->value[which].mean)
-            one->standing[which] = STANDING_LOWEST;
+            one->standing[which] = all_equal ? STANDING_BEHIND : STANDING_LOWEST;
         else if (p_value >= SIGNIFICANCE_LEVEL)
             one->standing[which] = STANDING_CLOSE;
         if (which == METRIC_OVERHEAD)

@@ -1,0 +1,156 @@
+#include <criterion/criterion.h>
+#include <png.h>
+
+#include "plots/film.h"
+#include "plots/palette.h"
+#include "plots/raster.h"
+#include "tests/support/scratch.h"
+
+enum { RANKS = 5 };
+
+/* Agents strewn over a square world and a little beyond it, with ranks drawn at random. */
+typedef struct strewn {
+    arena memory;
+    grid *world;
+    frame present;
+    scene shot;
+} strewn;
+
+static void strew(strewn *self, int side, size_t agents, int ranks, uint32_t seed)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
+    const crowdcut_world world = {.x1 = side, .y1 = side, .sector_size = 1, .periodic_x = seed % 2};
+    *self = (strewn){0};
+    cr_assert_eq(grid_create(&world, (scale){.per_unit = 100}, &self->world, NULL), CROWDCUT_OK);
+    uint64_t *id = ARENA_NEW(&self->memory, uint64_t, agents);
+    int32_t *x = ARENA_NEW(&self->memory, int32_t, agents);
+    int32_t *y = ARENA_NEW(&self->memory, int32_t, agents);
+    int *rank = ARENA_NEW(&self->memory, int, agents);
+    int *owner = ARENA_NEW(&self->memory, int, side *side);
+    int *subscribers = ARENA_NEW(&self->memory, int, side *side);
+    for (size_t i = 0; i < agents; i++) {
+        id[i] = 3 * i;
+        x[i] = (int32_t)(id[i] * 7919 % (110 * (uint64_t)side)) - 5 * side;
+        y[i] = (int32_t)(id[i] * 104729 % (109 * (uint64_t)side)) - 5 * side;
+        rank[i] = g_rand_int_range(dice, 0, ranks);
+    }
+    for (int s = 0; s < side * side; s++) {
+        owner[s] = g_rand_int_range(dice, 0, ranks);
+        subscribers[s] = g_rand_int_range(dice, 0, 2);
+    }
+    self->present = (frame){.count = agents, .id = id, .x = x, .y = y};
+    self->shot = (scene){.grid = self->world,
+                         .frame = &self->present,
+                         .ranks = ranks,
+                         .agent_rank = rank,
+                         .sector_owner = owner,
+                         .subscribers = subscribers};
+}
+
+static void strewn_release(strewn *self)
+{
+    grid_destroy(self->world);
+    arena_release(&self->memory);
+}
+
+Test(raster, the_ranks_images_combine_to_the_whole_in_any_order)
+{
+    for (uint32_t seed = 0; seed < 20; seed++) {
+        strewn crowd;
+        strew(&crowd, 7, 3000, RANKS, seed);
+        if (seed % 4 > 1)
+            crowd.shot.sector_owner = NULL;
+        g_autoptr(raster) whole = raster_fit(crowd.world, 90, 120);
+        raster_draw(whole, &crowd.shot, CROWDCUT_NONE);
+
+        g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)raster_destroy);
+        for (int rank = 0; rank < RANKS; rank++) {
+            g_ptr_array_add(parts, raster_fit(crowd.world, 90, 120));
+            raster_draw(parts->pdata[rank], &crowd.shot, rank);
+        }
+        const size_t size = 90 * 90 * sizeof *whole->keys;
+        cr_assert_arr_neq(((raster *)parts->pdata[0])->keys, whole->keys, size);
+        g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
+        while (parts->len > 1) {
+            g_autoptr(raster) part =
+                g_ptr_array_steal_index(parts, g_rand_int_range(dice, 0, (int)parts->len));
+            raster_merge(parts->pdata[g_rand_int_range(dice, 0, (int)parts->len)], part, 0, 0);
+        }
+        cr_assert_arr_eq(((raster *)parts->pdata[0])->keys, whole->keys, size, "seed %u", seed);
+        strewn_release(&crowd);
+    }
+}
+
+Test(raster, the_png_shows_an_agent_where_it_stands_with_y_upwards)
+{
+    strewn crowd;
+    strew(&crowd, 2, 1, RANKS, 0);
+    crowd.present.x = (const int32_t[]){155};
+    crowd.present.y = (const int32_t[]){25};
+    crowd.shot.agent_rank = (const int[]){3};
+    crowd.shot.sector_owner = (const int[]){0, 0, 1, 0};
+    crowd.shot.subscribers = NULL;
+    g_autoptr(raster) image = raster_fit(crowd.world, 20, 20);
+    raster_draw(image, &crowd.shot, CROWDCUT_NONE);
+    g_autoptr(GBytes) file = NULL;
+    cr_assert_eq(raster_encode(image, &file, NULL), CROWDCUT_OK);
+
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    uint32_t pixels[20][20];
+    cr_assert(png_image_begin_read_from_memory(&png, g_bytes_get_data(file, NULL),
+                                               g_bytes_get_size(file)));
+    png.format = PNG_FORMAT_ARGB;
+    cr_assert(png.width == 20 && png.height == 20);
+    cr_assert(png_image_finish_read(&png, NULL, pixels, 0, NULL));
+    cr_expect_eq(GUINT32_FROM_BE(pixels[17][15]) & 0xffffff, palette_rank(3));
+    cr_expect_eq(GUINT32_FROM_BE(pixels[2][2]) & 0xffffff, palette_tint(palette_rank(1), 0.2));
+    strewn_release(&crowd);
+}
+
+Test(film, stays_small_and_shows_the_same_agents_in_every_run)
+{
+    film *films[2];
+    for (uint32_t run = 0; run < 2; run++) {
+        strewn crowd;
+        strew(&crowd, 500, 200000, 1024, 2 * run);
+        g_autoptr(film) shot = film_create(1000000);
+        for (crowd.present.index = 0; crowd.present.index < 1000000; crowd.present.index++)
+            if (film_wants(shot, crowd.present.index))
+                film_add(shot, &crowd.shot);
+        cr_assert_eq(film_save(shot, scratch_path("film"), NULL), CROWDCUT_OK);
+        cr_assert_eq(film_load(scratch_path("film"), &films[run], NULL), CROWDCUT_OK);
+        strewn_release(&crowd);
+    }
+    const guint dots = films[0]->tracks[FILM_X]->len;
+    cr_expect_eq(films[0]->tracks[FILM_MOMENT]->len, FILM_MOMENTS);
+    cr_expect_leq(films[0]->tracks[FILM_CELL]->len, FILM_MOMENTS * FILM_CELLS);
+    cr_expect_float_eq((double)dots, FILM_MOMENTS * FILM_AGENTS, 0.1 * FILM_MOMENTS * FILM_AGENTS);
+    cr_assert_eq(films[1]->tracks[FILM_X]->len, dots);
+    cr_expect_arr_eq(film_values(films[0], FILM_X), film_values(films[1], FILM_X), 2 * dots);
+    film_destroy(films[0]);
+    film_destroy(films[1]);
+}
+
+Test(film, marks_the_agents_that_changed_rank)
+{
+    strewn crowd;
+    strew(&crowd, 2, 3, RANKS, 0);
+    g_autoptr(film) shot = film_create(2);
+    crowd.shot.agent_rank = (const int[]){0, 1, 2};
+    film_add(shot, &crowd.shot);
+    crowd.present.id = (const uint64_t[]){3, 4, 6};
+    crowd.shot.agent_rank = (const int[]){1, 4, 3};
+    film_add(shot, &crowd.shot);
+    const uint16_t expected[] = {0, 1, 2, 1, 4, 3 | FILM_MARKED};
+    cr_expect_arr_eq(film_values(shot, FILM_AGENT), expected, sizeof expected);
+    strewn_release(&crowd);
+}
+
+Test(film, a_file_of_another_kind_is_refused)
+{
+    film *loaded = NULL;
+    crowdcut_error err;
+    cr_expect_eq(film_load(scratch_write("film", "frame,id,x,y\n"), &loaded, &err),
+                 CROWDCUT_ERR_INPUT);
+    cr_expect_null(loaded);
+}

@@ -31,13 +31,13 @@ static char *page_title(const results *study)
     return words_shorten(title->str, LONGEST_TITLE);
 }
 
-static crowdcut_status write_page(const document *doc, const results *study,
+static crowdcut_status write_page(const article *content, const results *study,
                                   const publish_options *options, const char *folder,
                                   crowdcut_error *err)
 {
     g_autoptr(GPtrArray) figures = g_ptr_array_new();
-    for (guint i = 0; i < doc->blocks->len; i++) {
-        const block *next = doc->blocks->pdata[i];
+    for (guint i = 0; i < content->blocks->len; i++) {
+        const block *next = content->blocks->pdata[i];
         if (next->figure)
             g_ptr_array_add(figures, next->figure);
     }
@@ -46,7 +46,7 @@ static crowdcut_status write_page(const document *doc, const results *study,
 
     g_autofree char *title = page_title(study);
     g_autoptr(GString) page = g_string_new(NULL);
-    TRY(document_html(doc, title, plots_folder, page, err));
+    TRY(article_html(content, title, plots_folder, page, err));
     return write_text(folder, "report.html", page->str, err);
 }
 
@@ -56,19 +56,19 @@ crowdcut_status publish(const results *study, const publish_options *options, co
     g_autoptr(summary) summed = summary_create(study);
     TRY(summary_csv_write(summed, folder, err));
 
-    g_autoptr(document) doc = document_create();
-    TRY(report_in_full(doc, summed, options, err));
-    g_autofree char *markdown = document_markdown(doc);
+    g_autoptr(article) content = article_create();
+    TRY(report_in_full(content, summed, options, err));
+    g_autofree char *markdown = article_markdown(content);
     TRY(write_text(folder, "tables.md", markdown, err));
-    g_autofree char *latex = document_latex(doc);
+    g_autofree char *latex = article_latex(content);
     TRY(write_text(folder, "tables.tex", latex, err));
-    return options->plots ? write_page(doc, study, options, folder, err) : CROWDCUT_OK;
+    return options->plots ? write_page(content, study, options, folder, err) : CROWDCUT_OK;
 }
 
 char *publish_terminal(const results *study, bool colour)
 {
     g_autoptr(summary) summed = summary_create(study);
-    g_autoptr(document) doc = document_create();
-    report_for_terminal(doc, summed);
-    return document_terminal(doc, colour);
+    g_autoptr(article) content = article_create();
+    report_for_terminal(content, summed);
+    return article_terminal(content, colour);
 }

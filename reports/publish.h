@@ -9,9 +9,9 @@ typedef struct publish_options {
     bool animate; /* a GIF for each source */
     int jobs;     /* how many gnuplot processes may run at once */
 
-    /* A command's own blocks (see document/document.h), before and after the answer. Either may be
+    /* A command's own blocks (see article/article.h), before and after the answer. Either may be
      * NULL. Publishing empties them. */
-    struct document *opening, *sections;
+    struct article *opening, *sections;
 } publish_options;
 
 /* Fails if what publishing needs is not installed, which is best known before a long study. */

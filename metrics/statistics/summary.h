@@ -9,7 +9,7 @@
 /* How a mean compares with the others of its contest and level. */
 typedef enum standing {
     STANDING_BEHIND, /* or nobody stands out */
-    STANDING_CLOSE, /* tested against the lowest, and not significantly above it */
+    STANDING_CLOSE,  /* tested against the lowest, and not significantly above it */
     STANDING_LOWEST
 } standing;
 

@@ -98,7 +98,7 @@ static void say_cost(GString *out, const verdict *found, double price)
     g_string_append(out, ").");
 }
 
-static void describe_levels(document *doc, block_kind kind, const summary *study,
+static void describe_levels(article *page, block_kind kind, const summary *study,
                             const contest *group)
 {
     bool finished = false;
@@ -112,48 +112,48 @@ static void describe_levels(document *doc, block_kind kind, const summary *study
                         level_name(level));
         say_lead(text, found);
         say_cost(text, found, study->results->costs.migration);
-        document_add(doc, kind, "%s", text->str);
+        article_add(page, kind, "%s", text->str);
     }
     if (!finished)
-        document_add(doc, kind, "No partitioner finished all its runs on %s.", group->title);
+        article_add(page, kind, "No partitioner finished all its runs on %s.", group->title);
 }
 
-static void note_evidence(document *doc, const contest *group)
+static void note_evidence(article *page, const contest *group)
 {
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
         const verdict *found = &group->verdicts[level];
         if (!found->runner_up || found->evidence != EVIDENCE_NONE)
             continue;
-        document_add(doc, BLOCK_NOTE, "%s",
-                     found->leader->run_count == 1
-                         ? "With one seed, a lead may be chance; --seeds 10 tests it."
-                         : "Runs that are the same for every seed count as one sample, so no "
-                           "significance is claimed between them.");
+        article_add(page, BLOCK_NOTE, "%s",
+                    found->leader->run_count == 1
+                        ? "With one seed, a lead may be chance; --seeds 10 tests it."
+                        : "Runs that are the same for every seed count as one sample, so no "
+                          "significance is claimed between them.");
         return;
     }
 }
 
-static void note_assumed_views(document *doc, const results *study)
+static void note_assumed_views(article *page, const results *study)
 {
     for (size_t i = 0; i < study->source_count; i++) {
         if (!study->sources[i].view_assumed)
             continue;
-        document_add(doc, BLOCK_NOTE,
-                     "The view radius is assumed, and the halo depends on it; --view sets yours.");
+        article_add(page, BLOCK_NOTE,
+                    "The view radius is assumed, and the halo depends on it; --view sets yours.");
         return;
     }
 }
 
-void answer_describe(document *doc, const summary *study, const contest *group)
+void answer_describe(article *page, const summary *study, const contest *group)
 {
-    describe_levels(doc, BLOCK_ANSWER, study, group);
-    note_evidence(doc, group);
-    note_assumed_views(doc, study->results);
+    describe_levels(page, BLOCK_ANSWER, study, group);
+    note_evidence(page, group);
+    note_assumed_views(page, study->results);
 }
 
-void answer_describe_briefly(document *doc, const summary *study, const contest *group)
+void answer_describe_briefly(article *page, const summary *study, const contest *group)
 {
-    describe_levels(doc, BLOCK_TEXT, study, group);
+    describe_levels(page, BLOCK_TEXT, study, group);
 }
 
 static void add_verdict(table *rows, const contest *group, crowdcut_level level)
@@ -176,7 +176,7 @@ static void add_verdict(table *rows, const contest *group, crowdcut_level level)
     table_add_text(rows, "%s", prices->str);
 }
 
-void answer_tabulate(document *doc, const summary *study)
+void answer_tabulate(article *page, const summary *study)
 {
     static const char *const titles[] = {"case",
                                          "level",
@@ -187,7 +187,7 @@ void answer_tabulate(document *doc, const summary *study)
                                          "ticks shorter by %",
                                          "significant",
                                          "ahead at migration prices"};
-    table *rows = document_table(doc, "The lowest overhead in each case");
+    table *rows = article_table(page, "The lowest overhead in each case");
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         table_add_column(rows, titles[i], 1);
     for (guint c = 0; c < study->contests->len; c++) {

@@ -1,13 +1,13 @@
 /* A contest's verdicts, put into words. */
 #pragma once
 
-#include "reports/document/document.h"
+#include "reports/article/article.h"
 
 /* Adds a paragraph for each level, and a note on how sure they are. */
-void answer_describe(document *doc, const summary *study, const contest *group);
+void answer_describe(article *page, const summary *study, const contest *group);
 
 /* The same paragraphs as plain text, without the note. */
-void answer_describe_briefly(document *doc, const summary *study, const contest *group);
+void answer_describe_briefly(article *page, const summary *study, const contest *group);
 
 /* Adds a table with a row for each contest and level. */
-void answer_tabulate(document *doc, const summary *study);
+void answer_tabulate(article *page, const summary *study);

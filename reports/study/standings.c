@@ -65,7 +65,7 @@ static void add_row(table *rows, const summary *study, const entrant *one)
     }
 }
 
-static void note_failures(document *doc, const contest *group)
+static void note_failures(article *page, const contest *group)
 {
     guint failed = 0;
     for (guint i = 0; i < group->entrants->len; i++) {
@@ -73,17 +73,17 @@ static void note_failures(document *doc, const contest *group)
         if (!one->failure || ++failed > MOST_FAILURES)
             continue;
         if (one->run_count == 1)
-            document_add(doc, BLOCK_TEXT, "%s failed: %s", one->label, one->failure);
+            article_add(page, BLOCK_TEXT, "%s failed: %s", one->label, one->failure);
         else
-            document_add(doc, BLOCK_TEXT, "%s failed on %zu of %zu seeds: %s", one->label,
-                         one->failures, one->run_count, one->failure);
+            article_add(page, BLOCK_TEXT, "%s failed on %zu of %zu seeds: %s", one->label,
+                        one->failures, one->run_count, one->failure);
     }
     if (failed > MOST_FAILURES)
-        document_add(doc, BLOCK_TEXT, "%u more failed; runs.csv has the reasons.",
-                     failed - MOST_FAILURES);
+        article_add(page, BLOCK_TEXT, "%u more failed; runs.csv has the reasons.",
+                    failed - MOST_FAILURES);
 }
 
-static void note_source(document *doc, const summary *study, const contest *group)
+static void note_source(article *page, const summary *study, const contest *group)
 {
     const source_result *origin = group->source;
     const run_result *run = contest_run(group);
@@ -94,17 +94,17 @@ static void note_source(document *doc, const summary *study, const contest *grou
                     origin->view_assumed ? " (assumed)" : "");
     if (!study->sweeps_sector_size)
         g_string_append_printf(facts, "; sector size %.6g", run->sector_size);
-    document_add(doc, BLOCK_NOTE, "%s.", facts->str);
+    article_add(page, BLOCK_NOTE, "%s.", facts->str);
     for (const char *const *note = origin->notes; note && *note; note++)
-        document_add(doc, BLOCK_NOTE, "%s", *note);
+        article_add(page, BLOCK_NOTE, "%s", *note);
 }
 
-void standings_tabulate(document *doc, const summary *study, const contest *group, guint most)
+void standings_tabulate(article *page, const summary *study, const contest *group, guint most)
 {
     g_autofree char *title =
         g_strconcat(group->source ? "" : "Geometric means over ", group->title, NULL);
-    document_add(doc, BLOCK_HEADING, "%s", title);
-    table *rows = document_table(doc, title);
+    article_add(page, BLOCK_HEADING, "%s", title);
+    table *rows = article_table(page, title);
     add_columns(rows, study, group);
     guint listed[CROWDCUT_LEVEL_COUNT] = {0};
     for (guint i = 0; i < group->entrants->len; i++) {
@@ -113,19 +113,19 @@ void standings_tabulate(document *doc, const summary *study, const contest *grou
             add_row(rows, study, one);
     }
     if (table_rows(rows) < group->entrants->len)
-        document_add(doc, BLOCK_NOTE, "These are the best %u of %u%s.", table_rows(rows),
-                     group->entrants->len, group->source ? "; summary.csv has all" : "");
-    note_failures(doc, group);
+        article_add(page, BLOCK_NOTE, "These are the best %u of %u%s.", table_rows(rows),
+                    group->entrants->len, group->source ? "; summary.csv has all" : "");
+    note_failures(page, group);
     if (group->source)
-        note_source(doc, study, group);
+        note_source(page, study, group);
 }
 
-void standings_explain(document *doc, const summary *study)
+void standings_explain(article *page, const summary *study)
 {
     const crowdcut_costs *costs = &study->results->costs;
-    document_add(doc, BLOCK_NOTE,
-                 "Overhead is the time that ticks take beyond perfect scaling. Prices in agent "
-                 "steps (%s): halo %.6g, migration %.6g, sector %.6g, message %.6g, call %.6g.",
-                 study->results->costs_name, costs->halo, costs->migration, costs->sector,
-                 costs->message, costs->call);
+    article_add(page, BLOCK_NOTE,
+                "Overhead is the time that ticks take beyond perfect scaling. Prices in agent "
+                "steps (%s): halo %.6g, migration %.6g, sector %.6g, message %.6g, call %.6g.",
+                study->results->costs_name, costs->halo, costs->migration, costs->sector,
+                costs->message, costs->call);
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "plots/chart.h"
-#include "reports/document/document.h"
+#include "reports/article/article.h"
 #include "reports/publish.h"
 #include "tests/support/invented.h"
 #include "tests/support/scratch.h"
@@ -120,16 +120,16 @@ Test(publish, names_stay_text_in_every_format)
 
 Test(publish, a_command_adds_its_own_sections_even_without_runs)
 {
-    g_autoptr(document) own = document_create();
-    document_add(own, BLOCK_HEADING, "Scaling");
-    table *rows = document_table(own, "Bytes");
+    g_autoptr(article) own = article_create();
+    article_add(own, BLOCK_HEADING, "Scaling");
+    table *rows = article_table(own, "Bytes");
     table_add_column(rows, "bytes", 0);
     table_add_number(rows, 1234567, NAN);
     for (int copy = 0; copy < 2; copy++) {
         chart *lines = chart_begin(&(chart_options){CHART_POINTS, "speed-up", .log_y = true});
         chart_series(lines, "measured", 0);
         chart_point(lines, 2, 1.9, NAN);
-        document_figure(own, chart_finish(lines), "Speed-up");
+        article_figure(own, chart_finish(lines), "Speed-up");
     }
     publish_with((publish_options){.plots = true, .sections = own});
     expect_in_file("report.html", "1,234,567");

@@ -3,7 +3,7 @@
 
 #include "partitioners/core/status.h"
 #include "plots/file.h"
-#include "reports/document/document.h"
+#include "reports/article/article.h"
 
 extern const char page_template[], page_style[], page_sorting[], page_player[],
     page_player_script[];
@@ -114,7 +114,7 @@ static crowdcut_status print_block(GString *out, const block *next, guint number
     return CROWDCUT_OK;
 }
 
-static void print_contents(GString *out, const document *self)
+static void print_contents(GString *out, const article *self)
 {
     g_string_append(out, "<nav aria-label=\"Contents\">");
     for (guint i = 0; i < self->blocks->len; i++) {
@@ -125,8 +125,8 @@ static void print_contents(GString *out, const document *self)
     g_string_append(out, "</nav>\n");
 }
 
-crowdcut_status document_html(const document *self, const char *title, const char *plots_folder,
-                              GString *page, crowdcut_error *err)
+crowdcut_status article_html(const article *self, const char *title, const char *plots_folder,
+                             GString *page, crowdcut_error *err)
 {
     g_autoptr(GString) body = g_string_new(NULL);
     bool listed = false;

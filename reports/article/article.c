@@ -1,4 +1,4 @@
-#include "reports/document/document.h"
+#include "reports/article/article.h"
 
 static void block_destroy(void *data)
 {
@@ -9,25 +9,25 @@ static void block_destroy(void *data)
     g_free(self);
 }
 
-document *document_create(void)
+article *article_create(void)
 {
-    document *self = g_new(document, 1);
+    article *self = g_new(article, 1);
     self->blocks = g_ptr_array_new_with_free_func(block_destroy);
     return self;
 }
 
-void document_destroy(document *self)
+void article_destroy(article *self)
 {
     g_ptr_array_unref(self->blocks);
     g_free(self);
 }
 
-static void add_block(document *self, block added)
+static void add_block(article *self, block added)
 {
     g_ptr_array_add(self->blocks, g_memdup2(&added, sizeof added));
 }
 
-void document_add(document *self, block_kind kind, const char *format, ...)
+void article_add(article *self, block_kind kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -36,20 +36,20 @@ void document_add(document *self, block_kind kind, const char *format, ...)
     add_block(self, (block){kind, .text = words_clean(text)});
 }
 
-table *document_table(document *self, const char *title)
+table *article_table(article *self, const char *title)
 {
     table *added = table_create(title);
     add_block(self, (block){BLOCK_TABLE, .table = added});
     return added;
 }
 
-void document_figure(document *self, figure *plot, const char *caption)
+void article_figure(article *self, figure *plot, const char *caption)
 {
     if (plot)
         add_block(self, (block){BLOCK_FIGURE, .text = words_clean(caption), .figure = plot});
 }
 
-void document_take(document *self, document *other)
+void article_take(article *self, article *other)
 {
     if (!other)
         return;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "plots/figure.h"
-#include "reports/document/table.h"
+#include "reports/article/table.h"
 
 typedef enum block_kind {
     BLOCK_ANSWER, /* a paragraph that stands out */
@@ -23,32 +23,32 @@ typedef struct block {
     figure *figure;
 } block;
 
-typedef struct document {
+typedef struct article {
     GPtrArray *blocks;
-} document;
+} article;
 
-document *document_create(void);
-void document_destroy(document *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(document, document_destroy)
+article *article_create(void);
+void article_destroy(article *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(article, article_destroy)
 
 /* Adds a block of any kind but a table or figure. */
-void document_add(document *self, block_kind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void article_add(article *self, block_kind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Adds a table, which the document owns and the caller fills. The title names it in LaTeX and for
+/* Adds a table, which the article owns and the caller fills. The title names it in LaTeX and for
  * screen readers; elsewhere the heading before it does. */
-table *document_table(document *self, const char *title);
+table *article_table(article *self, const char *title);
 
 /* Takes over the figure. A NULL figure adds nothing. */
-void document_figure(document *self, figure *plot, const char *caption);
+void article_figure(article *self, figure *plot, const char *caption);
 
 /* Moves the blocks of `other`, which may be NULL, to the end. */
-void document_take(document *self, document *other);
+void article_take(article *self, article *other);
 
 /* The caller releases these with g_free. They leave out the figures and the player. */
-char *document_terminal(const document *self, bool colour);
-char *document_markdown(const document *self);
-char *document_latex(const document *self); /* the tables alone */
+char *article_terminal(const article *self, bool colour);
+char *article_markdown(const article *self);
+char *article_latex(const article *self); /* the tables alone */
 
 /* One self-contained page. The figures must have been drawn in `plots_folder`. */
-crowdcut_status document_html(const document *self, const char *title, const char *plots_folder,
-                              GString *page, crowdcut_error *err);
+crowdcut_status article_html(const article *self, const char *title, const char *plots_folder,
+                             GString *page, crowdcut_error *err);

@@ -1,4 +1,4 @@
-#include "reports/document/document.h"
+#include "reports/article/article.h"
 
 enum { LINE_LENGTH = 100 };
 
@@ -108,7 +108,7 @@ static void print_table(screen *out, const table *grid)
     }
 }
 
-char *document_terminal(const document *self, bool colour)
+char *article_terminal(const article *self, bool colour)
 {
     screen out = {g_string_new(NULL), colour};
     for (guint i = 0; i < self->blocks->len; i++) {

@@ -1,4 +1,4 @@
-#include "reports/document/table.h"
+#include "reports/article/table.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "reports/document/document.h"
+#include "reports/article/article.h"
 
 static void print_text(GString *out, const char *before, const char *text)
 {
@@ -59,7 +59,7 @@ static void print_table(GString *out, const table *grid)
     g_string_append(out, "\\bottomrule\n\\end{tabular}}\n\\end{table}\n");
 }
 
-char *document_latex(const document *self)
+char *article_latex(const article *self)
 {
     GString *out = g_string_new("% Needs \\usepackage{booktabs,graphicx}.\n");
     for (guint i = 0; i < self->blocks->len; i++) {

@@ -25,7 +25,7 @@ typedef struct table {
     GArray *columns, *cells;
 } table;
 
-/* For document_table; others get their tables from that. */
+/* For article_table; others get their tables from that. */
 table *table_create(const char *title);
 void table_destroy(table *self);
 

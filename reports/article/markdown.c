@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "reports/document/document.h"
+#include "reports/article/article.h"
 
 static void print_text(GString *out, const char *before, const char *text)
 {
@@ -35,7 +35,7 @@ static void print_table(GString *out, const table *grid)
     }
 }
 
-char *document_markdown(const document *self)
+char *article_markdown(const article *self)
 {
     GString *out = g_string_new(NULL);
     for (guint i = 0; i < self->blocks->len; i++) {

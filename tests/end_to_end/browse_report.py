@@ -1,0 +1,125 @@
+"""Uses a report in headless Chromium. Arguments: the page, and the name of its first source."""
+
+import json
+import os
+import pathlib
+import shutil
+import sys
+import time
+import unittest
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.ui import WebDriverWait
+
+PAGE, SOURCE = pathlib.Path(sys.argv[1]).resolve().as_uri(), sys.argv[2]
+FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+           --disable-component-update --disable-sync --window-size=1280,900""".split()
+
+
+class Report(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        options = webdriver.ChromeOptions()
+        options.binary_location = shutil.which("chromium")
+        for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
+            options.add_argument(flag)
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+        cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        cls.addClassCleanup(cls.browser.quit)
+
+    def setUp(self):
+        self.browser.get(PAGE)
+        self.wait_until(lambda: all(note.text for note in self.all(".side p")))
+
+    def tearDown(self):
+        self.assertEqual(self.browser.get_log("browser"), [])
+
+    def all(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def evaluate(self, expression):
+        return self.browser.execute_script(f"return {expression}")
+
+    def wait_until(self, condition):
+        WebDriverWait(self.browser, 20, poll_frequency=0.05).until(lambda _: condition())
+
+    def press(self, key):
+        webdriver.ActionChains(self.browser).send_keys(key).perform()
+
+    def tab_to(self, element):
+        for _ in range(200):
+            self.press(Keys.TAB)
+            if self.browser.switch_to.active_element == element:
+                return
+        self.fail("the Tab key does not reach the element")
+
+    def picture(self):
+        return self.evaluate("document.querySelector('.map').toDataURL()")
+
+    def test_requests_nothing_and_shows_every_plot(self):
+        events = [json.loads(entry["message"])["message"] for entry in self.browser.get_log("performance")]
+        requests = [event["params"] for event in events if event["method"] == "Network.requestWillBeSent"]
+        urls = {request["request"]["url"] for request in requests if request["documentURL"] == PAGE}
+        self.assertEqual({url for url in urls if not url.startswith("data:")}, {PAGE})
+        widths = self.evaluate("[...document.images].map((image) => image.naturalWidth)")
+        self.assertEqual(len(widths), 14)
+        self.assertNotIn(0, widths)
+
+    def test_starts_with_the_answer(self):
+        self.assertRegex(self.all("h1 + .answer")[0].text, "at level sectors.*migration price")
+
+    def test_a_hostile_name_stays_text(self):
+        self.assertEqual(self.all("td")[0].text, f"{SOURCE} on 8 ranks")
+        self.assertEqual(self.all("#contest option")[0].text, f"{SOURCE} on 8 ranks")
+        self.assertEqual(self.evaluate("typeof ran"), "undefined")
+
+    def test_the_keyboard_sorts_a_table(self):
+        table = self.all("table")[0]
+        cells = lambda: table.find_elements(By.CSS_SELECTOR, "td:nth-child(4)")
+        column = lambda: [float(cell.text.split()[0].replace(",", "")) for cell in cells()]
+        values = column()
+        self.tab_to(table.find_elements(By.TAG_NAME, "button")[3])
+        self.press(Keys.ENTER)
+        self.assertEqual(column(), sorted(values))
+        self.press(Keys.SPACE)
+        self.assertEqual(column(), sorted(values, reverse=True))
+
+    def test_the_keyboard_works_the_player(self):
+        clock, start = self.all("#clock")[0], self.picture()
+        self.tab_to(self.all("#play")[0])
+        self.press(Keys.SPACE)
+        self.wait_until(lambda: clock.text != "0 s")
+        self.press(Keys.SPACE)
+        paused = clock.text
+        time.sleep(0.3)
+        self.assertEqual(clock.text, paused)
+
+        self.press(Keys.TAB + Keys.HOME)
+        self.assertEqual((clock.text, self.picture()), ("0 s", start))
+        self.press(Keys.END)
+        for layer in ("sectors", "subscribed", "agents"):
+            before = self.picture()
+            self.press(Keys.TAB + Keys.SPACE)
+            self.assertNotEqual(self.picture(), before, layer)
+        self.press(Keys.TAB + Keys.TAB + Keys.SPACE)
+        self.assertFalse(self.all(".loads")[0].is_displayed())
+
+    def test_the_keyboard_chooses_source_and_partitioner(self):
+        for chooser in self.all("#contest") + self.all(".side select")[:1]:
+            self.tab_to(chooser)
+            before = self.picture()
+            self.press(Keys.DOWN if chooser.get_property("selectedIndex") == 0 else Keys.UP)
+            self.wait_until(lambda: self.picture() != before)
+
+    def test_fits_a_phone(self):
+        phone = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+        self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
+        self.assertLessEqual(self.evaluate("document.documentElement.scrollWidth"), 360)
+        self.assertGreater(self.all(".map")[0].size["width"], 280)
+
+
+unittest.main(argv=sys.argv[:1])

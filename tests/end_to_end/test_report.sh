@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# report.html works in a browser, and its plots can be redrawn from the files beside them.
+here=$(dirname "$(realpath "$0")")
+# shellcheck source=tests/support/script.sh
+source "$here/../support/script.sh"
+
+# shellcheck disable=SC2016 # The backquotes must reach the program as they are.
+name='="it'\''s" `touch ran` <script>ran=1<!-- &#x.csv'
+"$CROWDCUT" record chaos --agents 300 --duration 20 -o "$name" >/dev/null
+expect_exit 0 "$CROWDCUT" compare "$name" station --agents 300 --duration 20 --seeds 3 \
+    -p kmeans,bisection,kmeans:level=agents --pdf --animate --out first
+expect_output 'view radius is assumed'
+
+mv first moved
+xmllint --noout --nonet moved/plots/*.svg
+[[ -z $(find . -name ran) ]] || fail "a source's name ran as a command"
+expect_equal "$(head -c 6 moved/plots/station-animation.gif)" GIF89a
+expect_equal "$(head -c 4 moved/plots/station-maps.pdf)" %PDF
+for plot in station-overhead station-halo station-maps overall-profile; do
+    mv "moved/plots/$plot.svg" drawn.svg
+    (cd moved/plots && gnuplot "$plot.gp")
+    cmp drawn.svg "moved/plots/$plot.svg"
+done
+
+# The page needs nothing beside it. Selenium is installed for Debian's own Python.
+cp moved/report.html alone.html
+/usr/bin/python3 "$here/browse_report.py" alone.html "$name"

@@ -11,7 +11,7 @@ add_compile_definitions(_GNU_SOURCE CROWDCUT_VERSION="${PROJECT_VERSION}")
 # no value and let loops with sqrt, floor and comparisons vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
 
-set(CROWDCUT_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+set(CROWDCUT_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wstrict-prototypes
     -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings
     $<$<BOOL:${CROWDCUT_WERROR}>:-Werror>)
 

@@ -3,6 +3,7 @@
 
 #include "command_list.h"
 #include "harness/cli/command.h"
+#include "harness/workers/worker.h"
 #include "partitioners/core/status.h"
 
 #define DECLARE(name) extern const command name##_command;
@@ -41,6 +42,8 @@ static exit_code dispatch(int argc, char **argv)
         printf("crowdcut %s\n", CROWDCUT_VERSION);
         return EXIT_DONE;
     }
+    if (g_str_equal(argv[1], WORKER_ARGUMENT))
+        return worker_main();
     for (const command *const *each = commands; *each; each++)
         if (g_str_equal((*each)->name, argv[1])) {
             g_autoptr(settings) given = command_parse(*each, argc, argv);

@@ -4,9 +4,9 @@
 #include <glib.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "partitioners/core/level.h"
+#include "scenarios/traces/export.h"
 
 static crowdcut_status fail_writing(const char *path, crowdcut_error *err)
 {
@@ -34,18 +34,8 @@ static void start_cell(csv_writer *self)
 void csv_text(csv_writer *self, const char *text)
 {
     start_cell(self);
-    const bool quoted = strpbrk(text, "\",;\t\r\n") != NULL;
-    if (quoted)
-        fputc('"', self->file);
-    if (text[0] && strchr("=+-@\t\r", text[0]))
-        fputc('\'', self->file);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', self->file);
-        fputc(*text, self->file);
-    }
-    if (quoted)
-        fputc('"', self->file);
+    g_autoptr(GString) cell = csv_append_text(g_string_new(NULL), text);
+    fputs(cell->str, self->file);
 }
 
 void csv_number(csv_writer *self, double value)

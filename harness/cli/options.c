@@ -16,7 +16,8 @@ const option_group movement_options = {
         {"sector-size", .argument = "M,...", .help = "the side of a sector", .repeats = true},
         {"view", .argument = "M,...", .help = "how far agents see", .repeats = true},
         {"world", .argument = "X0,Y0,X1,Y1", .help = "the box that sectors cover"},
-        {"geometry", .argument = "FILE.wkt", .help = "the walkable area of a trace"},
+        {"geometry", .argument = "FILE.wkt", .help = "the walkable area of a trace",
+         .names_files = true},
         {"periodic", .argument = "x|y|xy", .help = "the axes on which a trace's world wraps"},
         {"ticks-per-frame", .argument = "N", .help = "simulator steps that a frame stands for"},
         {"frame-dt", .argument = "S", .help = "seconds between frames, for a file without a clock"},
@@ -49,8 +50,23 @@ const option_group run_options = {
          .help = "frames between calls (each partitioner's own interval)", .repeats = true},
         {"costs", .argument = "COSTS",
          .help = "walksim (default), heavy, a file from calibrate, or prices: halo=,migration=,"
-                 "sector=,message=,call=, in agent steps or in the unit of agent="},
-        {"plugin", .argument = "FILE.so", .help = "loads a partitioner", .repeats = true},
+                 "sector=,message=,call=, in agent steps or in the unit of agent=",
+         .names_files = true},
+        {"plugin", .argument = "FILE.so", .help = "loads a partitioner", .repeats = true,
+         .names_files = true},
+        {0},
+    },
+};
+
+const option_group study_options = {
+    "Study:",
+    (const option_spec[]){
+        {"seeds", .argument = "N", .help = "repeats each run with this many seeds (1)"},
+        {"step", .argument = "S", .help = "simulated seconds in a row of steps.csv (1)"},
+        {"timeout", .argument = "S", .help = "fails a run whose partitioner takes longer in all",
+         .incidental = true},
+        {"resume", .help = "finishes the interrupted study in the results folder",
+         .incidental = true},
         {0},
     },
 };
@@ -121,8 +137,9 @@ static crowdcut_status read_world(const settings *settings, source_options *out,
 crowdcut_status options_for_source(const settings *settings, source_options *out,
                                    crowdcut_error *err)
 {
+    const char *geometry = settings_text(settings, "geometry");
     *out = (source_options){
-        .geometry = settings_text(settings, "geometry"),
+        .geometry = geometry ? settings_locate(settings, geometry) : NULL,
         .periodic = settings_text(settings, "periodic"),
         .format = settings_text(settings, "format"),
         .columns = settings_text(settings, "columns"),
@@ -139,4 +156,14 @@ crowdcut_status options_for_source(const settings *settings, source_options *out
     TRY(settings_real(settings, "ticks-per-frame", 1e-3, 1e9, &out->ticks_per_frame, err));
     TRY(settings_real(settings, "frame-dt", 1e-18, 1e9, &out->frame_dt_s, err));
     return read_world(settings, out, err);
+}
+
+crowdcut_status options_for_publishing(const settings *settings, publish_options *out,
+                                       crowdcut_error *err)
+{
+    *out = (publish_options){.plots = !settings_has(settings, "no-plots"),
+                             .pdf = settings_has(settings, "pdf"),
+                             .animate = settings_has(settings, "animate")};
+    TRY(options_jobs(settings, &out->jobs, err));
+    return publish_check(out, err);
 }

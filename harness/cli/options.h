@@ -2,11 +2,13 @@
 #pragma once
 
 #include "harness/cli/settings.h"
+#include "reports/publish.h"
 #include "scenarios/source.h"
 
 extern const option_group movement_options; /* --seed, --duration, --agents, the world, the clock */
 extern const option_group trace_options;    /* how to read a foreign trace */
 extern const option_group run_options;      /* -p, --ranks, --every, --costs, --plugin */
+extern const option_group study_options;    /* --seeds, --step, --timeout, --resume */
 extern const option_group output_options;   /* --out, --force, the plots */
 extern const option_group jobs_options;     /* --jobs */
 
@@ -21,3 +23,7 @@ crowdcut_status options_jobs(const settings *settings, int *jobs, crowdcut_error
 /* Appends the values of --sector-size or --view to an array of double. */
 crowdcut_status options_lengths(const settings *settings, const char *name, GArray *lengths,
                                 crowdcut_error *err);
+
+/* From output_options and jobs_options. */
+crowdcut_status options_for_publishing(const settings *settings, publish_options *out,
+                                       crowdcut_error *err);

@@ -9,12 +9,18 @@ settings *settings_create(const char *command_name)
     self->command_name = command_name;
     self->arguments = g_ptr_array_new_with_free_func(g_free);
     self->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    self->locations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return self;
 }
 
 static void copy_value(void *name, void *value, void *copy)
 {
     settings_set(copy, name, value);
+}
+
+static void copy_location(void *name, void *path, void *copy)
+{
+    settings_place(copy, name, path);
 }
 
 settings *settings_copy(const settings *self)
@@ -25,6 +31,8 @@ settings *settings_copy(const settings *self)
     for (guint i = 0; i < self->arguments->len; i++)
         g_ptr_array_add(copy->arguments, g_strdup(self->arguments->pdata[i]));
     g_hash_table_foreach(self->values, copy_value, copy);
+    g_hash_table_foreach(self->locations, copy_location, copy);
+    copy->base = g_strdup(self->base);
     return copy;
 }
 
@@ -35,6 +43,8 @@ void settings_destroy(settings *self)
     g_free(self->command_line);
     g_ptr_array_unref(self->arguments);
     g_hash_table_unref(self->values);
+    g_hash_table_unref(self->locations);
+    g_free(self->base);
     g_free(self);
 }
 
@@ -96,4 +106,25 @@ crowdcut_status settings_list(const settings *self, const char *name, double min
         g_array_append_val(values, value);
     }
     return CROWDCUT_OK;
+}
+
+char **settings_words(const settings *self, const char *name)
+{
+    const char *text = settings_text(self, name);
+    return g_strsplit(text ? text : "", ",", -1);
+}
+
+void settings_place(const settings *self, const char *name, const char *path)
+{
+    g_hash_table_replace(self->locations, g_strdup(name), g_strdup(path));
+}
+
+const char *settings_locate(const settings *self, const char *name)
+{
+    if (!g_hash_table_contains(self->locations, name)) {
+        const bool moved = self->base && !g_path_is_absolute(name);
+        g_autofree char *path = moved ? g_build_filename(self->base, name, NULL) : g_strdup(name);
+        settings_place(self, name, path);
+    }
+    return g_hash_table_lookup(self->locations, name);
 }

@@ -11,7 +11,8 @@ typedef struct option_spec {
     char letter;          /* 0 for none */
     const char *argument; /* its name in the help; NULL for a switch */
     const char *help;
-    bool repeats;    /* given again, it adds to a comma-separated list */
+    bool repeats; /* given again, it adds to a comma-separated list */
+    bool names_files;
     bool incidental; /* it changes no result, so manifests leave it out */
 } option_spec;
 
@@ -22,10 +23,12 @@ typedef struct option_group {
 
 typedef struct settings {
     const char *command_name;
-    char *command_line;   /* quoted for a shell */
-    char **argv;          /* borrowed from main */
-    GPtrArray *arguments; /* the words that are no options, owned */
-    GHashTable *values;   /* option name to text, both owned; a switch that is on holds "" */
+    char *command_line;    /* quoted for a shell */
+    char **argv;           /* borrowed from main */
+    GPtrArray *arguments;  /* the words that are no options, owned */
+    GHashTable *values;    /* option name to text, both owned; a switch that is on holds "" */
+    GHashTable *locations; /* a file's name as typed to where it is, if a study file moved it */
+    char *base;            /* the folder of other relative names; NULL for the working folder */
 } settings;
 
 settings *settings_create(const char *command_name);
@@ -49,3 +52,11 @@ crowdcut_status settings_integer(const settings *self, const char *name, int64_t
 /* Appends the numbers of a comma-separated list to `values`, an array of double. */
 crowdcut_status settings_list(const settings *self, const char *name, double min, double max,
                               bool whole, GArray *values, crowdcut_error *err);
+
+/* The words of a comma-separated option; none if it was not given. Release with g_strfreev. */
+char **settings_words(const settings *self, const char *name);
+
+/* Where the input file is that the user called `name`. The path belongs to the settings, whose
+ * `locations` thereby list every input. */
+const char *settings_locate(const settings *self, const char *name);
+void settings_place(const settings *self, const char *name, const char *path);

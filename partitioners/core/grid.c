@@ -243,3 +243,12 @@ int grid_sector_at(const grid *self, int32_t x, int32_t y)
     const int sector = grid_sector_in(self, nearest_cell(&self->x, x), nearest_cell(&self->y, y));
     return sector != CROWDCUT_NONE ? sector : grid_nearest(self, x, y, NULL);
 }
+
+grid grid_without_sight(const grid *self)
+{
+    grid blind = *self;
+    blind.memory = (arena){0};
+    blind.view = 0;
+    blind.x.reach = blind.y.reach = 0;
+    return blind;
+}

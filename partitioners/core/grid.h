@@ -39,3 +39,6 @@ int grid_sector_at(const grid *self, int32_t x, int32_t y);
 /* The sector nearest to a position in the frames' coordinates. With `candidates`, the one with the
  * nearest centre among those whose entry is not CROWDCUT_NONE, if there is any. */
 int grid_nearest(const grid *self, double x, double y, const int *candidates);
+
+/* A copy that borrows from `self`, in which agents see only their own sector. */
+grid grid_without_sight(const grid *self);

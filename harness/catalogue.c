@@ -1,0 +1,176 @@
+#include "harness/catalogue.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+#include "partitioners/core/level.h"
+#include "partitioners/core/status.h"
+#include "scenarios/given.h"
+
+enum { MAX_EXTRAS = 64, FIRST_PLUGIN = 1 };
+
+static const crowdcut_partitioner_type *extras[MAX_EXTRAS] = {&given_type};
+static size_t extra_count = FIRST_PLUGIN;
+
+#define THESIS "kmeans,qhull,peschlow,bisection,hybrid"
+
+static const char DEFAULT_SET[] = THESIS ",metis,zoltan-rcb:level=agents,lookahead";
+
+size_t catalogue_count(void)
+{
+    return crowdcut_builtin_count() + extra_count;
+}
+
+const crowdcut_partitioner_type *catalogue_at(size_t index)
+{
+    const size_t builtins = crowdcut_builtin_count();
+    return index < builtins ? crowdcut_builtin_at(index) : extras[index - builtins];
+}
+
+/* By the name with which a partitioner's text starts. */
+static const crowdcut_partitioner_type *find(const char *text)
+{
+    g_autofree char *name = g_strndup(text, strcspn(text, ":"));
+    for (size_t t = 0; t < catalogue_count(); t++)
+        if (g_str_equal(catalogue_at(t)->name, name))
+            return catalogue_at(t);
+    return NULL;
+}
+
+static crowdcut_status load_plugin(const char *path, crowdcut_error *err)
+{
+    /* Given a bare name, dlopen would search the system's libraries. */
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    void *library = dlopen(absolute, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "cannot load it (%s)", dlerror());
+    const crowdcut_partitioner_type *type = dlsym(library, "crowdcut_plugin");
+    if (!type)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "it must define `const crowdcut_partitioner_type crowdcut_plugin`");
+    TRY(choice_check_type(type, err));
+    if (find(type->name) == type)
+        return CROWDCUT_OK;
+    if (find(type->name) ||
+        g_strv_contains((const char *const[]){"all", "thesis", "peers", NULL}, type->name))
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the name '%s' is taken; choose another",
+                             type->name);
+    if (extra_count == MAX_EXTRAS)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "at most %d plug-ins can be loaded",
+                             MAX_EXTRAS - FIRST_PLUGIN);
+    extras[extra_count++] = type;
+    return CROWDCUT_OK;
+}
+
+crowdcut_status catalogue_load_plugins(const settings *settings, crowdcut_error *err)
+{
+    g_auto(GStrv) names = settings_words(settings, "plugin");
+    for (char **name = names; *name; name++) {
+        g_autofree char *place = g_strconcat("plug-in ", *name, NULL);
+        TRY(fail_within(err, load_plugin(settings_locate(settings, *name), err), place));
+    }
+    return CROWDCUT_OK;
+}
+
+crowdcut_status catalogue_parse(const settings *settings, const char *text, choice *out,
+                                crowdcut_error *err)
+{
+    TRY(choice_parse(text, extras, extra_count, out, err));
+    if (out->path[0])
+        g_strlcpy(out->path, settings_locate(settings, out->path), sizeof out->path);
+    return CROWDCUT_OK;
+}
+
+static bool is_path(const crowdcut_partitioner_type *type, const char *key)
+{
+    for (int p = 0; type && p < choice_param_count(type); p++)
+        if (g_str_equal(type->params[p].name, key))
+            return type->params[p].kind == CROWDCUT_PARAM_PATH;
+    return false;
+}
+
+/* Appends `start` followed by each combination of the values in `pairs`. */
+static void sweep(const char *start, char **pairs, GPtrArray *texts)
+{
+    if (!*pairs) {
+        if (!g_ptr_array_find_with_equal_func(texts, start, g_str_equal, NULL))
+            g_ptr_array_add(texts, g_strdup(start));
+        return;
+    }
+    g_auto(GStrv) pair = g_strsplit(*pairs, "=", 2);
+    const bool swept = pair[0] && pair[1] && *pair[1] && !is_path(find(start), pair[0]);
+    g_auto(GStrv) values = g_strsplit(swept ? pair[1] : " ", "/", -1);
+    for (char **value = values; *value; value++) {
+        g_autofree char *longer = swept ? g_strconcat(start, ":", pair[0], "=", *value, NULL)
+                                        : g_strconcat(start, ":", *pairs, NULL);
+        sweep(longer, pairs + 1, texts);
+    }
+}
+
+static bool is_in_set(const crowdcut_partitioner_type *type, const char *set)
+{
+    if (g_str_equal(set, "all"))
+        return type != &given_type;
+    if (g_str_equal(set, "peers"))
+        return g_regex_match_simple("^(metis|scotch|zoltan-.*)$", type->name, 0, 0);
+    g_auto(GStrv) thesis = g_strsplit(THESIS, ",", -1);
+    return g_str_equal(set, "thesis") && g_strv_contains((const char *const *)thesis, type->name);
+}
+
+/* A member of a set runs at each of its levels, unless the keys choose one. The thesis knows only
+ * sectors. */
+static void expand_member(const crowdcut_partitioner_type *type, char **words, GPtrArray *texts)
+{
+    g_autofree char *keys = g_strjoinv(":", words);
+    const bool chosen = strstr(keys, ":level=") != NULL;
+    for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
+        g_autofree char *key = g_strconcat(":level=", level_name(level), NULL);
+        const bool usual = level == type->default_level;
+        const bool wanted = chosen ? strstr(keys, key) || strstr(keys, "/")
+                                   : usual || !g_str_equal(words[0], "thesis");
+        g_autofree char *start = g_strconcat(type->name, usual || chosen ? "" : key, NULL);
+        if (wanted && type->interval_ticks[level] > 0)
+            sweep(start, words + 1, texts);
+    }
+}
+
+static void expand_one(const char *text, GPtrArray *texts)
+{
+    g_auto(GStrv) words = g_strsplit(*text ? text : " ", ":", -1);
+    bool is_set = false;
+    for (size_t t = 0; t < catalogue_count(); t++)
+        if (is_in_set(catalogue_at(t), words[0])) {
+            expand_member(catalogue_at(t), words, texts);
+            is_set = true;
+        }
+    if (!is_set)
+        sweep(words[0], words + 1, texts);
+}
+
+void catalogue_expand(const char *list, GPtrArray *texts)
+{
+    g_auto(GStrv) items = g_strsplit(list ? list : DEFAULT_SET, ",", -1);
+    for (char **item = items; *item; item++)
+        if (list || find(*item))
+            expand_one(g_strstrip(*item), texts);
+    for (size_t p = FIRST_PLUGIN; !list && p < extra_count; p++)
+        expand_one(extras[p]->name, texts);
+}
+
+char *catalogue_describe(const choice *choice, const char *text)
+{
+    GString *described = g_string_new(NULL);
+    for (int p = 0; p < choice_param_count(choice->type); p++) {
+        const crowdcut_param *param = &choice->type->params[p];
+        g_autofree char *key = g_strconcat(":", param->name, "=", NULL);
+        /* A path stays as typed, so that the row does not depend on the working folder. */
+        const char *typed = g_strrstr(text, key);
+        if (param->kind != CROWDCUT_PARAM_PATH)
+            g_string_append_printf(described, "%s%.12g", key, choice->params[p]);
+        else if (typed)
+            g_string_append_len(described, typed, (gssize)strcspn(typed + 1, ":") + 1);
+    }
+    if (choice->trigger >= 0)
+        g_string_append_printf(described, ":trigger=%.12g", choice->trigger);
+    return g_string_free(g_string_erase(described, 0, described->len ? 1 : 0), FALSE);
+}

@@ -1,0 +1,22 @@
+/* The partitioners that this process knows: the library's, `given`, and loaded plug-ins. */
+#pragma once
+
+#include "harness/cli/settings.h"
+#include "partitioners/core/choice.h"
+
+/* Loads what --plugin names. Plug-ins stay loaded until the process ends. */
+crowdcut_status catalogue_load_plugins(const settings *settings, crowdcut_error *err);
+
+size_t catalogue_count(void);
+const crowdcut_partitioner_type *catalogue_at(size_t index);
+
+/* Reads one partitioner with one value for each key. */
+crowdcut_status catalogue_parse(const settings *settings, const char *text, choice *out,
+                                crowdcut_error *err);
+
+/* Appends what a list as for -p stands for, with sets and sweeps spelt out, to `texts`, which owns
+ * the strings. A NULL list stands for the default comparison and the plug-ins. */
+void catalogue_expand(const char *list, GPtrArray *texts);
+
+/* Every parameter with its value, "slack=0.05:rounds=3". The caller releases it with g_free. */
+char *catalogue_describe(const choice *choice, const char *text);

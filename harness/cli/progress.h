@@ -1,0 +1,24 @@
+/* A progress line on standard error, if that is a terminal. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct progress {
+    const char *label;
+    bool on_terminal;
+    int64_t start_us, shown_us;
+} progress;
+
+progress progress_start(const char *label);
+
+/* Whether it is time to redraw. */
+bool progress_is_due(const progress *self);
+
+void progress_show(progress *self, double fraction);
+
+/* Clears the line. */
+void progress_end(const progress *self);
+
+/* Whether standard output takes colour. */
+bool terminal_has_colour(void);

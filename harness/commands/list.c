@@ -1,0 +1,94 @@
+/* crowdcut list: the scenarios, the partitioners with their parameters, and the cost profiles. */
+#include <stdio.h>
+
+#include "harness/catalogue.h"
+#include "harness/cli/command.h"
+#include "metrics/profile.h"
+#include "partitioners/core/level.h"
+#include "partitioners/core/status.h"
+#include "partitioners/registry.h"
+#include "scenarios/scenario.h"
+
+static crowdcut_status list_scenarios(crowdcut_error *err)
+{
+    puts("Scenarios:");
+    for (const builtin_scenario *builtin = scenario_builtins(); builtin->name; builtin++) {
+        g_autofree char *summary = NULL;
+        TRY(scenario_summary(builtin->name, &summary, err));
+        printf("  %-12s %s\n", builtin->name, summary);
+    }
+    return CROWDCUT_OK;
+}
+
+static void list_partitioner(const crowdcut_partitioner_type *type)
+{
+    printf("  %-12s %s\n", type->name, type->summary ? type->summary : "");
+    for (int i = 0; i < CROWDCUT_LEVEL_COUNT; i++) {
+        const crowdcut_level level = (type->default_level + (unsigned)i) % CROWDCUT_LEVEL_COUNT;
+        if (type->interval_ticks[level] <= 0)
+            continue;
+        g_autofree char *key = g_strconcat("level=", level_name(level), NULL);
+        g_autofree char *interval =
+            type->interval_ticks[level] > 1
+                ? g_strdup_printf("every %g ticks", type->interval_ticks[level])
+                : g_strdup("on every frame");
+        printf("      %-18s %s, called %s\n", key, i ? "also possible" : "the default", interval);
+    }
+    for (const crowdcut_param *param = type->params; param && param->name; param++) {
+        const bool is_path = param->kind == CROWDCUT_PARAM_PATH;
+        g_autofree char *key = is_path ? g_strdup_printf("%s=FILE", param->name)
+                                       : g_strdup_printf("%s=%g", param->name, param->initial);
+        printf("      %-18s %s", key, param->help ? param->help : "");
+        if (!is_path)
+            printf(" (%g to %g)", param->min, param->max);
+        putchar('\n');
+    }
+}
+
+static void list_partitioners(void)
+{
+    static const char *const optional[] = {"zoltan-rcb", "zoltan-rib", "zoltan-hsfc", "zoltan-phg",
+                                           "scotch"};
+    puts("\nPartitioners, for -p NAME:KEY=VALUE:");
+    for (size_t t = 0; t < catalogue_count(); t++)
+        list_partitioner(catalogue_at(t));
+    for (size_t i = 0; i < G_N_ELEMENTS(optional); i++)
+        if (registry_missing_package(optional[i]))
+            printf("  %-12s not in this build; install %s and build again\n", optional[i],
+                   registry_missing_package(optional[i]));
+    puts("\nKeys of every partitioner:\n"
+         "  every=FRAMES  calls it on frames 0, FRAMES, 2*FRAMES, ...\n"
+         "  trigger=X     but, after frame 0, only if max/mean load - 1 exceeds X\n"
+         "\nSets:\n"
+         "  thesis        the five of Thiel's thesis\n"
+         "  peers         METIS, Scotch and Zoltan, at each level\n"
+         "  all           all but `given`, at each level");
+}
+
+static crowdcut_status list(const settings *settings, crowdcut_error *err)
+{
+    TRY(catalogue_load_plugins(settings, err));
+    TRY(list_scenarios(err));
+    list_partitioners();
+    puts("\nCost profiles, for --costs:");
+    for (const named_profile *preset = profile_presets(); preset->name; preset++)
+        printf("  %-12s halo=%g,migration=%g: %s\n", preset->name, preset->costs.halo,
+               preset->costs.migration, preset->summary);
+    return CROWDCUT_OK;
+}
+
+static exit_code run(settings *settings)
+{
+    crowdcut_error err;
+    return command_finish(list(settings, &err), &err);
+}
+
+const command list_command = {
+    .name = "list",
+    .summary = "Lists the scenarios, the partitioners and their parameters.",
+    .options = {&(const option_group){
+        "Options:", (const option_spec[]){{"plugin", .argument = "FILE.so",
+                                           .help = "lists this one too", .repeats = true},
+                                          {0}}}},
+    .run = run,
+};

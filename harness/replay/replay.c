@@ -1,0 +1,198 @@
+#include "harness/replay/replay.h"
+
+#include <glib.h>
+
+#include "partitioners/core/status.h"
+
+/* The movement as seen on one grid. */
+typedef struct viewpoint {
+    double sector_size, view;
+    grid *grid;
+    tracker *tracker;
+    census *census; /* once a run at level sectors needs it */
+    tracked_frame tracked;
+} viewpoint;
+
+typedef struct run {
+    viewpoint *viewpoint;
+    int ranks;
+    placement *placement;
+    scorer *scorer;
+    timeline *timeline;
+    assignment placed;
+    frame_score score;
+    char *failure;
+} run;
+
+struct replay {
+    GPtrArray *viewpoints, *runs;
+    uint64_t checksum;
+    volatile int *active;
+    int unwatched;
+    int *agent_rank, *subscribers; /* of the latest scene */
+};
+
+static void destroy_viewpoint(void *data)
+{
+    viewpoint *self = data;
+    census_destroy(self->census);
+    tracker_destroy(self->tracker);
+    grid_destroy(self->grid);
+    g_free(self);
+}
+
+replay *replay_create(volatile int *active)
+{
+    replay *self = g_new0(replay, 1);
+    self->viewpoints = g_ptr_array_new_with_free_func(destroy_viewpoint);
+    self->runs = g_ptr_array_new_with_free_func(g_free);
+    self->active = active ? active : &self->unwatched;
+    *self->active = CROWDCUT_NONE;
+    return self;
+}
+
+void replay_destroy(replay *self)
+{
+    if (!self)
+        return;
+    for (guint r = 0; r < self->runs->len; r++) {
+        const run *each = self->runs->pdata[r];
+        *self->active = (int)r;
+        placement_destroy(each->placement);
+        *self->active = CROWDCUT_NONE;
+        scorer_destroy(each->scorer);
+        timeline_destroy(each->timeline);
+        g_free(each->failure);
+    }
+    g_ptr_array_unref(self->runs);
+    g_ptr_array_unref(self->viewpoints);
+    g_free(self->agent_rank);
+    g_free(self->subscribers);
+    g_free(self);
+}
+
+static crowdcut_status find_viewpoint(replay *self, const source_info *info, viewpoint **out,
+                                      crowdcut_error *err)
+{
+    for (guint v = 0; v < self->viewpoints->len; v++) {
+        *out = self->viewpoints->pdata[v];
+        if ((*out)->sector_size == info->world.sector_size && (*out)->view == info->world.view)
+            return CROWDCUT_OK;
+    }
+    viewpoint *added = *out = g_new(viewpoint, 1);
+    *added = (viewpoint){.sector_size = info->world.sector_size, .view = info->world.view};
+    crowdcut_status status = grid_create(&info->world, info->scale, &added->grid, err);
+    if (status == CROWDCUT_OK)
+        status = tracker_create(added->grid, &added->tracker, err);
+    if (status == CROWDCUT_OK)
+        g_ptr_array_add(self->viewpoints, added);
+    else
+        destroy_viewpoint(added);
+    return status;
+}
+
+static crowdcut_status start_run(replay *self, run *added, const source_info *info,
+                                 const replay_plan *plan, crowdcut_error *err)
+{
+    TRY(find_viewpoint(self, info, &added->viewpoint, err));
+    const grid *grid = added->viewpoint->grid;
+    if (plan->choice->level == CROWDCUT_LEVEL_SECTORS && !added->viewpoint->census)
+        TRY(census_create(grid->sectors.count, &added->viewpoint->census, err));
+    const balancer_config balancing = {plan->choice, grid,        plan->ranks,
+                                       plan->seed,   plan->costs, info->ticks_per_frame};
+    TRY(placement_create(&balancing, &added->placement, err));
+    added->ranks = plan->ranks;
+    added->scorer = scorer_create(grid, plan->ranks, plan->choice->level);
+    added->timeline = timeline_create(
+        &(timeline_config){plan->ranks, plan->costs, info->frames, info->frame_dt_s, plan->step_s});
+    return CROWDCUT_OK;
+}
+
+void replay_add(replay *self, const source_info *info, const replay_plan *plan)
+{
+    run *added = g_new0(run, 1);
+    crowdcut_error err;
+    *self->active = (int)self->runs->len;
+    if (start_run(self, added, info, plan, &err) != CROWDCUT_OK)
+        added->failure = g_strdup(err.message);
+    *self->active = CROWDCUT_NONE;
+    g_ptr_array_add(self->runs, added);
+}
+
+static crowdcut_status advance_run(run *self, crowdcut_error *err)
+{
+    const viewpoint *seen = self->viewpoint;
+    TRY(placement_advance(self->placement, &seen->tracked, seen->census, &self->placed, err));
+    TRY(scorer_advance(self->scorer, seen->tracker, &seen->tracked, seen->census, &self->placed,
+                       &self->score, err));
+    timeline_add(self->timeline, seen->tracked.frame, &self->score);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status replay_advance(replay *self, const frame *frame, crowdcut_error *err)
+{
+    self->checksum += frame_checksum(frame);
+    for (guint v = 0; v < self->viewpoints->len; v++) {
+        viewpoint *each = self->viewpoints->pdata[v];
+        TRY(tracker_advance(each->tracker, frame, &each->tracked, err));
+        if (each->census)
+            TRY(census_advance(each->census, &each->tracked, err));
+    }
+    for (guint r = 0; r < self->runs->len; r++) {
+        run *each = self->runs->pdata[r];
+        crowdcut_error reason;
+        *self->active = (int)r;
+        if (!each->failure && advance_run(each, &reason) != CROWDCUT_OK)
+            each->failure = g_strdup(reason.message);
+    }
+    *self->active = CROWDCUT_NONE;
+    return CROWDCUT_OK;
+}
+
+static run *run_at(const replay *self, size_t number)
+{
+    return self->runs->pdata[number];
+}
+
+const char *replay_failure(const replay *self, size_t run)
+{
+    return run_at(self, run)->failure;
+}
+
+const frame_score *replay_score(const replay *self, size_t run)
+{
+    return &run_at(self, run)->score;
+}
+
+scene replay_scene(replay *self, size_t run, const ground *ground)
+{
+    const struct run *shown = run_at(self, run);
+    const tracked_frame *tracked = &shown->viewpoint->tracked;
+    const grid *grid = shown->viewpoint->grid;
+    self->agent_rank = g_renew(int, self->agent_rank, tracked->frame->count);
+    for (size_t i = 0; i < tracked->frame->count; i++)
+        self->agent_rank[i] = assignment_rank(&shown->placed, tracked, i);
+    self->subscribers = g_renew(int, self->subscribers, (gsize)grid->sectors.count);
+    for (int s = 0; s < grid->sectors.count; s++)
+        self->subscribers[s] = scorer_subscribers(shown->scorer, s);
+    return (scene){.grid = grid,
+                   .ground = ground,
+                   .frame = tracked->frame,
+                   .ranks = shown->ranks,
+                   .agent_rank = self->agent_rank,
+                   .sector_owner = shown->placed.sector_owner,
+                   .subscribers = self->subscribers,
+                   .counts = shown->score.counts,
+                   .migrations = timeline_migrations(shown->timeline)};
+}
+
+void replay_finish(replay *self, size_t run, run_result *out)
+{
+    const struct run *finished = run_at(self, run);
+    out->failure = finished->failure;
+    if (finished->failure)
+        return;
+    out->checksum = self->checksum;
+    out->partition_s = placement_seconds(finished->placement);
+    timeline_finish(finished->timeline, out);
+}

@@ -1,0 +1,35 @@
+/* A results folder. Work goes on in a hidden folder within it, and finished files move out of there
+ * at the end, so none is ever seen half written, and an interrupted study can resume. */
+#pragma once
+
+#include "harness/cli/settings.h"
+
+typedef struct folder {
+    char *path;
+    char *work;    /* for journals and scratch files; removed at the end */
+    char *staging; /* the command writes its results here */
+    bool resumed;  /* it holds the work of an earlier, interrupted command */
+    bool complete; /* --resume found that the earlier command had finished */
+    bool made;     /* by this command */
+    bool keeps_work;
+    int lock;
+} folder;
+
+/* Follows --out, --force and --resume. The caller owns *out, even on failure. */
+crowdcut_status folder_open(const settings *settings, folder **out, crowdcut_error *err);
+
+/* A folder in the system's temporary one, for work that leaves no results. */
+crowdcut_status folder_open_temporary(folder **out, crowdcut_error *err);
+
+/* From now on, a failure or a signal leaves the work in place and says how to resume it. */
+void folder_keep_work(folder *self);
+
+/* Moves what is in `staging` into the folder, in place of earlier results. */
+crowdcut_status folder_commit(folder *self, crowdcut_error *err);
+
+/* Removes the work, unless it is kept and was not committed. */
+void folder_close(folder *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(folder, folder_close)
+
+/* Removes a file, or a folder with all in it, without following links. */
+void remove_tree(const char *path);

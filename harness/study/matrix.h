@@ -1,0 +1,12 @@
+/* The runs that the lists in a study's settings stand for. */
+#pragma once
+
+#include "harness/study/study.h"
+
+/* Adds the sources that the arguments name, and every combination of partitioner, rank count,
+ * interval, sector size, view and seed on each. Writes the defaults that it uses into the settings,
+ * so that they describe the study in full. */
+crowdcut_status matrix_fill(study *self, crowdcut_error *err);
+
+/* Appends --ranks, or its default, to an array of double. */
+crowdcut_status matrix_ranks(settings *settings, GArray *ranks, crowdcut_error *err);

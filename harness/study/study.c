@@ -1,0 +1,199 @@
+#include "harness/study/study.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "harness/catalogue.h"
+#include "harness/cli/options.h"
+#include "partitioners/core/status.h"
+#include "scenarios/scenario.h"
+#include "scenarios/traces/single.h"
+
+static const char *keep(const study *self, const char *text)
+{
+    return g_string_chunk_insert_const(self->strings, text);
+}
+
+static crowdcut_status load_costs(study *self, crowdcut_error *err)
+{
+    const char *given = settings_text(self->settings, "costs");
+    self->costs_name = keep(self, given ? given : profile_presets()->name);
+    if (g_hash_table_contains(self->settings->locations, self->costs_name) ||
+        profile_is_file(self->costs_name))
+        return profile_load(settings_locate(self->settings, self->costs_name), &self->profile, err);
+    return profile_parse(self->costs_name, &self->profile, err);
+}
+
+crowdcut_status study_create(settings *settings, const char *journal, study **out,
+                             crowdcut_error *err)
+{
+    study *self = *out = g_new(study, 1);
+    *self = (study){
+        .settings = settings,
+        .sources = g_array_new(FALSE, FALSE, sizeof(study_source)),
+        .source_results = g_array_new(FALSE, FALSE, sizeof(source_result)),
+        .runs = g_array_new(FALSE, FALSE, sizeof(run_result)),
+        .states = g_array_new(FALSE, FALSE, sizeof(run_state)),
+        .workers = g_ptr_array_new(),
+        .strings = g_string_chunk_new(4096),
+        .notes = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+        .outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+        .resolved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+    };
+    self->journal = keep(self, journal);
+    TRY(options_for_source(settings, &self->options, err));
+    TRY(load_costs(self, err));
+    TRY(catalogue_load_plugins(settings, err));
+    if (g_mkdir_with_parents(journal, 0777) != 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot make %s: %s", journal,
+                             g_strerror(errno));
+    return CROWDCUT_OK;
+}
+
+void study_destroy(study *self)
+{
+    if (!self)
+        return;
+    g_array_unref(self->sources);
+    g_array_unref(self->source_results);
+    g_array_unref(self->runs);
+    g_array_unref(self->states);
+    g_ptr_array_unref(self->workers);
+    g_string_chunk_free(self->strings);
+    g_ptr_array_unref(self->notes);
+    g_ptr_array_unref(self->outcomes);
+    g_hash_table_unref(self->resolved);
+    g_free(self);
+}
+
+static bool is_file_name(const char *name)
+{
+    for (const builtin_scenario *builtin = scenario_builtins(); builtin->name; builtin++)
+        if (g_str_equal(builtin->name, name))
+            return false;
+    return !g_str_equal(name, "-");
+}
+
+crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *err)
+{
+    g_autofree char *scratch = g_strdup_printf("%s/%u.trace", self->journal, self->sources->len);
+    const char *path = is_file_name(name) ? settings_locate(self->settings, name) : name;
+    const char *opens_as = NULL;
+    TRY(source_import(path, &self->options, scratch, &opens_as, err));
+    g_autoptr(source) opened = NULL;
+    TRY(source_open(opens_as, &self->options, &opened, err));
+
+    const source_info *info = &opened->info;
+    char **notes = g_strdupv((char **)info->notes);
+    g_ptr_array_add(self->notes, notes);
+    study_source added = {keep(self, opens_as), keep(self, info->format),
+                          info->world,          info->peak_agents,
+                          info->seeded,         info->grows_with_ranks};
+    added.world.cells = NULL;
+    const source_result result = {keep(self, name),   info->frames,
+                                  info->frame_dt_s,   info->ticks_per_frame,
+                                  info->view_assumed, (const char *const *)notes};
+    g_array_append_val(self->sources, added);
+    g_array_append_val(self->source_results, result);
+    return CROWDCUT_OK;
+}
+
+/* A source's default for the one may depend on the other, so only the source can tell. */
+static crowdcut_status resolve_lengths(study *self, const run_request *request, run_result *run,
+                                       crowdcut_error *err)
+{
+    g_autofree char *key =
+        g_strdup_printf("%zu %a %a", request->source, request->sector_size, request->view);
+    const crowdcut_world *world = g_hash_table_lookup(self->resolved, key);
+    if (!world) {
+        source_options options = self->options;
+        options.sector_size = request->sector_size;
+        options.has_view = !isnan(request->view);
+        options.view = options.has_view ? request->view : 0;
+        g_autoptr(source) opened = NULL;
+        TRY(source_open(study_source_at(self, request->source)->opens_as, &options, &opened, err));
+        int columns = 0;
+        int rows = 0;
+        TRY(crowdcut_world_measure(&opened->info.world, &columns, &rows, err));
+        world = g_memdup2(&opened->info.world, sizeof *world);
+        g_hash_table_insert(self->resolved, g_steal_pointer(&key), (void *)world);
+    }
+    run->sector_size = world->sector_size;
+    run->view = world->view;
+    return CROWDCUT_OK;
+}
+
+crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_error *err)
+{
+    if (self->runs->len == STUDY_MAX_RUNS)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "the study has over %d runs; shorten its lists, or split it",
+                             STUDY_MAX_RUNS);
+    choice choice;
+    TRY(catalogue_parse(self->settings, request->partitioner, &choice, err));
+    if (choice.every == 0)
+        choice.every = request->every;
+    const source_result *source = study_source_result_at(self, request->source);
+    g_autofree char *params = catalogue_describe(&choice, request->partitioner);
+    run_result run = {.source = source->name,
+                      .partitioner = keep(self, request->partitioner),
+                      .algorithm = choice.type->name,
+                      .params = keep(self, params),
+                      .level = choice.level,
+                      .ranks = request->ranks,
+                      .every = choice_every(&choice, source->ticks_per_frame),
+                      .seed = request->seed};
+    TRY(resolve_lengths(self, request, &run, err));
+    const run_state state = {request->source, request->stretch, .filmed = request->filmed};
+    g_array_append_val(self->runs, run);
+    g_array_append_val(self->states, state);
+    return CROWDCUT_OK;
+}
+
+bool study_collect(study *self, size_t run)
+{
+    run_state *state = study_state_at(self, run);
+    run_result *result = study_run_at(self, run);
+    journal_note note;
+    GBytes *outcome = state->done ? NULL : journal_fetch(self->journal, run, result, &note);
+    if (!outcome)
+        return state->done;
+    g_ptr_array_add(self->outcomes, outcome);
+    const char *worker = keep(self, note.worker);
+    if (*worker && !g_ptr_array_find(self->workers, worker, NULL))
+        g_ptr_array_add(self->workers, (void *)worker);
+    g_autofree char *film_path = journal_film_path(self->journal, run);
+    if (state->filmed && !result->failure && g_file_test(film_path, G_FILE_TEST_EXISTS))
+        result->film_path = keep(self, film_path);
+    state->shared_s = note.shared_s;
+    state->done = true;
+    return true;
+}
+
+results study_results(const study *self)
+{
+    return (results){.command = self->settings->command_line,
+                     .costs_name = self->costs_name,
+                     .costs = self->profile.costs,
+                     .sources = (const void *)self->source_results->data,
+                     .source_count = self->source_results->len,
+                     .runs = (const void *)self->runs->data,
+                     .run_count = self->runs->len};
+}
+
+size_t study_report_failures(const study *self)
+{
+    enum { SHOWN = 5 };
+    size_t failed = 0;
+    fflush(stdout);
+    for (guint r = 0; r < self->runs->len; r++) {
+        const run_result *run = study_run_at(self, r);
+        if (run->failure && ++failed <= SHOWN)
+            fprintf(stderr, "crowdcut: %s failed on %s with %d ranks: %s\n", run->partitioner,
+                    run->source, run->ranks, run->failure);
+    }
+    if (failed > SHOWN)
+        fprintf(stderr, "crowdcut: %zu runs failed in all; runs.csv has the reasons\n", failed);
+    return failed;
+}

@@ -1,0 +1,96 @@
+/* Sources, and the runs to make on them, with their outcomes once they are known. */
+#pragma once
+
+#include "harness/workers/batch.h"
+#include "harness/workers/journal.h"
+#include "metrics/profile.h"
+#include "scenarios/source.h"
+
+enum { STUDY_MAX_RUNS = 1000000 };
+
+typedef struct study_source {
+    const char *opens_as; /* the name for source_open */
+    const char *format;
+    crowdcut_world world; /* with the first sector size and view, and without cells */
+    int64_t peak_agents;
+    bool seeded, grows_with_ranks;
+} study_source;
+
+/* A run to add. Zero leaves `every` to the partitioner and `sector_size` to the source. */
+typedef struct run_request {
+    size_t source;
+    const char *partitioner; /* with one value for each key */
+    int ranks, every;
+    double sector_size;
+    double view; /* NAN for the source's own */
+    uint64_t seed;
+    stretch stretch;
+    bool filmed;
+} run_request;
+
+typedef struct run_state {
+    size_t source;
+    stretch stretch;
+    bool filmed, done;
+    double shared_s; /* see journal_note */
+} run_state;
+
+/* Read the members freely; change them only through the functions. */
+typedef struct study {
+    settings *settings; /* borrowed */
+    source_options options;
+    const char *costs_name;
+    cost_profile profile;
+    const char *journal;     /* the folder for imported traces and finished runs */
+    const char *assignments; /* the folder for assignments.csv, or NULL; the caller may set it */
+
+    GArray *sources, *source_results; /* of study_source and of source_result, in step */
+    GArray *runs, *states;            /* of run_result and of run_state, in step */
+    GPtrArray *workers;               /* each host and processor that made a run */
+
+    GStringChunk *strings;
+    GPtrArray *notes, *outcomes;
+    GHashTable *resolved; /* sector sizes and views already checked */
+} study;
+
+/* Loads the plug-ins and the cost profile. `journal` is a folder that is made if need be, that all
+ * workers can reach, and that only this study uses. The caller owns *out, even on failure. */
+crowdcut_status study_create(settings *settings, const char *journal, study **out,
+                             crowdcut_error *err);
+void study_destroy(study *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(study, study_destroy)
+
+/* Reads a foreign trace, and checks any source. Sources are numbered from 0. */
+crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *err);
+
+/* Checks the request and resolves its defaults. Runs are numbered from 0. */
+crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_error *err);
+
+/* Whether the run is done, after looking for it in the journal. */
+bool study_collect(study *self, size_t run);
+
+/* Borrows from the study, until something is added to it. */
+results study_results(const study *self);
+
+static inline run_result *study_run_at(const study *self, size_t run)
+{
+    return &g_array_index(self->runs, run_result, run);
+}
+
+static inline run_state *study_state_at(const study *self, size_t run)
+{
+    return &g_array_index(self->states, run_state, run);
+}
+
+static inline const study_source *study_source_at(const study *self, size_t source)
+{
+    return &g_array_index(self->sources, study_source, source);
+}
+
+static inline const source_result *study_source_result_at(const study *self, size_t source)
+{
+    return &g_array_index(self->source_results, source_result, source);
+}
+
+/* Counts the runs that failed, and prints the first few reasons to standard error. */
+size_t study_report_failures(const study *self);

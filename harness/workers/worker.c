@@ -1,0 +1,31 @@
+#include "harness/workers/worker.h"
+
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "harness/mpi_session.h"
+#include "harness/workers/play.h"
+
+exit_code worker_main(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    struct stat file;
+    if (fstat(STDIN_FILENO, &file) != 0 || (size_t)file.st_size <= sizeof(batch_watch))
+        return EXIT_USAGE;
+    const size_t size = (size_t)file.st_size;
+    batch_watch *watch = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, STDIN_FILENO, 0);
+    if (watch == MAP_FAILED)
+        return EXIT_USAGE;
+
+    g_autoptr(GBytes) packed = g_bytes_new(watch + 1, size - sizeof *watch);
+    batch work;
+    g_autoptr(GPtrArray) owned = batch_unpack(packed, &work);
+    watch->status = play_batch(&work, watch, &watch->error);
+    watch->finished = true;
+    settings_destroy(work.settings);
+    mpi_stop();
+    return EXIT_DONE;
+}

@@ -1,0 +1,34 @@
+/* Turns the agents that a simulator passes into a frame: checked, sorted and in fixed point. */
+#pragma once
+
+#include "partitioners/core/frame.h"
+#include "partitioners/core/memory.h"
+
+typedef struct numbered_id {
+    uint64_t id;
+    size_t index;
+} numbered_id;
+
+/* Starts as {0}. */
+typedef struct intake {
+    bool reordered;
+    VECTOR(numbered_id) order, spare; /* if reordered, where each agent of the frame came from */
+    VECTOR(uint64_t) id;
+    VECTOR(int32_t) x, y;
+    VECTOR(uint32_t) weight;
+} intake;
+
+/* The finest scale that leaves room for positions well outside the world. */
+scale intake_scale(const crowdcut_world *world);
+
+/* Fills the frame's count and arrays, which borrow from both `self` and `agents`. */
+crowdcut_status intake_frame(intake *self, const crowdcut_world *world,
+                             const crowdcut_agents *agents, frame *out, crowdcut_error *err);
+
+/* The caller's index of an agent of the latest frame. */
+static inline size_t intake_index(const intake *self, size_t agent)
+{
+    return self->reordered ? self->order.at[agent].index : agent;
+}
+
+void intake_release(intake *self);

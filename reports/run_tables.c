@@ -1,0 +1,103 @@
+#include "reports/run_tables.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <math.h>
+
+#include "partitioners/core/status.h"
+#include "reports/csv.h"
+
+static void write_key(csv_writer *csv, const run_result *run)
+{
+    csv_setting(csv, run);
+    csv_integer(csv, run->seed);
+}
+
+static void write_metric_names(csv_writer *csv)
+{
+    for (metric m = 0; m < METRIC_COUNT; m++)
+        csv_text(csv, metric_infos[m].name);
+}
+
+/* NULL leaves the cells empty. */
+static void write_metrics(csv_writer *csv, const double *value)
+{
+    for (metric m = 0; m < METRIC_COUNT; m++)
+        csv_number(csv, value ? value[m] : NAN);
+}
+
+static void runs_header(csv_writer *csv)
+{
+    csv_text(csv, "status");
+    write_metric_names(csv);
+    csv_text(csv, "checksum");
+}
+
+static void runs_rows(csv_writer *csv, const run_result *run)
+{
+    g_autofree char *status =
+        run->failure ? g_strconcat("failed: ", run->failure, NULL) : g_strdup("ok");
+    /* The letter keeps spreadsheets from rounding it as a number. */
+    g_autofree char *checksum = g_strdup_printf("x%016" PRIx64, run->checksum);
+    write_key(csv, run);
+    csv_text(csv, status);
+    write_metrics(csv, run->failure ? NULL : run->value);
+    csv_text(csv, run->failure ? "" : checksum);
+    csv_end_row(csv);
+}
+
+static void timings_header(csv_writer *csv)
+{
+    csv_text(csv, "partition_s");
+}
+
+static void timings_rows(csv_writer *csv, const run_result *run)
+{
+    write_key(csv, run);
+    csv_number(csv, run->failure ? NAN : round(run->partition_s * 1e6) / 1e6);
+    csv_end_row(csv);
+}
+
+static void steps_header(csv_writer *csv)
+{
+    csv_text(csv, "frame");
+    csv_text(csv, "time_s");
+    write_metric_names(csv);
+}
+
+static void steps_rows(csv_writer *csv, const run_result *run)
+{
+    for (size_t s = 0; s < run->step_count; s++) {
+        write_key(csv, run);
+        csv_integer(csv, (uint64_t)run->steps[s].frame);
+        csv_number(csv, run->steps[s].time_s);
+        write_metrics(csv, run->steps[s].value);
+        csv_end_row(csv);
+    }
+}
+
+static const struct {
+    const char *name;
+    void (*header)(csv_writer *csv); /* the columns after the key */
+    void (*rows)(csv_writer *csv, const run_result *run);
+} tables[] = {
+    {"runs.csv", runs_header, runs_rows},
+    {"timings.csv", timings_header, timings_rows},
+    {"steps.csv", steps_header, steps_rows},
+};
+
+crowdcut_status run_tables_write(const results *results, const char *folder, crowdcut_error *err)
+{
+    for (size_t t = 0; t < G_N_ELEMENTS(tables); t++) {
+        csv_writer csv;
+        TRY(csv_open(&csv, folder, tables[t].name, err));
+        csv_setting_header(&csv);
+        csv_text(&csv, "seed");
+        tables[t].header(&csv);
+        csv_end_row(&csv);
+        for (size_t r = 0; r < results->run_count; r++)
+            tables[t].rows(&csv, &results->runs[r]);
+        TRY(csv_close(&csv, err));
+    }
+    return CROWDCUT_OK;
+}

@@ -1,0 +1,7 @@
+/* The tables with a row for each run, or for each of its steps. */
+#pragma once
+
+#include "metrics/results.h"
+
+/* Writes runs.csv, timings.csv and steps.csv into the folder. */
+crowdcut_status run_tables_write(const results *results, const char *folder, crowdcut_error *err);

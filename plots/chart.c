@@ -7,11 +7,12 @@
 
 enum {
     WIDTH = 600,
-    LINES_HEIGHT = 350,
-    BARS_FRAME_HEIGHT = 100,
-    BAR_HEIGHT = 27,
-    KEY_ROW_HEIGHT = 20,
-    LETTER_WIDTH = 8,
+    TITLE_HEIGHT = 45,
+    LINES_HEIGHT = 260,
+    AXIS_HEIGHT = 54,
+    BAR_HEIGHT = 26,
+    KEY_ROW_HEIGHT = 16,
+    LETTER_WIDTH = 9,
     LONGEST_TITLE = 70,
     LONGEST_LABEL = 40,
     MOST_TICKS = 10
@@ -121,36 +122,50 @@ void chart_bar(chart *self, const char *label, const double *values, double marg
     }
     g_autofree char *name = words_shorten(label, LONGEST_LABEL);
     g_string_append_printf(out->data, " # %s\n", name);
-    widen(&self->x, 0, sum + margin);
 
     /* A tick's label is a format. */
     g_autoptr(GString) tick = g_string_new(name);
     g_string_replace(tick, "%", "%%", 0);
-    figure_quote(out, self->bars == 1 ? "set ytics scale 0 (" : "set ytics add (", tick->str,
+    figure_quote(out, isinf(self->x.high) ? "set ytics (" : "set ytics add (", tick->str,
                  2 * LONGEST_LABEL);
     g_autofree char *total = words_number(sum, sum >= 1 && sum < 100 ? 1 : WORDS_THREE_DIGITS);
     figure_print(out, " %d)\nset label \"%s\" at %.6g, %d offset 0.7, 0\n", self->bars, total,
                  sum + margin, self->bars);
+    widen(&self->x, 0, sum + margin);
 }
 
-static int key_height(const chart *self)
+void chart_bar_heading(chart *self, const char *text)
+{
+    figure_quote(self->figure, "set label ", text, LONGEST_LABEL);
+    figure_print(self->figure, " at 0, %d.15 offset 0.7, 0 textcolor \"#555555\"\n", ++self->bars);
+}
+
+/* gnuplot's own choice of margin lets the key touch the axis label. */
+static void set_height(const chart *self, int plot_height, bool with_key)
 {
     long longest = 0;
     for (guint i = 0; i < self->series->len; i++)
         longest = MAX(longest, g_utf8_strlen(series_at(self, i)->label, -1));
-    const int columns = MAX(1, (WIDTH - 100) / (LETTER_WIDTH * ((int)longest + 7)));
-    return ((int)self->series->len + columns - 1) / columns * KEY_ROW_HEIGHT;
+    const int columns = MAX(1, WIDTH / (LETTER_WIDTH * ((int)longest + 6)));
+    const int rows = with_key ? ((int)self->series->len + columns - 1) / columns : 0;
+    const int below = AXIS_HEIGHT + (rows ? rows * KEY_ROW_HEIGHT + KEY_ROW_HEIGHT / 2 : 0);
+    self->figure->height = TITLE_HEIGHT + plot_height + below;
+    figure_print(self->figure, "set bmargin at screen %d.0 / height\n", below);
+    if (rows)
+        figure_print(self->figure, "set key vertical maxrows %d\n", rows);
+    else
+        figure_print(self->figure, "unset key\n");
 }
 
 static void finish_bars(chart *self)
 {
     figure *out = self->figure;
     const guint parts = self->series->len;
-    out->height = BARS_FRAME_HEIGHT + BAR_HEIGHT * self->bars + (parts > 1 ? key_height(self) : 0);
+    set_height(self, BAR_HEIGHT * self->bars + BAR_HEIGHT / 4, parts > 1);
     figure_print(out, "set xrange [0:%.6g]\nset yrange [%d.6:0.4]\n",
                  self->x.high > 0 ? 1.14 * self->x.high : 1, self->bars);
     figure_print(out, "set grid xtics back linestyle 100\nset style fill solid noborder\n");
-    figure_print(out, "%s\nplot", parts > 1 ? "set key samplen 1.5" : "unset key");
+    figure_print(out, "set ytics scale 0\nplot");
     for (guint i = 0; i < parts; i++) {
         figure_print(out,
                      " data using %u:1:%u:%u:($1-0.34):($1+0.34) with boxxyerror"
@@ -228,7 +243,7 @@ static void plot_line(const chart *self, const series *line)
 
 static void finish_lines(chart *self)
 {
-    self->figure->height = LINES_HEIGHT + key_height(self);
+    set_height(self, LINES_HEIGHT, true);
     set_x_axis(self);
     set_y_axis(self);
     figure_print(self->figure, "set style fill transparent solid 0.15 noborder\nplot");
@@ -243,7 +258,7 @@ static void finish_lines(chart *self)
 figure *chart_finish(chart *self)
 {
     figure *out = self->figure;
-    if (self->bars)
+    if (self->bars && isfinite(self->x.high))
         finish_bars(self);
     else if (self->blocks)
         finish_lines(self);

@@ -33,5 +33,8 @@ void chart_point(chart *self, double x, double y, double margin);
  */
 void chart_bar(chart *self, const char *label, const double *values, double margin);
 
+/* Adds a line of text that heads the bars to come. */
+void chart_bar_heading(chart *self, const char *text);
+
 /* Ends the chart. The caller owns the figure, which is NULL if there is nothing to show. */
 figure *chart_finish(chart *self);

@@ -1,6 +1,5 @@
 #include "plots/figure.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "partitioners/core/status.h"
@@ -98,8 +97,11 @@ static crowdcut_status write_files(const figure *self, const char *folder, crowd
     g_autofree char *data_path = g_strdup_printf("%s/%s.dat", folder, self->name);
     if (self->data->len)
         TRY(file_write(data_path, self->data->str, self->data->len, err));
+    g_autofree char *panels = g_build_filename(folder, "panels", NULL);
+    if (self->pictures->len)
+        TRY(file_make_folder(panels, err));
     for (guint i = 0; i < self->pictures->len; i++) {
-        g_autofree char *path = g_strdup_printf("%s/%s.%u.png", folder, self->name, i);
+        g_autofree char *path = g_strdup_printf("%s/%s.%u.png", panels, self->name, i);
         GBytes *png = self->pictures->pdata[i];
         TRY(file_write(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png), err));
     }
@@ -142,9 +144,7 @@ crowdcut_status figures_draw(const GPtrArray *figures, const char *folder, bool 
     if (figures->len == 0)
         return CROWDCUT_OK;
     TRY(figures_check(err));
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot make %s: %s", folder,
-                             g_strerror(errno));
+    TRY(file_make_folder(folder, err));
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < figures->len; i++) {
         make_name_unique(figures->pdata[i], taken);

@@ -1,11 +1,20 @@
 #include "plots/file.h"
 
+#include <errno.h>
+
 crowdcut_status file_write(const char *path, const void *bytes, size_t size, crowdcut_error *err)
 {
     g_autoptr(GError) error = NULL;
     if (g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, &error))
         return CROWDCUT_OK;
     return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", error->message);
+}
+
+crowdcut_status file_make_folder(const char *path, crowdcut_error *err)
+{
+    if (g_mkdir_with_parents(path, 0777) == 0)
+        return CROWDCUT_OK;
+    return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot make %s: %s", path, g_strerror(errno));
 }
 
 crowdcut_status file_read(const char *path, GBytes **out, crowdcut_error *err)

@@ -8,7 +8,7 @@ if (format eq "svg") {
 }
 if (format eq "png") {
     set terminal pngcairo size 2 * width, 2 * height noenhanced font "Arial,13" \
-        fontscale 1.36 linewidth 2 pointscale 2
+        fontscale 1.36 linewidth 2 dashlength 1.6 pointscale 2
 }
 if (format eq "pdf") {
     set terminal pdfcairo size width / 96.0, height / 96.0 noenhanced font "Arial,13" \
@@ -19,9 +19,18 @@ if (format eq "gif") {
 }
 set output name.".".format
 data = name.".dat"
-picture(number) = sprintf("%s.%d.png", name, number)
+picture(number) = sprintf("panels/%s.%d.png", name, number)
 
 set border 3 linecolor "#555555"
 set tics nomirror out scale 0.6 textcolor "#222222"
 set style line 100 linecolor "#e4e4e4" linewidth 1
-set key below horizontal Left reverse samplen 3
+set key at screen 0.5, screen 6.0 / height center bottom Left reverse samplen 3
+if (format eq "svg") {
+    # Its lines of text stand further apart than the other terminals'.
+    set key spacing 0.8
+    set title offset 0, -0.5
+    set xtics offset 0, 0.3
+    set ytics offset 0.5, 0
+    set xlabel offset 0, 0.9
+    set ylabel offset 1.5, 0
+}

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "metrics/statistics/overall.h"
+#include "partitioners/core/level.h"
 #include "plots/chart.h"
 #include "plots/study/cast.h"
 #include "plots/words.h"
@@ -26,9 +27,10 @@ bool comparison_is_priced(const summary *study, metric part)
 figure *comparison_overhead(const summary *study, const contest *group)
 {
     static const int styles[METRIC_COUNT] = {
-        [METRIC_OVERHEAD_IMBALANCE] = 0, [METRIC_OVERHEAD_HALO] = 5,
-        [METRIC_OVERHEAD_SECTOR] = 2,    [METRIC_OVERHEAD_MESSAGE] = 4,
-        [METRIC_OVERHEAD_MIGRATION] = 1, [METRIC_OVERHEAD_CALL] = 3};
+        [METRIC_OVERHEAD] = 2,         [METRIC_OVERHEAD_IMBALANCE] = 0,
+        [METRIC_OVERHEAD_HALO] = 5,    [METRIC_OVERHEAD_SECTOR] = 2,
+        [METRIC_OVERHEAD_MESSAGE] = 4, [METRIC_OVERHEAD_MIGRATION] = 1,
+        [METRIC_OVERHEAD_CALL] = 3};
     g_autofree char *name = cast_figure_name(study, group, "overhead");
     g_autofree char *title =
         g_strconcat(group->source ? "" : "geometric mean over ", group->title, NULL);
@@ -45,6 +47,12 @@ figure *comparison_overhead(const summary *study, const contest *group)
     g_autoptr(GPtrArray) cast = cast_choose(group, CAST_BARS);
     for (guint i = 0; i < cast->len; i++) {
         const entrant *one = cast->pdata[i];
+        const crowdcut_level level = one->runs->level;
+        const bool opens_level =
+            i == 0 || ((const entrant *)cast->pdata[i - 1])->runs->level != level;
+        g_autofree char *heading = g_strconcat("level ", level_name(level), NULL);
+        if (opens_level && group->verdicts[!level].leader)
+            chart_bar_heading(bars, heading);
         double values[METRIC_COUNT];
         for (size_t p = 0; p < count; p++)
             values[p] = 100 * one->value[parts[p]].mean;

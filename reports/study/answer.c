@@ -26,7 +26,7 @@ static void say_overhead(GString *out, const char *before, const entrant *one)
     const estimate overhead = one->value[METRIC_OVERHEAD];
     say_number(out, before, 100 * overhead.mean, 1);
     if (!isnan(overhead.margin))
-        say_number(out, " ± ", 100 * overhead.margin, 1);
+        say_number(out, "±", 100 * overhead.margin, 1);
     g_string_append_c(out, '%');
 }
 
@@ -36,9 +36,9 @@ static void say_prices(GString *out, const verdict *found)
     if (!from && !to)
         g_string_append(out, "any");
     if (from)
-        say_number(out, to ? "" : "from ", found->price_low, WORDS_THREE_DIGITS);
+        say_number(out, to ? "" : "above ", found->price_low, WORDS_THREE_DIGITS);
     if (to)
-        say_number(out, from ? " to " : "up to ", found->price_high, WORDS_THREE_DIGITS);
+        say_number(out, from ? " to " : "below ", found->price_high, WORDS_THREE_DIGITS);
 }
 
 static bool is_draw(const verdict *found)
@@ -178,15 +178,10 @@ static void add_verdict(table *rows, const contest *group, crowdcut_level level)
 
 void answer_tabulate(article *page, const summary *study)
 {
-    static const char *const titles[] = {"case",
-                                         "level",
-                                         "lowest",
-                                         "overhead %",
-                                         "largest cost",
-                                         "next",
-                                         "ticks shorter by %",
-                                         "significant",
-                                         "ahead at migration prices"};
+    static const char *const titles[] = {
+        "case",         "level",        "lowest",
+        "overhead %",   "largest cost", "next",
+        "time saved %", "significant",  "ahead at migration prices"};
     table *rows = article_table(page, "The lowest overhead in each case");
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         table_add_column(rows, titles[i], 1);

@@ -21,8 +21,9 @@ static json_t *pack_track(packer *self, const GArray *track)
 {
     const size_t size = track->len * sizeof(uint16_t);
     g_autoptr(GBytes) key = g_bytes_new_static(track->data, size);
-    void *index = GSIZE_TO_POINTER(json_array_size(self->blobs));
+    void *index = NULL;
     if (!g_hash_table_lookup_extended(self->index_of, key, NULL, &index)) {
+        index = GSIZE_TO_POINTER(json_array_size(self->blobs));
         uLongf packed_size = compressBound(size);
         g_autofree Bytef *packed = g_malloc(packed_size);
         if (compress2(packed, &packed_size, (const Bytef *)track->data, size, 3) != Z_OK)

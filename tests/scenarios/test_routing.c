@@ -109,6 +109,34 @@ Test(routing, the_slow_and_the_fast_get_through_mazes_alone)
     expect_mazes_empty(20, "<agent speed='8'><goal/><goal/><exit in='out'/></agent>", 8, 200);
 }
 
+/* Leaves spikes, slits and wedges of every angle, and here and there a closed pocket. */
+static const char *rubble_file(guint32 seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) xml = g_string_new("<area box='-6 -6 46 46'/>");
+    for (int piece = 0; piece < 60; piece++) {
+        const double x = g_rand_double_range(random, 0, 40);
+        const double y = g_rand_double_range(random, 0, 40);
+        g_string_append(xml, "<wall polygon='");
+        for (int corner = 0; corner < 3; corner++)
+            g_string_append_printf(xml, "%.3f %.3f ", x + g_rand_double_range(random, -3, 3),
+                                   y + g_rand_double_range(random, -3, 3));
+        g_string_append(xml, "'/>");
+    }
+    g_string_append(xml, "<group count='100' box='-6 -6 46 -4'><goal by='0 25'/>"
+                         "<goal box='44 0 46 40'/><exit box='-6 0 -5 40'/></group>");
+    return walk_file(xml->str);
+}
+
+Test(routing, crowds_cross_fields_of_rubble)
+{
+    for (guint32 seed = 1; seed <= 10; seed++) {
+        source *scenario = walk_open(rubble_file(seed), (source_options){.seed = seed});
+        cr_expect_lt(walk_until_empty(scenario, 1.5), 600, "field %u", seed);
+        source_close(scenario);
+    }
+}
+
 static double time_to_leave(const char *body)
 {
     source *scenario = walk_open(walk_file(body), (source_options){0});

@@ -11,6 +11,7 @@ enum {
     MOOD_TICKS = 50,  /* how long an agent stays pushy, or patient */
     PUSHY_ODDS = 16,  /* one agent in so many is pushy, which breaks up any jam in the end */
     REVIEW_ODDS = 16, /* how rarely a hemmed-in agent checks its route without having moved */
+    NEAR_AIM = 4 * METRE,
     GOAL_TOLERANCE = METRE / 20
 };
 
@@ -166,7 +167,9 @@ VECTORISED static void steer_freely(agents own, const pushes *all, size_t first,
             wanted_velocity(&own, i, (push){push_x[k], push_y[k], contact[k]}, now);
         own.vx[i] = velocity.x;
         own.vy[i] = velocity.y;
-        const bool hemmed_in = (contact[k] > CRUSH / 8) & review_is_due(own.id[i], now);
+        const bool near_aim = box_holds(box_round((point){own.aim_x[i], own.aim_y[i]}, NEAR_AIM),
+                                        (point){own.x[i], own.y[i]});
+        const bool hemmed_in = near_aim & (contact[k] > CRUSH / 8) & review_is_due(own.id[i], now);
         marks[k] = hemmed_in | !stays_in_box(&own, i, velocity, now.ticks);
     }
     for (size_t k = 0; k < count; k++)

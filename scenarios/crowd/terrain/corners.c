@@ -1,6 +1,10 @@
 #include "scenarios/crowd/terrain/corners.h"
 
+#include "partitioners/core/heap.h"
+
 enum { BERTH = 3 * METRE / 10 }; /* how wide agents round a corner where there is room */
+
+static const double BYPASS = 1.01;
 
 static vector direction_of(segment s)
 {
@@ -41,15 +45,50 @@ static void link_nodes(corners *self)
 {
     for (int32_t a = 0; a < self->count; a++) {
         self->links[a] = g_array_new(FALSE, FALSE, sizeof(int32_t));
-        const segment *blocker = NULL;
+        lookout eye = {.walls = self->walls, .from = self->at[a]};
         for (int32_t b = 0; b < a; b++) {
-            blocker = walls_blocking(self->walls, (segment){self->at[a], self->at[b]}, blocker);
-            if (!blocker) {
+            if (lookout_sees(&eye, self->at[b])) {
                 g_array_append_val(self->links[a], b);
                 g_array_append_val(self->links[b], a);
             }
         }
     }
+}
+
+/* Whether two shorter links lead from a to b almost as directly. length[] holds a's links. */
+static bool has_bypass(const corners *self, const double *length, int32_t b)
+{
+    for (guint i = 0; i < self->links[b]->len; i++) {
+        const int32_t via = g_array_index(self->links[b], int32_t, i);
+        if (length[via] >= length[b])
+            continue;
+        const double rest = distance_between(self->at[via], self->at[b]);
+        if (rest < length[b] && length[via] + rest < BYPASS * length[b])
+            return true;
+    }
+    return false;
+}
+
+/* Most links run close past other corners. Agents cut such bends anyway, so the links can go. */
+static void thin_links(corners *self)
+{
+    g_autofree GArray **all = self->links;
+    GArray **kept = g_new(GArray *, (size_t)self->count);
+    g_autofree double *length = g_new(double, (size_t)self->count);
+    for (int32_t a = 0; a < self->count; a++) {
+        const int32_t *seen = (const int32_t *)all[a]->data;
+        for (int32_t c = 0; c < self->count; c++)
+            length[c] = INFINITY;
+        for (guint i = 0; i < all[a]->len; i++)
+            length[seen[i]] = distance_between(self->at[a], self->at[seen[i]]);
+        kept[a] = g_array_new(FALSE, FALSE, sizeof(int32_t));
+        for (guint i = 0; i < all[a]->len; i++)
+            if (!has_bypass(self, length, seen[i]))
+                g_array_append_val(kept[a], seen[i]);
+    }
+    for (int32_t a = 0; a < self->count; a++)
+        g_array_unref(all[a]);
+    self->links = kept;
 }
 
 crowdcut_status corners_create(const region *floor, corners **out, crowdcut_error *err)
@@ -69,6 +108,7 @@ crowdcut_status corners_create(const region *floor, corners **out, crowdcut_erro
     self->links = g_new(GArray *, (size_t)count);
     self->tables = g_new0(signpost *, (size_t)count);
     link_nodes(self);
+    thin_links(self);
     return CROWDCUT_OK;
 }
 
@@ -87,32 +127,28 @@ void corners_destroy(corners *self)
     g_free(self);
 }
 
-/* Dijkstra's algorithm. The frontier is a plain list: it is long only where links are many. */
+/* Dijkstra's algorithm. */
 void corners_spread(const corners *self, signpost *posts)
 {
-    g_autofree int32_t *frontier = g_new(int32_t, (size_t)self->count);
-    size_t open = 0;
+    SCOPED_ARENA(memory);
+    heap frontier = {0};
     for (int32_t c = 0; c < self->count; c++)
         if (isfinite(posts[c].distance))
-            frontier[open++] = c;
-    while (open > 0) {
-        size_t nearest = 0;
-        for (size_t i = 1; i < open; i++)
-            if (posts[frontier[i]].distance < posts[frontier[nearest]].distance)
-                nearest = i;
-        const int32_t from = frontier[nearest];
-        frontier[nearest] = frontier[--open];
-        for (guint i = 0; i < self->links[from]->len; i++) {
+            heap_push(&frontier, &memory, posts[c].distance, c);
+    while (frontier.count > 0) {
+        const keyed nearest = heap_pop(&frontier);
+        const int32_t from = nearest.item;
+        for (guint i = 0; i < self->links[from]->len && nearest.key == posts[from].distance; i++) {
             const int32_t to = g_array_index(self->links[from], int32_t, i);
             const float distance =
                 posts[from].distance + (float)distance_between(self->at[from], self->at[to]);
-            if (distance >= posts[to].distance)
-                continue;
-            if (isinf(posts[to].distance))
-                frontier[open++] = to;
-            posts[to] = (signpost){distance, from};
+            if (distance < posts[to].distance) {
+                posts[to] = (signpost){distance, from};
+                heap_push(&frontier, &memory, distance, to);
+            }
         }
     }
+    g_assert(!memory.failed); /* as GLib does when memory runs out */
 }
 
 const signpost *corners_towards(const corners *self, int32_t corner)

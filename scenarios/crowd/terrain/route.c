@@ -1,6 +1,9 @@
 #include "scenarios/crowd/terrain/route.h"
 
-enum { DETOUR = METRE }; /* the most that a quick repair may add to a route */
+enum {
+    NEAR_CORNERS = 64,
+    DETOUR = METRE /* the most that a quick repair may add to a route */
+};
 
 typedef struct sighting {
     int32_t corner;
@@ -9,7 +12,7 @@ typedef struct sighting {
 
 static bool sees(const corners *graph, point from, point to)
 {
-    return !walls_blocking(graph->walls, (segment){from, to}, NULL);
+    return !walls_blocking(graph->walls, (segment){from, to});
 }
 
 /* The distance to the nearest point of the exit in sight, if it is under `limit`, else INFINITY. */
@@ -40,29 +43,54 @@ way_out *way_out_create(const corners *graph, const region *exit)
     return self;
 }
 
-static bool plan_to_exit(route *self, const corners *graph, const way_out *out, point from)
+static int32_t count_within(const corners *graph, box near)
 {
-    double best = sight_exit(graph, out->exit, from, INFINITY, &self->goal);
-    const segment *blocker = NULL;
-    for (int32_t c = 0; c < graph->count; c++) {
-        const double length = distance_between(from, graph->at[c]) + out->posts[c].distance;
-        if (length < best &&
-            !(blocker = walls_blocking(graph->walls, (segment){from, graph->at[c]}, blocker))) {
-            best = length;
-            self->next = c;
-        }
-    }
-    return isfinite(best);
+    int32_t count = 0;
+    for (int32_t c = 0; c < graph->count; c++)
+        count += box_holds(near, graph->at[c]);
+    return count;
 }
 
+/* The corners in sight. Among very many, the near ones will do: their links lead to the others. */
 static size_t look_round(const corners *graph, point from, sighting *seen)
 {
     size_t count = 0;
-    const segment *blocker = NULL;
-    for (int32_t c = 0; c < graph->count; c++)
-        if (!(blocker = walls_blocking(graph->walls, (segment){from, graph->at[c]}, blocker)))
-            seen[count++] = (sighting){c, distance_between(from, graph->at[c])};
+    lookout eye = {.walls = graph->walls, .from = from};
+    for (int64_t reach = METRE; count == 0; reach += reach / 2) {
+        const box near = box_round(from, (int32_t)MIN(reach, 2 * FARTHEST_UNITS));
+        const int32_t within = count_within(graph, near);
+        if (within < MIN(NEAR_CORNERS, graph->count))
+            continue;
+        for (int32_t c = 0; c < graph->count; c++)
+            if (box_holds(near, graph->at[c]) && lookout_sees(&eye, graph->at[c]))
+                seen[count++] = (sighting){c, distance_between(from, graph->at[c])};
+        if (within == graph->count)
+            break;
+    }
     return count;
+}
+
+/* Heads for whichever corner in sight gives a way shorter than *best, if any does. */
+static bool pick_corner(route *self, const sighting *seen, size_t count, const signpost *posts,
+                        double beyond, double *best)
+{
+    const double before = *best;
+    for (size_t i = 0; i < count; i++) {
+        const double length = seen[i].distance + posts[seen[i].corner].distance + beyond;
+        if (length < *best) {
+            *best = length;
+            self->next = seen[i].corner;
+        }
+    }
+    return *best < before;
+}
+
+static bool plan_to_exit(route *self, const corners *graph, const way_out *out, point from)
+{
+    double best = sight_exit(graph, out->exit, from, INFINITY, &self->goal);
+    g_autofree sighting *firsts = g_new(sighting, (size_t)graph->count);
+    pick_corner(self, firsts, look_round(graph, from, firsts), out->posts, 0, &best);
+    return isfinite(best);
 }
 
 static bool plan_to_point(route *self, const corners *graph, point from)
@@ -74,19 +102,11 @@ static bool plan_to_point(route *self, const corners *graph, point from)
     const size_t first_count = look_round(graph, from, firsts);
     const size_t last_count = look_round(graph, self->goal, lasts);
     double best = INFINITY;
-    for (const sighting *last = lasts; last != lasts + last_count; last++) {
-        if (distance_between(from, graph->at[last->corner]) + last->distance >= best)
-            continue;
-        const signpost *posts = corners_towards(graph, last->corner);
-        for (const sighting *first = firsts; first != firsts + first_count; first++) {
-            const double length = first->distance + posts[first->corner].distance + last->distance;
-            if (length < best) {
-                best = length;
-                self->next = first->corner;
-                self->last = last->corner;
-            }
-        }
-    }
+    for (size_t i = 0; i < last_count; i++)
+        if (distance_between(from, graph->at[lasts[i].corner]) + lasts[i].distance < best &&
+            pick_corner(self, firsts, first_count, corners_towards(graph, lasts[i].corner),
+                        lasts[i].distance, &best))
+            self->last = lasts[i].corner;
     return isfinite(best);
 }
 

@@ -79,10 +79,8 @@ static inline bool segments_touch(segment s, segment t)
     return straddles(s, t.a, t.b) && straddles(t, s.a, s.b) && boxes_meet(box_of(s), box_of(t));
 }
 
-const segment *walls_blocking(const walls *self, segment line, const segment *suspect)
+const segment *walls_blocking(const walls *self, segment line)
 {
-    if (suspect && segments_touch(line, *suspect))
-        return suspect;
     const box span = box_of(line);
     const bool rising = (line.a.x < line.b.x) == (line.a.y < line.b.y);
     for (size_t i = 0; i < self->count;) {
@@ -95,6 +93,21 @@ const segment *walls_blocking(const walls *self, segment line, const segment *su
             return &here->wall;
     }
     return NULL;
+}
+
+bool lookout_sees(lookout *self, point target)
+{
+    const segment line = {self->from, target};
+    const vector way = vector_between(self->from, target);
+    const double rise = way.y / (fabs(way.x) + fabs(way.y) + 1);
+    const segment **known = &self->blocker[(int)((way.x < 0 ? 3 - rise : 1 + rise) * BEARINGS / 4)];
+    if (*known && segments_touch(line, **known))
+        return false;
+    const segment *found = walls_blocking(self->walls, line);
+    if (found && (!*known || vector_length(way_to_segment(self->from, *found)) <
+                                 vector_length(way_to_segment(self->from, **known))))
+        *known = found;
+    return !found;
 }
 
 bool walls_within(const walls *self, point p, int32_t reach)

@@ -10,8 +10,20 @@ typedef struct walls walls;
 walls *walls_create(const region *floor);
 void walls_destroy(walls *self);
 
-/* A wall that the line touches, or NULL. `suspect`, which may be NULL, is tried first. */
-const segment *walls_blocking(const walls *self, segment line, const segment *suspect);
+/* A wall that the line touches, or NULL. */
+const segment *walls_blocking(const walls *self, segment line);
+
+enum { BEARINGS = 128 };
+
+/* Looks at many points from one. Most are hidden by the nearest wall found so far on their bearing,
+ * which saves searching the tree. The blockers start as NULL. */
+typedef struct lookout {
+    const walls *walls;
+    point from;
+    const segment *blocker[BEARINGS];
+} lookout;
+
+bool lookout_sees(lookout *self, point target);
 
 /* Whether any wall is nearer to p than `reach`. */
 bool walls_within(const walls *self, point p, int32_t reach);

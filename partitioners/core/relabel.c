@@ -9,7 +9,8 @@
 /* Labels below `ranks` are ranks. Label ranks + p is part p's own way of staying unmatched. */
 typedef struct overlap {
     int part, label;
-    double kept; /* a whole number below 2^53 */
+    int64_t kept;         /* below 2^53, so sums of doubles are exact */
+    struct overlap *next; /* of the same part */
 } overlap;
 
 typedef struct label {
@@ -20,8 +21,7 @@ typedef struct label {
 
 typedef struct matching {
     int ranks;
-    int *start; /* of each part's overlaps */
-    overlap *overlaps;
+    overlap *overlaps; /* part p's list starts at [p] */
     int *label_of;
     label *labels;
     int *settled;
@@ -29,52 +29,43 @@ typedef struct matching {
     arena *memory;
 } matching;
 
-/* Lists the items part by part, and returns where each part's begin. */
-static const int *group_by_part(const int *owner, int count, int ranks, int *grouped, int *first)
-{
-    for (int i = 0; i < count; i++)
-        first[owner[i] + 2]++;
-    for (int part = 0; part < ranks; part++)
-        first[part + 2] += first[part + 1];
-    for (int i = 0; i < count; i++)
-        grouped[first[owner[i] + 1]++] = i;
-    return first;
-}
-
 static void list_overlaps(matching *self, const crowdcut_items *items, const int *owner)
 {
-    int *grouped = ARENA_NEW(self->memory, int, items->count);
-    int *counts = ARENA_NEW(self->memory, int, self->ranks + 2);
-    int *entry_of = ARENA_NEW(self->memory, int, self->ranks); /* counted from 1 */
+    const int ranks = self->ranks;
+    const int most = items->count < ranks * ranks ? items->count : ranks * ranks;
+    const uint64_t slots = 2 * (uint64_t)most + 1;
+    int *hashed = ARENA_NEW(self->memory, int, slots); /* indices of overlaps, or 0 */
+    overlap *overlaps = self->overlaps = ARENA_NEW(self->memory, overlap, ranks + most);
     if (self->memory->failed)
         return;
-    const int *first = group_by_part(owner, items->count, self->ranks, grouped, counts);
+    for (int part = 0; part < ranks; part++)
+        overlaps[part] = (overlap){.part = part, .label = ranks + part};
     /* One agent outweighs all items, which settle ties and so keep empty sectors in place. */
-    const double per_agent = items->count + 1.0;
-    int count = 0;
-    for (int part = 0; part < self->ranks; part++) {
-        for (int i = first[part]; i < first[part + 1]; i++) {
-            const int rank = items->previous[grouped[i]];
-            if (rank == CROWDCUT_NONE)
-                continue;
-            if (entry_of[rank] <= self->start[part]) {
-                self->overlaps[count] = (overlap){part, rank, 0};
-                entry_of[rank] = ++count;
-            }
-            self->overlaps[entry_of[rank] - 1].kept +=
-                (double)items->agents[grouped[i]] * per_agent + 1;
+    const int64_t per_agent = items->count + 1;
+    for (int i = 0, count = ranks; i < items->count; i++) {
+        const int part = owner[i];
+        const int rank = items->previous[i];
+        if (rank == CROWDCUT_NONE)
+            continue;
+        overlap *pair = NULL;
+        uint64_t slot = (uint32_t)(part * ranks + rank) * 2654435769U * slots >> 32;
+        while (pair = &overlaps[hashed[slot]],
+               hashed[slot] && (pair->part != part || pair->label != rank))
+            slot = slot + 1 < slots ? slot + 1 : 0;
+        if (!hashed[slot]) {
+            pair = &overlaps[hashed[slot] = count++];
+            *pair = (overlap){part, rank, 0, overlaps[part].next};
+            overlaps[part].next = pair;
         }
-        self->overlaps[count++] = (overlap){part, self->ranks + part, 0};
-        self->start[part + 1] = count;
+        pair->kept += items->agents[i] * per_agent + 1;
     }
 }
 
 static void reach_labels(matching *self, int part, double distance_so_far, int search)
 {
-    for (int i = self->start[part]; i < self->start[part + 1]; i++) {
-        const overlap *step = &self->overlaps[i];
+    for (const overlap *step = &self->overlaps[part]; step; step = step->next) {
         label *next = &self->labels[step->label];
-        const double distance = distance_so_far + (next->price - step->kept);
+        const double distance = distance_so_far + (next->price - (double)step->kept);
         if (next->reached_in == search && distance >= next->distance)
             continue;
         next->reached_in = search;
@@ -102,8 +93,8 @@ static void match_part(matching *self, int part)
         at->settled_in = search;
         self->settled[settled_count++] = index;
         if (at->matched)
-            reach_labels(self, at->matched->part, at->distance + (at->matched->kept - at->price),
-                         search);
+            reach_labels(self, at->matched->part,
+                         at->distance + ((double)at->matched->kept - at->price), search);
         else
             end = index;
     }
@@ -135,11 +126,8 @@ static void hand_out_spare_ranks(matching *self)
 crowdcut_status relabel(const crowdcut_items *items, int ranks, int *owner, crowdcut_error *err)
 {
     SCOPED_ARENA(memory);
-    const int most_overlaps = items->count < ranks * ranks ? items->count : ranks * ranks;
     matching self = {
         .ranks = ranks,
-        .start = ARENA_NEW(&memory, int, ranks + 1),
-        .overlaps = ARENA_NEW(&memory, overlap, most_overlaps + ranks),
         .label_of = ARENA_NEW(&memory, int, ranks),
         .labels = ARENA_NEW(&memory, label, 2 * ranks),
         .settled = ARENA_NEW(&memory, int, 2 * ranks),

@@ -95,7 +95,7 @@ static bool can_be_spared(trade *self, int sector)
     return missing == 0;
 }
 
-static bool touches(const trade *self, int sector, int rank)
+bool trade_touches(const trade *self, int sector, int rank)
 {
     for (int e = self->neighbours.start[sector]; e < self->neighbours.start[sector + 1]; e++)
         if (self->owner[self->neighbours.sector[e]] == rank)
@@ -107,7 +107,7 @@ bool trade_allows(trade *self, int sector, int to)
 {
     if (trade_route(self, to, self->owner[sector])->has_sent)
         return false;
-    return self->detour == 0 || (touches(self, sector, to) && can_be_spared(self, sector));
+    return self->detour == 0 || (trade_touches(self, sector, to) && can_be_spared(self, sector));
 }
 
 void trade_move(trade *self, int sector, int to)

@@ -55,6 +55,8 @@ static inline void trade_offer(trade *self, int rank, int partner, double key, i
 /* Drops the sectors that have moved from the front, and tells whether any offer is left. */
 bool trade_has_offer(const trade *self, heap *offers);
 
+bool trade_touches(const trade *self, int sector, int rank);
+
 /* Within a call, sectors flow only one way between two ranks. Where parts stay connected, the
  * sector must also touch the taker, and its neighbours in its own part must reach each other
  * without it within `detour` sectors. */

@@ -7,9 +7,15 @@ enum {
     FINEST_EDGE_UNIT = 16 /* edges that nobody looks across weigh 1, and so count for little */
 };
 
-/* The load at which a sector fills a part. Heavier ones count as that, since no cut can share them
- * out, and METIS would answer with empty parts and a complaint on stdout. */
-static double fullest_load(const crowdcut_items *items, int parts)
+int count_usable_parts(const crowdcut_call *call)
+{
+    int parts = 0;
+    for (int i = 0; i < call->items.count && parts < call->setup->ranks; i++)
+        parts += call->items.load[i] > 0;
+    return parts;
+}
+
+double fullest_load(const crowdcut_items *items, int parts)
 {
     double limit = INFINITY;
     for (int full_before = -1;;) {
@@ -34,6 +40,7 @@ weighted_graph weighted_graph_build(const crowdcut_call *call, double edge_budge
     const int edges = memory->failed ? 0 : sight.start[items->count];
     weighted_graph graph = {
         .vertex_count = items->count,
+        .parts = count_usable_parts(call),
         .start = sight.start,
         .sector = sight.sector,
         .vertex_weight = ARENA_NEW(memory, int, items->count),
@@ -44,8 +51,6 @@ weighted_graph weighted_graph_build(const crowdcut_call *call, double edge_budge
         return (weighted_graph){0};
     for (int e = 0; e < edges; e++)
         graph.edge_weight[e] = 1 + (int)((double)sight.weight[e] * graph.edge_unit);
-    for (int s = 0; s < items->count && graph.parts < call->setup->ranks; s++)
-        graph.parts += items->load[s] > 0;
     if (graph.parts == 0)
         return graph;
     const double fullest = fullest_load(items, graph.parts);

@@ -1,11 +1,19 @@
-/* The graph of sectors in the 32-bit weights of METIS and Scotch, whose sums overflow silently. */
+/* Weights that the peer libraries can digest. */
 #pragma once
 
 #include "partitioners/algorithms/shared/graph.h"
 
+/* The ranks, or the items with any load if those are fewer. */
+int count_usable_parts(const crowdcut_call *call);
+
+/* The load at which an item fills one of these parts. Heavier ones can count as that, since no cut
+ * shares them out, and they make METIS and Zoltan misbehave. */
+double fullest_load(const crowdcut_items *items, int parts);
+
+/* The graph of sectors for METIS and Scotch, whose 32-bit sums overflow silently. */
 typedef struct weighted_graph {
     int vertex_count;
-    int parts; /* the ranks, or the occupied sectors if those are fewer */
+    int parts; /* usable ones */
     int *start, *sector;
     int *vertex_weight, *edge_weight; /* all above 0 */
     double edge_unit;                 /* the weight of an edge that stands for one agent */

@@ -56,6 +56,8 @@ static bool fill(trade *self, const point *centres, int rank, double wanted)
         if (!from && !(from = nearest_offer(self, rank, (double)self->load[rank])))
             break;
         const int sector = heap_pop(&from->offers).item;
+        if (!trade_touches(self, sector, rank)) /* the rank has since lost the way there */
+            continue;
         trade_move(self, sector, rank);
         look_round(self, centres, sector);
         has_taken = true;

@@ -1,10 +1,47 @@
 /* Zoltan's cuts along a Hilbert curve. */
 #include "partitioners/algorithms/peers/zoltan/session.h"
+#include "partitioners/algorithms/shared/random.h"
+#include "partitioners/algorithms/shared/weights.h"
+#include "partitioners/core/status.h"
+
+static const double NUDGE = 1e-5; /* of the world's size */
 
 static crowdcut_status hsfc_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)
 {
-    /* The tolerance changes no cut here. It only decides whether Zoltan prints a warning. */
-    return zoltan_start(state, setup, "HSFC", (zoltan_setting[]){{"IMBALANCE_TOL", 1e9}, {0}}, err);
+    return zoltan_start(state, setup, "HSFC", (zoltan_setting[]){{0}}, err);
+}
+
+/* Zoltan reads unset memory, and often fails, if the load runs out before the last part but one. So
+ * it gets no more parts than can be filled, no item above a part's load, and no two on one spot. */
+static crowdcut_status hsfc_assign(void *state, const crowdcut_call *call, int *owner,
+                                   crowdcut_error *err)
+{
+    const crowdcut_items *items = &call->items;
+    const int parts = count_usable_parts(call);
+    if (parts < 2)
+        return CROWDCUT_OK;
+    SCOPED_ARENA(memory);
+    double *x = ARENA_NEW(&memory, double, items->count);
+    double *y = ARENA_NEW(&memory, double, items->count);
+    int64_t *load = ARENA_NEW(&memory, int64_t, items->count);
+    if (memory.failed)
+        return fail_memory(err);
+    const crowdcut_sectors *grid = call->setup->sectors;
+    const double step_x = call->census ? 0 : NUDGE * grid->columns * grid->width / 0x1p16;
+    const double step_y = call->census ? 0 : NUDGE * grid->rows * grid->height / 0x1p16;
+    const int64_t fullest = (int64_t)fullest_load(items, parts);
+    for (int i = 0; i < items->count; i++) {
+        const uint64_t bits = random_next(&(uint64_t){items->id[i]});
+        x[i] = items->x[i] + step_x * (uint16_t)bits;
+        y[i] = items->y[i] + step_y * (uint16_t)(bits >> 16);
+        load[i] = items->load[i] < fullest ? items->load[i] : fullest;
+    }
+    crowdcut_call tamed = *call;
+    tamed.items.x = x;
+    tamed.items.y = y;
+    tamed.items.load = load;
+    zoltan_set(state, "NUM_GLOBAL_PARTS", parts);
+    return zoltan_partition(state, &tamed, owner, err);
 }
 
 const crowdcut_partitioner_type crowdcut_zoltan_hsfc = {
@@ -16,6 +53,6 @@ const crowdcut_partitioner_type crowdcut_zoltan_hsfc = {
     .needs_mpi = true,
     .state_size = sizeof(zoltan_session),
     .start = hsfc_start,
-    .assign = zoltan_partition,
+    .assign = hsfc_assign,
     .stop = zoltan_stop,
 };

@@ -2,8 +2,8 @@
  * and those that see it, weighted by its agents, so the cut is exactly the halo. A second, light
  * net ties it to its neighbours, so that empty ground stays with the crowd beside it. */
 #include "partitioners/algorithms/peers/zoltan/session.h"
-#include "partitioners/algorithms/shared/payback.h"
 #include "partitioners/algorithms/shared/graph.h"
+#include "partitioners/algorithms/shared/payback.h"
 #include "partitioners/algorithms/shared/start.h"
 #include "partitioners/core/status.h"
 
@@ -20,6 +20,7 @@ static const crowdcut_param phg_params[] = {
 
 typedef struct phg {
     zoltan_session session;
+    int occupied_at_start;
     crowdcut_rows seen_by;
     const int *owner;
 } phg;
@@ -103,6 +104,7 @@ static crowdcut_status phg_start(void *state, const crowdcut_setup *setup, crowd
         {"PHG_REPART_MULTIPLIER", 1 / migration_in_halos(&setup->costs, setup->params[PAYBACK])},
         {"PHG_EDGE_SIZE_THRESHOLD", 1}, /* keeps large nets, which small worlds consist of */
         {"EDGE_WEIGHT_DIM", 1},
+        {"NUM_LID_ENTRIES", 1}, /* unused, but PHG fails without */
         {0},
     };
     TRY(zoltan_start(&self->session, setup, "HYPERGRAPH", settings, err));
@@ -125,10 +127,8 @@ static crowdcut_status phg_assign(void *state, const crowdcut_call *call, int *o
     self->owner = owner;
     if (memory.failed)
         return fail_memory(err);
-    const bool is_start = start_is_due(&self->session.occupied_at_start, call);
-    zoltan_lock();
-    Zoltan_Set_Param(self->session.handle, "LB_APPROACH", is_start ? "PARTITION" : "REPARTITION");
-    zoltan_unlock();
+    const bool is_start = start_is_due(&self->occupied_at_start, call);
+    zoltan_set_text(&self->session, "LB_APPROACH", is_start ? "PARTITION" : "REPARTITION");
     return zoltan_partition(&self->session, call, owner, err);
 }
 
@@ -144,5 +144,5 @@ const crowdcut_partitioner_type crowdcut_zoltan_phg = {
     .state_size = sizeof(phg),
     .start = phg_start,
     .assign = phg_assign,
-    .stop = zoltan_stop, /* the session comes first in the state */
+    .stop = zoltan_stop,
 };

@@ -1,4 +1,6 @@
 /* Zoltan's recursive coordinate bisection (Berger and Bokhari, 1987). */
+#include <string.h>
+
 #include "partitioners/algorithms/peers/zoltan/session.h"
 #include "partitioners/core/status.h"
 
@@ -11,6 +13,11 @@ static const crowdcut_param rcb_params[] = {
                "1 chooses each direction by the box round the items, 0 by the region"},
     {0},
 };
+
+typedef struct rcb {
+    zoltan_session session;
+    int items_when_locked;
+} rcb;
 
 static crowdcut_status rcb_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)
 {
@@ -25,17 +32,28 @@ static crowdcut_status rcb_start(void *state, const crowdcut_setup *setup, crowd
     return zoltan_start(state, setup, "RCB", settings, err);
 }
 
+static bool fills_every_rank(const crowdcut_call *call, const int *owner)
+{
+    bool is_used[CROWDCUT_MAX_RANKS] = {0};
+    for (int i = 0; i < call->items.count; i++)
+        is_used[owner[i]] = true;
+    return !memchr(is_used, false, (size_t)call->setup->ranks);
+}
+
+/* A handle's first call locks the directions. They are chosen again when the items have doubled,
+ * since those for a world's first few agents would not suit the crowd that follows, and when a rank
+ * stayed empty, since Zoltan crashes on reaching a cut that it has never made. */
 static crowdcut_status rcb_assign(void *state, const crowdcut_call *call, int *owner,
                                   crowdcut_error *err)
 {
-    /* Directions chosen for a world's first few agents would not suit the crowd that follows. */
-    zoltan_session *self = state;
-    if (call->items.count / 2 > self->occupied_at_start) {
-        self->occupied_at_start = call->items.count;
-        zoltan_stop(self);
-        TRY(rcb_start(self, call->setup, err));
-    }
-    return zoltan_partition(self, call, owner, err);
+    rcb *self = state;
+    if (self->items_when_locked > 0 && call->items.count / 2 <= self->items_when_locked)
+        return zoltan_partition(self, call, owner, err);
+    zoltan_stop(self);
+    TRY(rcb_start(self, call->setup, err));
+    TRY(zoltan_partition(self, call, owner, err));
+    self->items_when_locked = fills_every_rank(call, owner) ? call->items.count : 0;
+    return CROWDCUT_OK;
 }
 
 const crowdcut_partitioner_type crowdcut_zoltan_rcb = {
@@ -46,7 +64,7 @@ const crowdcut_partitioner_type crowdcut_zoltan_rcb = {
     .interval_ticks = {250, 250},
     .from_scratch = true,
     .needs_mpi = true,
-    .state_size = sizeof(zoltan_session),
+    .state_size = sizeof(rcb),
     .start = rcb_start,
     .assign = rcb_assign,
     .stop = zoltan_stop,

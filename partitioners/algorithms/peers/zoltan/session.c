@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/status.h"
@@ -10,17 +11,8 @@
  * hand them out anyhow. */
 static const double EMPTY_SHARE = 1e-3;
 
+/* Zoltan has global state, its random numbers among it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-void zoltan_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-void zoltan_unlock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
 
 /* NOLINTBEGIN(readability-non-const-parameter): Zoltan dictates the callbacks' types. */
 static int count_objects(void *session, int *status)
@@ -32,13 +24,15 @@ static int count_objects(void *session, int *status)
 static void list_objects(void *session, int id_words, int local_words, ZOLTAN_ID_PTR id,
                          ZOLTAN_ID_PTR local, int weight_count, float *weight, int *status)
 {
-    (void)id_words, (void)local_words, (void)local, (void)weight_count;
+    (void)id_words, (void)weight_count;
     const zoltan_session *self = session;
     const crowdcut_items *items = &self->call->items;
     for (int i = 0; i < items->count; i++) {
         id[i] = (ZOLTAN_ID_TYPE)i;
         weight[i] = items->load[i] > 0 ? (float)items->load[i] : self->empty_weight;
     }
+    if (local_words > 0)
+        memcpy(local, id, (size_t)items->count * sizeof *id);
     *status = ZOLTAN_OK;
 }
 
@@ -63,15 +57,25 @@ static void list_positions(void *session, int id_words, int local_words, int cou
 }
 /* NOLINTEND(readability-non-const-parameter) */
 
-static bool apply(struct Zoltan_Struct *handle, const zoltan_setting *settings)
+bool zoltan_set_text(zoltan_session *self, const char *name, const char *value)
 {
-    for (; settings->name; settings++) {
-        char text[32];
-        snprintf(text, sizeof text, "%.10g", settings->value);
-        if (Zoltan_Set_Param(handle, settings->name, text) != ZOLTAN_OK)
-            return false;
-    }
-    return true;
+    pthread_mutex_lock(&lock);
+    const int result = Zoltan_Set_Param(self->handle, name, value);
+    pthread_mutex_unlock(&lock);
+    return result == ZOLTAN_OK;
+}
+
+bool zoltan_set(zoltan_session *self, const char *name, double value)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.10g", value);
+    return zoltan_set_text(self, name, text);
+}
+
+static bool set_all(zoltan_session *self, const zoltan_setting *settings)
+{
+    return !settings->name ||
+           (zoltan_set(self, settings->name, settings->value) && set_all(self, settings + 1));
 }
 
 static bool mpi_runs(void)
@@ -100,15 +104,13 @@ crowdcut_status zoltan_start(zoltan_session *self, const crowdcut_setup *setup, 
         {"NUM_LID_ENTRIES", 0}, {"NUM_GLOBAL_PARTS", setup->ranks},
         {"OBJ_WEIGHT_DIM", 1},  {0},
     };
-    zoltan_lock();
+    pthread_mutex_lock(&lock);
     struct Zoltan_Struct *handle = self->handle = Zoltan_Create(MPI_COMM_SELF);
-    const bool is_ready = handle && apply(handle, common) &&
-                          Zoltan_Set_Param(handle, "LB_METHOD", method) == ZOLTAN_OK &&
-                          Zoltan_Set_Param(handle, "RETURN_LISTS", "PARTS") == ZOLTAN_OK &&
-                          apply(handle, settings);
-    zoltan_unlock();
-    if (!is_ready)
+    pthread_mutex_unlock(&lock);
+    if (!handle || !set_all(self, common) || !zoltan_set_text(self, "LB_METHOD", method) ||
+        !zoltan_set_text(self, "RETURN_LISTS", "PARTS") || !set_all(self, settings))
         return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "Zoltan refused to set up %s", method);
+    snprintf(self->seed, sizeof self->seed, "%d", random_library_seed(setup->seed));
     Zoltan_Set_Num_Obj_Fn(handle, count_objects, self);
     Zoltan_Set_Obj_List_Fn(handle, list_objects, self);
     Zoltan_Set_Num_Geom_Fn(handle, count_dimensions, self);
@@ -124,8 +126,7 @@ typedef struct part_list {
 
 static int call_zoltan(const zoltan_session *self, int *owner)
 {
-    apply(self->handle,
-          (zoltan_setting[]){{"SEED", random_library_seed(self->call->setup->seed)}, {0}});
+    Zoltan_Set_Param(self->handle, "SEED", self->seed);
     int changes = 0;
     int id_words = 0;
     int local_words = 0;
@@ -153,9 +154,9 @@ crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *
         return CROWDCUT_OK;
     self->call = call;
     self->empty_weight = (float)(EMPTY_SHARE * (double)load / call->items.count);
-    zoltan_lock();
+    pthread_mutex_lock(&lock);
     const int result = call_zoltan(self, owner);
-    zoltan_unlock();
+    pthread_mutex_unlock(&lock);
     if (result == ZOLTAN_OK || result == ZOLTAN_WARN) /* a warning means a tolerance missed */
         return CROWDCUT_OK;
     if (result == ZOLTAN_MEMERR)
@@ -166,8 +167,8 @@ crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *
 void zoltan_stop(void *session)
 {
     zoltan_session *self = session;
-    zoltan_lock();
+    pthread_mutex_lock(&lock);
     if (self->handle && mpi_runs()) /* after MPI_Finalize, this would abort the program */
         Zoltan_Destroy(&self->handle);
-    zoltan_unlock();
+    pthread_mutex_unlock(&lock);
 }

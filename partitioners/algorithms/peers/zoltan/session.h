@@ -6,12 +6,12 @@
 
 #include "partitioners/crowdcut.h"
 
-/* The state of the Zoltan partitioners, and the data of their callbacks. */
+/* Comes first in each Zoltan partitioner's state. */
 typedef struct zoltan_session {
     struct Zoltan_Struct *handle;
     const crowdcut_call *call; /* during zoltan_partition */
+    char seed[16];
     float empty_weight;
-    int occupied_at_start;
 } zoltan_session;
 
 typedef struct zoltan_setting {
@@ -23,11 +23,11 @@ typedef struct zoltan_setting {
 crowdcut_status zoltan_start(zoltan_session *self, const crowdcut_setup *setup, const char *method,
                              const zoltan_setting *settings, crowdcut_error *err);
 
+/* Settings belong to the handle, so these may be changed between calls. */
+bool zoltan_set(zoltan_session *self, const char *name, double value);
+bool zoltan_set_text(zoltan_session *self, const char *name, const char *value);
+
 /* These two fit crowdcut_partitioner_type. */
 crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *owner,
                                  crowdcut_error *err);
 void zoltan_stop(void *session);
-
-/* Zoltan has global state, so any other use of the handle must stand between these. */
-void zoltan_lock(void);
-void zoltan_unlock(void);

@@ -1,0 +1,258 @@
+/* What every registered partitioner promises, at each level, on seeded awkward inputs. */
+#include <criterion/criterion.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "partitioners/algorithms/shared/random.h"
+#include "tests/support/scratch.h"
+#include "tests/support/swarm.h"
+
+enum { FRAMES = 7, MOST_CELLS = 20 * 20, MOST_AGENTS = 500 };
+
+#define PICK(random, ...)                                                                          \
+    ((double[]){__VA_ARGS__})[random_below(random, G_N_ELEMENTS(((double[]){__VA_ARGS__})))]
+
+/* One partitioner on the input that a seed stands for. */
+typedef struct trial {
+    const char *choice;
+    uint64_t seed, random;
+    int ranks, columns, rows;
+    uint8_t cells[MOST_CELLS];
+    uint32_t weight[MOST_AGENTS];
+    double reach;
+    bool comes_and_goes;
+    swarm *swarm;
+    crowdcut_partitioner *partitioner;
+    crowdcut_assignment result;
+    uint64_t fingerprint; /* of all ranks so far */
+    bool is_valid;
+} trial;
+
+/* PROPERTY_SEEDS asks for a longer search. */
+static uint64_t seed_count(uint64_t usual)
+{
+    const char *asked = g_getenv("PROPERTY_SEEDS");
+    return asked ? g_ascii_strtoull(asked, NULL, 10) : usual;
+}
+
+static crowdcut_world draw_world(trial *self)
+{
+    uint64_t *random = &self->random;
+    self->columns = (int)PICK(random, 1, 2, 5, 12, 20, 20);
+    self->rows = (int)PICK(random, 1, 3, 9, 20);
+    crowdcut_world world = open_world(self->columns, self->rows);
+    world.view = PICK(random, 0.1, 5, 5, 10, 24);
+    world.periodic_x = random_below(random, 4) == 0;
+    world.periodic_y = random_below(random, 4) == 0;
+    const int percent_closed = (int)PICK(random, 0, 0, 10, 35);
+    for (int c = 0; c < self->columns * self->rows; c++)
+        for (unsigned flag = CROWDCUT_CELL_GROUND; flag <= CROWDCUT_CELL_OPEN_NORTH; flag *= 2)
+            if (c == 0 || random_below(random, 100) >= percent_closed)
+                self->cells[c] |= flag;
+    world.cells = self->cells;
+    return world;
+}
+
+static trial *trial_create(const char *choice, uint64_t seed)
+{
+    trial *self = g_new(trial, 1);
+    *self = (trial){.choice = choice, .seed = seed, .random = seed, .is_valid = true};
+    uint64_t *random = &self->random;
+    const crowdcut_world world = draw_world(self);
+    const size_t count = (size_t)PICK(random, 0, 1, 3, 20, 100, MOST_AGENTS, MOST_AGENTS);
+    self->swarm = swarm_create(world, count, PICK(random, 0, 0.2, 1, 1), seed);
+    self->ranks = (int)PICK(random, 1, 2, 3, 8, 8, 13, 70);
+    self->reach = PICK(random, 0, 3, 3, 30);
+    self->comes_and_goes = random_below(random, 3) == 0;
+    const int percent_huge = (int)PICK(random, 0, 0, 2, 100);
+    for (size_t i = 0; i < count; i++)
+        self->weight[i] = random_below(random, 100) < percent_huge ? 1000000 : 1;
+    self->swarm->agents.weight = percent_huge ? self->weight : NULL;
+    self->partitioner = partitioner_for(choice, self->ranks, world, seed);
+    return self;
+}
+
+static void trial_destroy(trial *self)
+{
+    crowdcut_partitioner_destroy(self->partitioner);
+    swarm_destroy(self->swarm);
+    g_free(self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trial, trial_destroy)
+
+static void note_rank(trial *self, int rank)
+{
+    self->is_valid &= rank >= 0 && rank < self->ranks;
+    self->fingerprint = self->fingerprint * 1099511628211 + (uint64_t)rank + 1;
+}
+
+static void trial_step(trial *self, int frame)
+{
+    static const double present[FRAMES] = {0, 0.01, 1, 0.5, 0, 1, 1};
+    swarm_step(self->swarm, self->reach);
+    crowdcut_agents agents = self->swarm->agents;
+    if (self->comes_and_goes)
+        agents.count = (size_t)((double)agents.count * present[frame]);
+    self->result = partitioner_assign(self->partitioner, &agents);
+    for (size_t i = 0; i < agents.count; i++)
+        note_rank(self, self->result.rank[i]);
+    for (int c = 0; self->result.cell_owner && c < self->columns * self->rows; c++)
+        if (self->cells[c] & CROWDCUT_CELL_GROUND)
+            note_rank(self, self->result.cell_owner[c]);
+}
+
+static void *trial_run(void *self)
+{
+    for (int frame = 0; frame < FRAMES; frame++)
+        trial_step(self, frame);
+    return self;
+}
+
+TestSuite(properties, .init = start_lone_mpi);
+
+/* Sends stdout and stderr to a file, or back. */
+static void swap_output(int others[2])
+{
+    fflush(NULL);
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
+        const int present = dup(stream);
+        dup2(others[stream - 1], stream);
+        close(others[stream - 1]);
+        others[stream - 1] = present;
+    }
+}
+
+Test(properties, everything_gets_a_valid_rank_and_nothing_is_printed)
+{
+    const char *log = scratch_write("printed", "");
+    int others[] = {open(log, O_WRONLY | O_APPEND), open(log, O_WRONLY | O_APPEND)};
+    g_auto(GStrv) choices = every_builtin_choice();
+    for (char **choice = choices; *choice; choice++)
+        for (uint64_t seed = 0; seed < seed_count(150); seed++) {
+            swap_output(others);
+            g_autoptr(trial) self = trial_run(trial_create(*choice, seed));
+            swap_output(others);
+            g_autofree char *printed = NULL;
+            g_file_get_contents(log, &printed, NULL, NULL);
+            cr_assert(self->is_valid && !*printed, "%s, seed %lu: %s", *choice, seed, printed);
+        }
+}
+
+Test(properties, a_run_is_the_same_alone_among_others_and_on_two_threads)
+{
+    g_auto(GStrv) choices = every_builtin_choice();
+    for (char **choice = choices; *choice; choice++)
+        for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+            g_autoptr(trial) alone = trial_run(trial_create(*choice, seed));
+            g_autoptr(trial) among = trial_create(*choice, seed);
+            g_autoptr(trial) other = trial_create(*choice, seed + 1000);
+            for (int frame = 0; frame < FRAMES; frame++) {
+                trial_step(other, frame);
+                trial_step(among, frame);
+            }
+            g_autoptr(trial) here = trial_create(*choice, seed);
+            g_autoptr(trial) there = trial_create(*choice, seed);
+            GThread *thread = g_thread_new("there", trial_run, there);
+            trial_run(here);
+            g_thread_join(thread);
+            cr_assert(among->fingerprint == alone->fingerprint &&
+                          here->fingerprint == alone->fingerprint &&
+                          there->fingerprint == alone->fingerprint,
+                      "%s, seed %lu", *choice, seed);
+        }
+}
+
+static int root_of(const int *parent, int cell)
+{
+    return parent[cell] == cell ? cell : root_of(parent, parent[cell]);
+}
+
+/* Joins the cells between which one can walk; with `owner`, only those of one rank. */
+static void find_pieces(const trial *self, const int *owner, int *parent)
+{
+    const crowdcut_world *world = &self->swarm->world;
+    const int cells = self->columns * self->rows;
+    for (int c = 0; c < cells; c++)
+        parent[c] = c;
+    for (int c = 0; c < cells; c++) {
+        const int column = c % self->columns;
+        const int next[] = {c - column + (column + 1) % self->columns, (c + self->columns) % cells};
+        const bool is_open[] = {
+            self->cells[c] & CROWDCUT_CELL_OPEN_EAST && (next[0] > c || world->periodic_x),
+            self->cells[c] & CROWDCUT_CELL_OPEN_NORTH && (next[1] > c || world->periodic_y)};
+        for (int side = 0; side < 2; side++)
+            if (is_open[side] && self->cells[c] & self->cells[next[side]] & CROWDCUT_CELL_GROUND &&
+                (!owner || owner[c] == owner[next[side]]))
+                parent[root_of(parent, next[side])] = root_of(parent, c);
+    }
+}
+
+static bool parts_are_connected(const trial *self)
+{
+    const int *owner = self->result.cell_owner;
+    int in_world[MOST_CELLS];
+    int in_part[MOST_CELLS];
+    find_pieces(self, NULL, in_world);
+    find_pieces(self, owner, in_part);
+    for (int a = 0; a < self->columns * self->rows; a++)
+        for (int b = 0; in_part[a] == a && b < a; b++)
+            if (in_part[b] == b && owner[a] == owner[b] &&
+                root_of(in_world, a) == root_of(in_world, b))
+                return false;
+    return true;
+}
+
+static int count_torn_frames(const char *choice)
+{
+    int torn = 0;
+    for (uint64_t seed = 0; seed < seed_count(300); seed++) {
+        g_autoptr(trial) self = trial_create(choice, seed);
+        for (int frame = 0; frame < FRAMES; frame++) {
+            trial_step(self, frame);
+            torn += !parts_are_connected(self);
+        }
+    }
+    return torn;
+}
+
+Test(properties, bisection_and_hybrid_stay_connected_where_peschlow_does_not)
+{
+    cr_expect_eq(count_torn_frames("bisection"), 0);
+    cr_expect_eq(count_torn_frames("hybrid"), 0);
+    cr_expect_gt(count_torn_frames("peschlow"), 0);
+}
+
+Test(properties, the_most_ranks_work_on_a_small_world)
+{
+    g_auto(GStrv) choices = every_builtin_choice();
+    for (char **choice = choices; *choice; choice++) {
+        g_autoptr(trial) self = trial_create(*choice, 0);
+        crowdcut_partitioner_destroy(self->partitioner);
+        swarm_destroy(self->swarm);
+        self->swarm = swarm_create(open_world(self->columns, self->rows), 50, 1, 0);
+        self->ranks = CROWDCUT_MAX_RANKS;
+        self->partitioner = partitioner_for(*choice, self->ranks, self->swarm->world, 0);
+        trial_run(self);
+        cr_expect(self->is_valid, "%s", *choice);
+    }
+}
+
+Test(properties, every_value_to_try_is_accepted)
+{
+    for (size_t t = 0; t < crowdcut_builtin_count(); t++) {
+        const crowdcut_partitioner_type *type = crowdcut_builtin_at(t);
+        for (const crowdcut_param *param = type->params; param && param->name; param++) {
+            g_auto(GStrv) values = g_strsplit(param->tries ? param->tries : "", "/", -1);
+            for (char **value = values; *value; value++) {
+                g_autofree char *choice =
+                    g_strdup_printf("%s:%s=%s", type->name, param->name, *value);
+                for (uint64_t seed = 0; seed < seed_count(10); seed++) {
+                    g_autoptr(trial) self = trial_run(trial_create(choice, seed));
+                    cr_expect(self->is_valid, "%s, seed %lu", choice, seed);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+/* One run on real MPI ranks, from its settings to its outcome. */
+#pragma once
+
+#include "harness/study/study.h"
+#include "metrics/usage.h"
+
+typedef struct live_outcome {
+    study *study;          /* with the one source and the one run */
+    const run_result *run; /* as the ranks counted it */
+    int64_t frames;
+    const rank_usage *usage; /* by rank */
+    bool oversubscribed;     /* some machine had more ranks than cores */
+    const char *difference;  /* the first from replay; NULL if there was none, or no check */
+
+    settings *settings;
+    GBytes *record;
+} live_outcome;
+
+/* Starts mpirun on this machine and waits for it. The settings, which are copied, have one source
+ * as their argument and the options of `crowdcut live`: partitioners, ranks, sync, agents,
+ * duration, seed, agent-work, no-check, no-plots, ... Scratch files go to a new folder within
+ * `work`. The caller owns *out, even on failure. */
+crowdcut_status live_run(const settings *settings, const char *work, live_outcome **out,
+                         crowdcut_error *err);
+
+void live_outcome_destroy(live_outcome *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(live_outcome, live_outcome_destroy)

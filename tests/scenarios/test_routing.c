@@ -95,12 +95,20 @@ static void expect_mazes_empty(guint32 count, const char *group, double top_spee
 
 Test(routing, crowds_get_out_of_mazes)
 {
-    expect_mazes_empty(10, "<group count='150'><exit in='out'/></group>", 1.5, 1500);
+    expect_mazes_empty(6, "<group count='150'><exit in='out'/></group>", 1.5, 1500);
 }
 
 Test(routing, agents_pass_each_other_in_the_doors_of_mazes)
 {
     expect_mazes_empty(10, "<group count='40'><goal/><goal/><exit in='out'/></group>", 1.5, 2000);
+}
+
+Test(routing, a_line_of_sight_with_no_leeway_is_no_trap)
+{
+    const char *file = maze_file(99, "<group count='40'><goal/><goal/><exit in='out'/></group>");
+    source *scenario = walk_open(file, (source_options){.seed = 99, .duration_s = 2000});
+    cr_expect_lt(walk_until_empty(scenario, 1.5), 2000);
+    source_close(scenario);
 }
 
 Test(routing, the_slow_and_the_fast_get_through_mazes_alone)

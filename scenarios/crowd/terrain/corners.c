@@ -47,7 +47,8 @@ static void link_nodes(corners *self)
         self->links[a] = g_array_new(FALSE, FALSE, sizeof(int32_t));
         lookout eye = {.walls = self->walls, .from = self->at[a]};
         for (int32_t b = 0; b < a; b++) {
-            if (lookout_sees(&eye, self->at[b])) {
+            if (lookout_sees(&eye, self->at[b]) &&
+                walls_leave_leeway(self->walls, (segment){self->at[b], self->at[a]})) {
                 g_array_append_val(self->links[a], b);
                 g_array_append_val(self->links[b], a);
             }

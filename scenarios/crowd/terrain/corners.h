@@ -1,5 +1,5 @@
-/* The visibility graph: a node just off each corner that juts into the floor, and an edge between
- * any two that see each other. Shortest ways bend only there. */
+/* The visibility graph: a node just off each corner that juts into the floor, and links between
+ * those that see each other. Shortest ways bend only there. */
 #pragma once
 
 #include "scenarios/crowd/terrain/walls.h"
@@ -16,7 +16,7 @@ typedef struct corners {
     walls *walls;
     int32_t count;
     point *at;
-    GArray **links;    /* the corners that each one sees */
+    GArray **links;    /* from each corner, to enough of those that it sees */
     signpost **tables; /* for corners_towards */
 } corners;
 

@@ -36,8 +36,10 @@ way_out *way_out_create(const corners *graph, const region *exit)
     way_out *self = g_malloc(sizeof *self + (size_t)graph->count * sizeof(signpost));
     self->exit = exit;
     for (int32_t c = 0; c < graph->count; c++) {
-        const double distance = sight_exit(graph, exit, graph->at[c], INFINITY, &(point){0});
-        self->posts[c] = (signpost){(float)distance, NO_CORNER};
+        point end = graph->at[c];
+        const double distance = sight_exit(graph, exit, graph->at[c], INFINITY, &end);
+        const bool is_last = walls_leave_leeway(graph->walls, (segment){end, graph->at[c]});
+        self->posts[c] = (signpost){is_last ? (float)distance : INFINITY, NO_CORNER};
     }
     corners_spread(graph, self->posts);
     return self;

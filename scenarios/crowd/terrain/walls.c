@@ -95,6 +95,15 @@ const segment *walls_blocking(const walls *self, segment line)
     return NULL;
 }
 
+bool walls_leave_leeway(const walls *self, segment line)
+{
+    const vector way = vector_between(line.a, line.b);
+    const double share = WALL_GAP / (vector_length(way) + 1);
+    const point aside = point_near(-share * way.y, share * way.x);
+    return !walls_blocking(self, (segment){line.a, {line.b.x + aside.x, line.b.y + aside.y}}) &&
+           !walls_blocking(self, (segment){line.a, {line.b.x - aside.x, line.b.y - aside.y}});
+}
+
 bool lookout_sees(lookout *self, point target)
 {
     const segment line = {self->from, target};
@@ -107,7 +116,7 @@ bool lookout_sees(lookout *self, point target)
     if (found && (!*known || vector_length(way_to_segment(self->from, *found)) <
                                  vector_length(way_to_segment(self->from, **known))))
         *known = found;
-    return !found;
+    return !found && walls_leave_leeway(self->walls, line);
 }
 
 bool walls_within(const walls *self, point p, int32_t reach)

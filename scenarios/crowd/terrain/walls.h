@@ -13,6 +13,9 @@ void walls_destroy(walls *self);
 /* A wall that the line touches, or NULL. */
 const segment *walls_blocking(const walls *self, segment line);
 
+/* Whether the line is clear even if its end is missed by a little, as a walking agent's will be. */
+bool walls_leave_leeway(const walls *self, segment line);
+
 enum { BEARINGS = 128 };
 
 /* Looks at many points from one. Most are hidden by the nearest wall found so far on their bearing,
@@ -23,6 +26,7 @@ typedef struct lookout {
     const segment *blocker[BEARINGS];
 } lookout;
 
+/* As walls_leave_leeway. */
 bool lookout_sees(lookout *self, point target);
 
 /* Whether any wall is nearer to p than `reach`. */

@@ -104,7 +104,7 @@ void chart_point(chart *self, double x, double y, double margin)
     margin = margin > 0 ? margin : 0;
     line->has_margins = line->has_margins || margin > 0;
     g_string_append_printf(self->figure->data, "%.9g %.6g %.4g\n", x, y, margin);
-    widen(&self->x, x, x);
+    widen(&self->x, self->options.kind == CHART_CURVES && !self->options.log_x ? fmin(x, 0) : x, x);
     /* The band of a few seeds can be far taller than the curves, and is cut off. */
     widen(&self->y, y, y + (self->options.kind == CHART_CURVES ? 0 : margin));
     note_tick(self, x);
@@ -230,7 +230,7 @@ static void plot_line(const chart *self, const series *line)
     static const int markers[] = {7, 5, 9, 13, 11, 6, 4, 8};
     figure *out = self->figure;
     figure_print(out, " data index %d using 1:2 with ", line->block);
-    if (self->options.kind == CHART_POINTS || self->x.low == self->x.high)
+    if (self->options.kind == CHART_POINTS || self->ticks->len == 1)
         figure_print(out, "linespoints pointtype %d pointsize 0.8",
                      markers[(size_t)line->style % G_N_ELEMENTS(markers)]);
     else

@@ -4,7 +4,7 @@
 #include "plots/figure.h"
 
 typedef enum chart_kind {
-    CHART_CURVES, /* many points, with margins as a band */
+    CHART_CURVES, /* many points from x = 0, with margins as a band */
     CHART_POINTS, /* a few marked points, with margins as error bars and ticks at their x */
     CHART_STEPS,  /* each y holds until the next x */
     CHART_BARS    /* horizontal, with one series for each stacked part */

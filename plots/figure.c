@@ -122,20 +122,25 @@ static crowdcut_status run_gnuplot(char **arguments, const char *folder, crowdcu
 }
 
 /* One process draws many figures, since loading the fonts takes longer than most of them. */
-static crowdcut_status draw_share(const GPtrArray *figures, guint first, guint stride, bool pdf,
-                                  const char *folder, crowdcut_error *err)
+typedef struct batch {
+    GStrvBuilder *arguments;
+    double pixels;
+} batch;
+
+static void add_to_lightest(batch *batches, guint count, const figure *one, bool pdf)
 {
     static const char *const formats[] = {"format='svg'", "format='png'", "format='pdf'"};
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "gnuplot", "--default-settings", NULL);
-    for (guint i = first; i < figures->len; i += stride) {
-        const figure *one = figures->pdata[i];
-        g_autofree char *script = g_strconcat(one->name, ".gp", NULL);
-        for (int f = 0; f < (one->animated ? 1 : 2 + pdf); f++)
-            g_strv_builder_add_many(builder, "-e", formats[f], script, NULL);
+    batch *lightest = batches;
+    for (guint i = 1; i < count; i++)
+        lightest = batches[i].pixels < lightest->pixels ? &batches[i] : lightest;
+    lightest->pixels += (double)one->width * one->height * (1 + 2 * one->pictures->len);
+    if (!lightest->arguments) {
+        lightest->arguments = g_strv_builder_new();
+        g_strv_builder_add_many(lightest->arguments, "gnuplot", "--default-settings", NULL);
     }
-    g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    return run_gnuplot(arguments, folder, err);
+    g_autofree char *script = g_strconcat(one->name, ".gp", NULL);
+    for (int f = 0; f < (one->animated ? 1 : 2 + pdf); f++)
+        g_strv_builder_add_many(lightest->arguments, "-e", formats[f], script, NULL);
 }
 
 crowdcut_status figures_draw(const GPtrArray *figures, const char *folder, bool pdf, int jobs,
@@ -151,12 +156,17 @@ crowdcut_status figures_draw(const GPtrArray *figures, const char *folder, bool 
         TRY(write_files(figures->pdata[i], folder, err));
     }
 
-    const guint shares = MIN((guint)MAX(jobs, 1), figures->len);
+    const guint count = MIN((guint)MAX(jobs, 1), figures->len);
+    g_autofree batch *batches = g_new0(batch, count);
+    for (guint i = 0; i < figures->len; i++)
+        add_to_lightest(batches, count, figures->pdata[i], pdf);
     crowdcut_status status = CROWDCUT_OK;
-#pragma omp parallel for num_threads(shares)
-    for (guint share = 0; share < shares; share++) {
+#pragma omp parallel for num_threads(count)
+    for (guint i = 0; i < count; i++) {
+        g_auto(GStrv) arguments = g_strv_builder_end(batches[i].arguments);
+        g_strv_builder_unref(batches[i].arguments);
         crowdcut_error own;
-        if (draw_share(figures, share, shares, pdf, folder, &own) != CROWDCUT_OK) {
+        if (run_gnuplot(arguments, folder, &own) != CROWDCUT_OK) {
 #pragma omp critical
             status = crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", own.message);
         }

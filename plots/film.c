@@ -98,7 +98,7 @@ static void add_cells(film *self, const scene *shot)
         int value = FILM_NO_GROUND;
         if (sector != CROWDCUT_NONE)
             value = (shot->sector_owner ? shot->sector_owner[sector] : FILM_UNOWNED) |
-                    (shot->subscribers && shot->subscribers[sector] ? FILM_MARKED : 0);
+                    (shot->subscribers && shot->subscribers[sector] ? FILM_SUBSCRIBED : 0);
         push(self, FILM_CELL, value);
     }
 }
@@ -109,7 +109,6 @@ static void add_agents(film *self, const scene *shot)
     const uint32_t highest_lot =
         (uint32_t)(UINT32_MAX * fmin(1, FILM_AGENTS / fmax((double)present->count, 1)));
     g_autoptr(GArray) last_ids = self->last_ids;
-    const guint last_start = self->tracks[FILM_AGENT]->len - last_ids->len;
     self->last_ids = g_array_new(false, false, sizeof(uint64_t));
 
     guint last = 0;
@@ -119,10 +118,9 @@ static void add_agents(film *self, const scene *shot)
             continue;
         while (last < last_ids->len && g_array_index(last_ids, uint64_t, last) < id)
             last++;
-        const int rank = shot->agent_rank[i];
-        const bool moved = last < last_ids->len && g_array_index(last_ids, uint64_t, last) == id &&
-                           (film_values(self, FILM_AGENT)[last_start + last] & FILM_RANK) != rank;
-        push(self, FILM_AGENT, rank | (moved ? FILM_MARKED : 0));
+        const bool stayed = last < last_ids->len && g_array_index(last_ids, uint64_t, last) == id;
+        push(self, FILM_BEFORE, stayed ? last + 1 : 0);
+        push(self, FILM_AGENT, shot->agent_rank[i]);
         push_point(self, shot->grid, FILM_X, present->x[i], FILM_Y, present->y[i]);
         g_array_append_val(self->last_ids, id);
     }

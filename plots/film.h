@@ -13,27 +13,28 @@ enum {
     FILM_WALLS = 8192,
     FILM_SPAN = 2000, /* the world's longer side, in the film's coordinates */
 
-    /* A cell or an agent is stored as its rank and these flags. */
+    /* A cell is stored as its owner and these flags. */
     FILM_RANK = 0x0fff,
     FILM_UNOWNED = 0x2000,
     FILM_NO_GROUND = 0x4000,
-    FILM_MARKED = 0x8000 /* a subscribed cell, or an agent on another rank than a moment ago */
+    FILM_SUBSCRIBED = 0x8000
 };
 
 typedef struct film_moment {
     int64_t frame, migrations, agents;
     double time_s;
-    int64_t first_dot, dots; /* its agents in FILM_X, FILM_Y and FILM_AGENT */
+    int64_t first_dot, dots; /* its agents in the tracks FILM_BEFORE to FILM_AGENT */
 } film_moment;
 
 typedef enum film_track {
     FILM_MOMENT, /* of film_moment; all other tracks are of uint16_t */
     FILM_WALL,   /* x0, y0, x1, y1 for each */
+    FILM_BEFORE, /* an agent's place in the moment before, from 1; 0 if it was not there */
     FILM_X,
     FILM_Y,
-    FILM_AGENT,
-    FILM_CELL, /* row by row for each moment */
-    FILM_LOAD, /* for each moment and rank, in percent of the mean */
+    FILM_AGENT, /* its rank */
+    FILM_CELL,  /* row by row for each moment */
+    FILM_LOAD,  /* for each moment and rank, in percent of the mean */
     FILM_TRACK_COUNT
 } film_track;
 

@@ -8,7 +8,7 @@
 #include "plots/study/cast.h"
 #include "plots/words.h"
 
-enum { TIMELINE_POINTS = 100 };
+enum { TIMELINE_POINTS = 60 };
 
 bool comparison_is_priced(const summary *study, metric part)
 {
@@ -71,18 +71,16 @@ static double step_start(const source_result *origin, const run_result *run, siz
     return at->time_s + (double)frames_later * origin->frame_dt_s;
 }
 
-/* The mean over some steps, or for a count its rate. */
-static double stretch_value(const source_result *origin, const run_result *run, metric which,
-                            size_t first, size_t end)
+static double stretch_sum(const run_result *run, metric which, size_t first, size_t end)
 {
     double sum = 0;
     for (size_t i = first; i < end; i++)
         sum += run->steps[i].value[which];
-    if (metric_infos[which].is_count)
-        return sum / (step_start(origin, run, end) - step_start(origin, run, first));
-    return words_factor(which) * sum / (double)(end - first);
+    return words_factor(which) * sum;
 }
 
+/* A count is shown as its running total, since its rate is too ragged to compare. The others are
+ * means over stretches of steps, at the middle of each. */
 static void add_timeline(chart *lines, const source_result *origin, const entrant *one,
                          metric which)
 {
@@ -90,21 +88,28 @@ static void add_timeline(chart *lines, const source_result *origin, const entran
     for (size_t r = 0; r < one->samples; r++)
         steps = MIN(steps, one->runs[r].step_count);
     const size_t stride = (steps + TIMELINE_POINTS - 1) / TIMELINE_POINTS;
-    g_autofree double *values = g_new(double, one->samples);
+    const bool running = metric_infos[which].is_count;
+    g_autofree double *values = g_new0(double, one->samples);
+    if (running)
+        chart_point(lines, 0, 0, NAN);
     for (size_t first = 0; first < steps; first += stride) {
         const size_t end = MIN(first + stride, steps);
-        for (size_t r = 0; r < one->samples; r++)
-            values[r] = stretch_value(origin, &one->runs[r], which, first, end);
+        for (size_t r = 0; r < one->samples; r++) {
+            const double sum = stretch_sum(&one->runs[r], which, first, end);
+            values[r] = running ? values[r] + sum : sum / (double)(end - first);
+        }
         const estimate y = estimate_mean(values, one->samples);
-        chart_point(lines, step_start(origin, one->runs, first), y.mean, y.margin);
+        const double from = step_start(origin, one->runs, first);
+        const double to = step_start(origin, one->runs, end);
+        chart_point(lines, running ? to : (from + to) / 2, y.mean, y.margin);
     }
 }
 
 figure *comparison_timeline(const summary *study, const contest *group, metric which)
 {
     const bool clock = !isnan(group->source->frame_dt_s);
-    const char *const labels[METRIC_COUNT] = {
-        [METRIC_MIGRATIONS] = clock ? "migrations (agents / s)" : "migrations (agents / frame)",
+    static const char *const labels[METRIC_COUNT] = {
+        [METRIC_MIGRATIONS] = "migrations so far (agents)",
         [METRIC_IMBALANCE] = "imbalance (% above mean load)",
         [METRIC_DEVIATION] = "deviation (% of mean load)",
         [METRIC_HALO] = "halo (agents, all ranks)",

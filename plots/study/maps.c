@@ -75,7 +75,7 @@ static void draw_moment(raster *panel, const film *reel, size_t index)
         const int value = film_values(reel, FILM_CELL)[index * cells + c];
         of_cell[c] = value & FILM_NO_GROUND ? CROWDCUT_NONE : (int)c;
         owner[c] = value & FILM_RANK;
-        subscribers[c] = value & FILM_MARKED;
+        subscribers[c] = value & FILM_SUBSCRIBED;
         owned = owned && !(value & FILM_UNOWNED);
     }
     uint64_t id[FILM_MOST_AGENTS];
@@ -85,7 +85,7 @@ static void draw_moment(raster *panel, const film *reel, size_t index)
         id[i] = (uint64_t)i;
         x[i] = film_values(reel, FILM_X)[moment->first_dot + i];
         y[i] = film_values(reel, FILM_Y)[moment->first_dot + i];
-        rank[i] = film_values(reel, FILM_AGENT)[moment->first_dot + i] & FILM_RANK;
+        rank[i] = film_values(reel, FILM_AGENT)[moment->first_dot + i];
     }
     const grid world = film_grid(&reel->layout, of_cell);
     const frame present = {.count = (size_t)moment->dots, .id = id, .x = x, .y = y};

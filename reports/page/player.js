@@ -1,5 +1,5 @@
 // Plays two films side by side. plots/film.h describes their tracks and flags.
-const RANK = 0x0fff, UNOWNED = 0x2000, NO_GROUND = 0x4000, MARKED = 0x8000;
+const RANK = 0x0fff, UNOWNED = 0x2000, NO_GROUND = 0x4000, SUBSCRIBED = 0x8000;
 const MOMENT_MS = 100, MAP_PIXELS = 1100;
 
 const byId = (id) => document.getElementById(id);
@@ -25,12 +25,30 @@ async function unpack(base64) {
   return new Uint16Array(await new Response(stream).arrayBuffer());
 }
 
+// Adds up the differences that reports/study/player.c stores, and notes who changed rank.
+function integrate(film) {
+  const { before, x, y, agent, moments } = film;
+  film.migrated = new Uint8Array(agent.length);
+  for (let i = 1; i < before.length; i++) before[i] += before[i - 1];
+  moments.forEach(({ firstDot, dots }, index) => {
+    for (let i = firstDot; i < firstDot + dots; i++) {
+      if (!before[i]) continue;
+      const earlier = moments[index - 1].firstDot + before[i] - 1;
+      film.migrated[i] = agent[i] !== 0;
+      x[i] += x[earlier];
+      y[i] += y[earlier];
+      agent[i] += agent[earlier];
+    }
+  });
+}
+
 async function loadSide(side) {
   const chosen = () => contests[byId("contest").selectedIndex].films[side.choice.selectedIndex];
   const packed = chosen();
   const film = { ...packed };
   for (const [track, blob] of Object.entries(packed.tracks)) film[track] = await unpack(blobs[blob]);
   if (packed !== chosen()) return;
+  integrate(film);
   side.film = film;
   const [width, height] = [film.columns * film.cellWidth, film.rows * film.cellHeight];
   film.zoom = MAP_PIXELS / Math.max(width, height);
@@ -61,7 +79,7 @@ function drawSectors(pen, film, index) {
     const [x, y] = [edge(column, film.cellWidth), edge(row, film.cellHeight)];
     const owned = sectors && !(value & UNOWNED);
     pen.fillStyle = owned ? colours[value & RANK] : "#b0b0b0";
-    pen.globalAlpha = subscribed && value & MARKED ? 0.45 : 0.2;
+    pen.globalAlpha = subscribed && value & SUBSCRIBED ? 0.45 : 0.2;
     pen.fillRect(x, y, edge(column + 1, film.cellWidth) - x, edge(row + 1, film.cellHeight) - y);
   });
   pen.globalAlpha = 1;
@@ -81,12 +99,13 @@ function drawAgents(pen, film, { firstDot, dots }) {
   const [agents, migrations] = [layer("agents"), layer("migrations")];
   const radius = film.moments.some((moment) => moment.dots > 200) ? 3.5 : 7;
   pen.strokeStyle = "black";
+  pen.lineWidth = 1.5;
   for (let i = firstDot; i < firstDot + dots; i++) {
     pen.beginPath();
     pen.arc(film.x[i] * film.zoom, film.y[i] * film.zoom, radius, 0, 2 * Math.PI);
-    pen.fillStyle = colours[film.agent[i] & RANK];
+    pen.fillStyle = colours[film.agent[i]];
     if (agents) pen.fill();
-    if (migrations && film.agent[i] & MARKED) pen.stroke();
+    if (migrations && film.migrated[i]) pen.stroke();
   }
 }
 

@@ -98,8 +98,7 @@ static void say_cost(GString *out, const verdict *found, double price)
     g_string_append(out, ").");
 }
 
-static void describe_levels(article *page, block_kind kind, const summary *study,
-                            const contest *group)
+static void describe_levels(article *page, const summary *study, const contest *group)
 {
     bool finished = false;
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
@@ -112,10 +111,11 @@ static void describe_levels(article *page, block_kind kind, const summary *study
                         level_name(level));
         say_lead(text, found);
         say_cost(text, found, study->results->costs.migration);
-        article_add(page, kind, "%s", text->str);
+        article_add(page, BLOCK_ANSWER, "%s", text->str);
     }
     if (!finished)
-        article_add(page, kind, "No partitioner finished all its runs on %s.", group->title);
+        article_add(page, BLOCK_ANSWER, "No partitioner finished all its runs on %s.",
+                    group->title);
 }
 
 static void note_evidence(article *page, const contest *group)
@@ -146,14 +146,9 @@ static void note_assumed_views(article *page, const results *study)
 
 void answer_describe(article *page, const summary *study, const contest *group)
 {
-    describe_levels(page, BLOCK_ANSWER, study, group);
+    describe_levels(page, study, group);
     note_evidence(page, group);
     note_assumed_views(page, study->results);
-}
-
-void answer_describe_briefly(article *page, const summary *study, const contest *group)
-{
-    describe_levels(page, BLOCK_TEXT, study, group);
 }
 
 static void add_verdict(table *rows, const contest *group, crowdcut_level level)

@@ -6,8 +6,5 @@
 /* Adds a paragraph for each level, and a note on how sure they are. */
 void answer_describe(article *page, const summary *study, const contest *group);
 
-/* The same paragraphs as plain text, without the note. */
-void answer_describe_briefly(article *page, const summary *study, const contest *group);
-
 /* Adds a table with a row for each contest and level. */
 void answer_tabulate(article *page, const summary *study);

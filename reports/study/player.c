@@ -7,7 +7,7 @@
 #include "plots/palette.h"
 #include "plots/words.h"
 
-enum { BUDGET_BYTES = 5500000, BYTES_A_MOMENT = 100 };
+enum { BUDGET_BYTES = 5500000, BYTES_A_MOMENT = 100, COMPRESSION = 4 };
 
 /* Tracks that films share, such as the positions in one movement, are stored once. */
 typedef struct packer {
@@ -17,16 +17,35 @@ typedef struct packer {
     int ranks;
 } packer;
 
-static json_t *pack_track(packer *self, const GArray *track)
+/* Little changes between moments, so differences compress far better than values: an agent's from
+ * its own a moment before, and its place from that of the agent listed before it. */
+static GBytes *differences(const film *reel, film_track track)
 {
-    const size_t size = track->len * sizeof(uint16_t);
-    g_autoptr(GBytes) key = g_bytes_new_static(track->data, size);
+    const uint16_t *values = film_values(reel, track), *before = film_values(reel, FILM_BEFORE);
+    const size_t count = reel->tracks[track]->len;
+    uint16_t *out = g_memdup2(values, count * sizeof *out);
+    for (size_t i = 1; track == FILM_BEFORE && i < count; i++)
+        out[i] -= values[i - 1];
+    const bool follows_agents = track > FILM_BEFORE && track <= FILM_AGENT;
+    for (guint m = 1; follows_agents && m < reel->tracks[FILM_MOMENT]->len; m++) {
+        const film_moment *now = film_moment_at(reel, m);
+        for (int64_t i = now->first_dot; i < now->first_dot + now->dots; i++)
+            if (before[i])
+                out[i] -= values[now[-1].first_dot + before[i] - 1];
+    }
+    return g_bytes_new_take(out, count * sizeof *out);
+}
+
+static json_t *pack_track(packer *self, const film *reel, film_track track)
+{
+    g_autoptr(GBytes) key = differences(reel, track);
+    const size_t size = g_bytes_get_size(key);
     void *index = NULL;
     if (!g_hash_table_lookup_extended(self->index_of, key, NULL, &index)) {
         index = GSIZE_TO_POINTER(json_array_size(self->blobs));
         uLongf packed_size = compressBound(size);
         g_autofree Bytef *packed = g_malloc(packed_size);
-        if (compress2(packed, &packed_size, (const Bytef *)track->data, size, 3) != Z_OK)
+        if (compress2(packed, &packed_size, g_bytes_get_data(key, NULL), size, COMPRESSION) != Z_OK)
             g_error("out of memory");
         g_autofree char *encoded = g_base64_encode(packed, packed_size);
         json_array_append_new(self->blobs, json_string(encoded));
@@ -48,11 +67,11 @@ static json_t *pack_moment(const film_moment *moment)
 static json_t *pack_film(packer *self, const film *reel, const entrant *one)
 {
     static const char *const names[FILM_TRACK_COUNT] = {
-        [FILM_WALL] = "wall",   [FILM_X] = "x",       [FILM_Y] = "y",
-        [FILM_AGENT] = "agent", [FILM_CELL] = "cell", [FILM_LOAD] = "load"};
+        [FILM_WALL] = "wall",   [FILM_BEFORE] = "before", [FILM_X] = "x",      [FILM_Y] = "y",
+        [FILM_AGENT] = "agent", [FILM_CELL] = "cell",     [FILM_LOAD] = "load"};
     json_t *tracks = json_object(), *moments = json_array();
     for (film_track t = FILM_WALL; t < FILM_TRACK_COUNT; t++)
-        json_object_set_new(tracks, names[t], pack_track(self, reel->tracks[t]));
+        json_object_set_new(tracks, names[t], pack_track(self, reel, t));
     for (guint i = 0; i < reel->tracks[FILM_MOMENT]->len; i++)
         json_array_append_new(moments, pack_moment(film_moment_at(reel, i)));
     self->bytes += BYTES_A_MOMENT * json_array_size(moments);

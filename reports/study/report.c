@@ -56,7 +56,7 @@ static void add_charts(article *page, const summary *study, const contest *group
         const char *caption;
     } timelines[] = {
         {METRIC_IMBALANCE, "How far the busiest rank is above the mean; the others wait for it."},
-        {METRIC_MIGRATIONS, "Agents that change rank."},
+        {METRIC_MIGRATIONS, "Changes of rank, added up; the steeper, the more a tick costs."},
         {METRIC_HALO, "Agents that ranks must be sent because their own agents see them."},
         {METRIC_SUBSCRIBED, "Foreign sectors in sight; compare only within a level."}};
     article_figure(page, comparison_overhead(study, group), "The overhead and its parts.");
@@ -99,8 +99,6 @@ static crowdcut_status add_contests(article *page, const summary *study,
     for (guint c = 0; c < study->contests->len; c++) {
         const contest *group = study->contests->pdata[c];
         standings_tabulate(page, study, group, REPORT_ROWS);
-        if (study->overall)
-            answer_describe_briefly(page, study, group);
         if (options->plots && sweeps < MOST_SWEEPS)
             sweeps += add_sweeps(page, study, group);
         if (options->plots && c == MOST_DETAILED)

@@ -131,7 +131,7 @@ Test(film, stays_small_and_shows_the_same_agents_in_every_run)
     film_destroy(films[1]);
 }
 
-Test(film, marks_the_agents_that_changed_rank)
+Test(film, follows_agents_from_moment_to_moment)
 {
     strewn crowd;
     strew(&crowd, 2, 3, RANKS, 0);
@@ -141,8 +141,9 @@ Test(film, marks_the_agents_that_changed_rank)
     crowd.present.id = (const uint64_t[]){3, 4, 6};
     crowd.shot.agent_rank = (const int[]){1, 4, 3};
     film_add(shot, &crowd.shot);
-    const uint16_t expected[] = {0, 1, 2, 1, 4, 3 | FILM_MARKED};
-    cr_expect_arr_eq(film_values(shot, FILM_AGENT), expected, sizeof expected);
+    const uint16_t ranks[] = {0, 1, 2, 1, 4, 3}, places_before[] = {0, 0, 0, 2, 0, 3};
+    cr_expect_arr_eq(film_values(shot, FILM_AGENT), ranks, sizeof ranks);
+    cr_expect_arr_eq(film_values(shot, FILM_BEFORE), places_before, sizeof places_before);
     strewn_release(&crowd);
 }
 

@@ -61,18 +61,18 @@ Test(publish, seeds_give_intervals_everywhere_and_no_winner_by_chance)
     expect_in_file("summary.csv", "hall,a,sectors,4,10,,10,5,2,0,2,,0,0,0.2,1.27062047362,");
     expect_in_file("report.html", "20.0<small> ± 127.1</small>");
     expect_in_file("plots/hall-overhead.dat", "1 127.1 0 20 20 20 # a");
-    expect_in_file("plots/hall-imbalance.dat", "# a\n0 0 0\n1 20 127.1\n2 40 254.1\n");
+    expect_in_file("plots/hall-imbalance.dat", "# a\n0.5 0 0\n1.5 20 127.1\n2.5 40 254.1\n");
 }
 
-Test(publish, migrations_are_a_rate_by_the_clock_or_else_by_frames)
+Test(publish, migrations_add_up_by_the_clock_or_else_by_frames)
 {
     invent_run("timed", "a", 1, 0, 0.5);
     invent_run("untimed", "a", 1, 0, 0.5);
     ((source_result *)invented_results()->sources)[1].frame_dt_s = NAN;
     publish_with((publish_options){.plots = true});
-    expect_in_file("plots/timed-migrations.dat", "0 50 0\n1 50 0\n2 50 0\n");
-    expect_in_file("plots/untimed-migrations.dat", "0 2 0\n25 2 0\n50 2 0\n");
-    expect_in_file("plots/untimed-migrations.svg", "agents / frame");
+    expect_in_file("plots/timed-migrations.dat", "0 0 0\n1 50 0\n2 100 0\n3 150 0\n");
+    expect_in_file("plots/untimed-migrations.dat", "0 0 0\n25 50 0\n50 100 0\n75 150 0\n");
+    expect_in_file("plots/untimed-migrations.svg", ">frame<");
 }
 
 Test(publish, a_study_in_which_everything_failed_says_why)

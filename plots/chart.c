@@ -187,7 +187,8 @@ static void set_x_axis(const chart *self)
     const span x = self->x;
     if (self->options.log_x) {
         const double pad = x.high > x.low ? pow(x.high / x.low, marked ? 0.04 : 0) : 2;
-        figure_print(out, "set logscale x\nset xrange [%.9g:%.9g]\n", x.low / pad, x.high * pad);
+        figure_print(out, "set logscale x %d\nset xrange [%.9g:%.9g]\n",
+                     x.high < 300 * x.low ? 2 : 10, x.low / pad, x.high * pad);
     } else {
         const double pad =
             x.high > x.low ? (x.high - x.low) * (marked ? 0.04 : 0) : fmax(1, fabs(x.low) / 10);
@@ -246,7 +247,7 @@ static void finish_lines(chart *self)
     set_height(self, LINES_HEIGHT, true);
     set_x_axis(self);
     set_y_axis(self);
-    figure_print(self->figure, "set style fill transparent solid 0.15 noborder\nplot");
+    figure_print(self->figure, "set style fill transparent solid 0.12 noborder\nplot");
     for (guint i = 0; i < self->series->len; i++)
         if (series_at(self, i)->has_margins)
             plot_margins(self, series_at(self, i));

@@ -7,7 +7,7 @@
 
 typedef struct figure {
     char *name;          /* of its files, without an ending */
-    int width, height;   /* in pixels of the SVG; the PNG has twice as many */
+    int width, height;   /* in pixels of the SVG; the PNG is half as large again */
     bool wide;           /* it needs the page's whole width */
     bool animated;       /* it becomes a GIF and nothing else */
     GString *script;     /* follows preamble.gp, which names the two below `data` and `picture` */

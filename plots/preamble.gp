@@ -7,8 +7,8 @@ if (format eq "svg") {
     set terminal svg size width, height noenhanced font "Arial,13" background "white"
 }
 if (format eq "png") {
-    set terminal pngcairo size 2 * width, 2 * height noenhanced font "Arial,13" \
-        fontscale 1.36 linewidth 2 dashlength 1.6 pointscale 2
+    set terminal pngcairo size 3 * width / 2, 3 * height / 2 noenhanced font "Arial,13" \
+        fontscale 1.02 linewidth 1.5 dashlength 1.2 pointscale 1.5
 }
 if (format eq "pdf") {
     set terminal pdfcairo size width / 96.0, height / 96.0 noenhanced font "Arial,13" \

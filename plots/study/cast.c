@@ -25,8 +25,8 @@ GPtrArray *cast_choose(const contest *group, guint most)
             g_hash_table_add(chosen, one);
     }
     /* Of a large sweep, the best of each family says more than a dozen near twins. */
-    const bool fill = finished->len <= most || g_hash_table_size(families) == 1;
-    for (guint i = 0; fill && i < MIN(finished->len, most); i++)
+    const bool fill = finished->len <= most / 2 || g_hash_table_size(families) == 1;
+    for (guint i = 0; fill && i < MIN(finished->len, most / 2); i++)
         g_hash_table_add(chosen, finished->pdata[i]);
 
     GPtrArray *cast = g_ptr_array_new();

@@ -3,10 +3,10 @@
 
 #include "metrics/statistics/summary.h"
 
-enum { CAST_LINES = 12, CAST_BARS = 24 };
+enum { CAST_LINES = 12, CAST_BARS = 32 };
 
-/* Up to `most` entrants that finished, in the contest's order. If there are more, the best of each
- * family come first in line. The caller releases the array. */
+/* Up to `most` entrants that finished, in the contest's order: the best of each family, and the
+ * other variants only if they are few. The caller releases the array. */
 GPtrArray *cast_choose(const contest *group, guint most);
 
 /* The chart style of an entrant: its family's colour, with a dash for its variant. */

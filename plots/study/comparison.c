@@ -164,7 +164,7 @@ figure *comparison_profile(const summary *study)
     g_autofree char *title = g_strconcat("performance profile over ", study->overall->title, NULL);
     chart *lines = chart_begin(&(chart_options){
         CHART_STEPS, "overall profile", title, .x_label = "tick time relative to the best (factor)",
-        .y_label = "runs within that factor (%)"});
+        .y_label = "runs within that factor (%)", .log_x = highest > 4});
     for (guint i = 0; i < all->len; i++) {
         const entrant *one = all->pdata[i];
         if (!g_ptr_array_find(cast, one, NULL))

@@ -7,10 +7,10 @@
 
 /* In pixels of the picture under the labels. */
 enum {
-    SHEET_WIDTH = 1320,
-    SHEET_PANEL_HEIGHT = 260,
-    SHEET_GAP = 12,
-    SHEET_LABEL_HEIGHT = 42,
+    SHEET_WIDTH = 1080,
+    SHEET_PANEL_HEIGHT = 220,
+    SHEET_GAP = 8,
+    SHEET_LABEL_HEIGHT = 32,
     ANIMATION_WIDTH = 720,
     ANIMATION_PANEL_HEIGHT = 340,
     ANIMATION_GAP = 10,
@@ -130,7 +130,7 @@ static board lay_out(const film *reel, int columns, int rows, board most)
     most.panel_width = (most.width - most.gap) / columns - most.gap;
     most.panel_height = panel->height;
     most.height = most.label_height + rows * (most.label_height + panel->height) + most.gap;
-    most.height += most.height % 2;
+    most.height -= most.height % 3; /* so that the PNG shows it pixel for pixel */
     return most;
 }
 
@@ -150,7 +150,7 @@ static void paste_moment(raster *picture, const board *on, int column, int row, 
     const grid world = film_grid(&reel->layout, NULL);
     g_autoptr(raster) panel = raster_fit(&world, on->panel_width, on->panel_height);
     const int64_t usual_agents = film_moment_at(reel, busy_moment(reel, 0.5))->agents;
-    panel->dot_radius = usual_agents < 200 ? 2.4 : 1.3;
+    panel->dot_radius = usual_agents < 200 ? 2.2 : 1.1;
     draw_moment(panel, reel, MIN(index, reel->tracks[FILM_MOMENT]->len - 1));
     raster_merge(picture, panel, panel_left(on, column), panel_top(on, row));
 }
@@ -201,7 +201,7 @@ crowdcut_status maps_sheet(const screening *show, const char *name, figure **out
                                      .panel_height = SHEET_PANEL_HEIGHT,
                                      .gap = SHEET_GAP,
                                      .label_height = SHEET_LABEL_HEIGHT});
-    g_autoptr(figure) sheet = figure_create(name, on.width / 2, on.height / 2);
+    g_autoptr(figure) sheet = figure_create(name, on.width * 2 / 3, on.height * 2 / 3);
     g_autoptr(raster) picture = raster_create(on.width, on.height);
     sheet->wide = true;
     for (int column = 0; column < columns; column++) {

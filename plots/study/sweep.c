@@ -60,6 +60,11 @@ static bool same_family(const point *a, const point *b)
     return a->entrant->family_index == b->entrant->family_index;
 }
 
+static bool is_best_there(const point *sorted, guint i)
+{
+    return i == 0 || !same_family(&sorted[i - 1], &sorted[i]) || sorted[i - 1].x != sorted[i].x;
+}
+
 static const char *axis_label(const char *axis)
 {
     static const char *const labels[][2] = {{"every", "interval between calls (frames)"},
@@ -71,41 +76,50 @@ static const char *axis_label(const char *axis)
     return axis;
 }
 
+/* The contest's title, less what the axis varies. */
+static char *axis_title(const summary *study, const contest *group, const char *axis)
+{
+    const run_result *run = contest_run(group);
+    if (strcmp(axis, "view") == 0)
+        return g_strdup_printf("%s on %d rank%s", run->source, run->ranks,
+                               run->ranks == 1 ? "" : "s");
+    if (strcmp(axis, "ranks") != 0)
+        return g_strdup(group->title);
+    return study->sweeps_view ? g_strdup_printf("%s, view %g", run->source, run->view)
+                              : g_strdup(run->source);
+}
+
 static figure *plot_axis(const summary *study, const contest *group, const char *axis)
 {
     g_autoptr(GArray) points = collect_points(study, group, axis);
     const point *at = (const point *)points->data;
     bool swept = false;
-    double low = INFINITY, high = 0;
+    double low = INFINITY, high = 0, best = INFINITY, worst = 0;
     for (guint i = 0; i < points->len; i++) {
         swept = swept || (i > 0 && same_family(&at[i - 1], &at[i]) && at[i - 1].x != at[i].x);
         low = fmin(low, at[i].x);
         high = fmax(high, at[i].x);
+        if (is_best_there(at, i)) {
+            best = fmin(best, at[i].entrant->value[METRIC_OVERHEAD].mean);
+            worst = fmax(worst, at[i].entrant->value[METRIC_OVERHEAD].mean);
+        }
     }
     if (!swept)
         return NULL;
 
-    const run_result *run = contest_run(group);
-    g_autofree char *title = NULL;
-    if (strcmp(axis, "view") == 0)
-        title = g_strdup_printf("%s, ranks: %d", run->source, run->ranks);
-    else if (strcmp(axis, "ranks") == 0 && study->sweeps_view)
-        title = g_strdup_printf("%s, view %g", run->source, run->view);
-    else
-        title = g_strdup(strcmp(axis, "ranks") == 0 ? run->source : group->title);
+    g_autofree char *title = axis_title(study, group, axis);
     g_autofree char *stem = g_path_get_basename(title);
     g_autofree char *name = g_strconcat(stem, " by ", axis, NULL);
-    chart *lines = chart_begin(&(chart_options){CHART_POINTS, name, title, axis_label(axis),
-                                                "overhead (% above perfect scaling)",
-                                                .log_x = low > 0 && high >= 8 * low});
+    chart *lines = chart_begin(&(chart_options){
+        CHART_POINTS, name, title, axis_label(axis), "overhead (% above perfect scaling)",
+        .log_x = low > 0 && high >= 8 * low, .log_y = best > 0 && worst > 30 * best});
     for (guint i = 0; i < points->len; i++) {
         const entrant *one = at[i].entrant;
         if (i == 0 || !same_family(&at[i - 1], &at[i]))
             chart_series(lines, one->family, one->family_index);
-        else if (at[i - 1].x == at[i].x)
-            continue;
         const estimate overhead = one->value[METRIC_OVERHEAD];
-        chart_point(lines, at[i].x, 100 * overhead.mean, 100 * overhead.margin);
+        if (is_best_there(at, i))
+            chart_point(lines, at[i].x, 100 * overhead.mean, 100 * overhead.margin);
     }
     return chart_finish(lines);
 }

@@ -48,7 +48,8 @@ static void print_row(GString *out, const table *grid, guint row)
 static void print_table(GString *out, const table *grid)
 {
     print_text(out, "\n\\begin{table}[!ht]\n\\caption{", grid->title);
-    g_string_append(out, "}\n\\resizebox{\\linewidth}{!}{\\begin{tabular}{");
+    g_string_append(out, "}\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}"
+                         "{\\begin{tabular}{");
     for (guint c = 0; c < grid->columns->len; c++)
         g_string_append_c(out, table_column_at(grid, c)->numeric ? 'r' : 'l');
     for (guint c = 0; c < grid->columns->len; c++)

@@ -104,6 +104,13 @@ static json_t *pack_colours(int ranks)
     return colours;
 }
 
+/* Several times as fast as g_bytes_hash. */
+static guint hash_track(const void *track)
+{
+    return (guint)adler32(1, g_bytes_get_data((GBytes *)track, NULL),
+                          (uInt)g_bytes_get_size((GBytes *)track));
+}
+
 static int append_json(const char *text, size_t size, void *out)
 {
     g_string_append_len(out, text, (gssize)size);
@@ -113,7 +120,7 @@ static int append_json(const char *text, size_t size, void *out)
 char *player_json(const GPtrArray *screenings)
 {
     g_autoptr(GHashTable) index_of =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+        g_hash_table_new_full(hash_track, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     json_auto_t *blobs = json_array();
     json_auto_t *contests = json_array();
     packer self = {.blobs = blobs, .index_of = index_of};

@@ -59,6 +59,11 @@ static void add_charts(article *page, const summary *study, const contest *group
         {METRIC_MIGRATIONS, "Changes of rank, added up; the steeper, the more a tick costs."},
         {METRIC_HALO, "Agents that ranks must be sent because their own agents see them."},
         {METRIC_SUBSCRIBED, "Foreign sectors in sight; compare only within a level."}};
+    g_autoptr(GPtrArray) cast = cast_choose(group, CAST_LINES);
+    if (cast->len && cast->len < group->entrants->len)
+        article_add(page, BLOCK_NOTE,
+                    "The curves over time show %u of the %u, the best of each partitioner first.",
+                    cast->len, group->entrants->len);
     article_figure(page, comparison_overhead(study, group), "The overhead and its parts.");
     for (size_t i = 0; i < G_N_ELEMENTS(timelines); i++)
         article_figure(page, comparison_timeline(study, group, timelines[i].which),

@@ -7,7 +7,7 @@ source "$here/../support/script.sh"
 # shellcheck disable=SC2016 # The backquotes must reach the program as they are.
 name='="it'\''s" `touch ran` <script>ran=1<!-- &#x.csv'
 "$CROWDCUT" record chaos --agents 300 --duration 20 -o "$name" >/dev/null
-expect_exit 0 "$CROWDCUT" compare "$name" station --agents 300 --duration 20 --seeds 3 \
+expect_exit 0 "$CROWDCUT" compare "$name" station --agents 300 --duration 20 --frame-dt 0.04 --seeds 3 \
     -p kmeans,bisection,kmeans:level=agents --pdf --animate --out first
 expect_output 'view radius is assumed'
 
@@ -17,9 +17,9 @@ xmllint --noout --nonet moved/plots/*.svg
 expect_equal "$(head -c 6 moved/plots/station-animation.gif)" GIF89a
 expect_equal "$(head -c 4 moved/plots/station-maps.pdf)" %PDF
 for plot in station-overhead station-halo station-maps overall-profile; do
-    mv "moved/plots/$plot.svg" drawn.svg
-    (cd moved/plots && gnuplot "$plot.gp")
-    cmp drawn.svg "moved/plots/$plot.svg"
+    mv "moved/plots/$plot.png" drawn.png
+    (cd moved/plots && gnuplot -e "format='png'" "$plot.gp")
+    cmp drawn.png "moved/plots/$plot.png"
 done
 
 # The page needs nothing beside it. Selenium is installed for Debian's own Python.

@@ -96,7 +96,7 @@ static void note_source(article *page, const summary *study, const contest *grou
         g_string_append_printf(facts, "; sector size %.6g", run->sector_size);
     article_add(page, BLOCK_NOTE, "%s.", facts->str);
     for (const char *const *note = origin->notes; note && *note; note++)
-        article_add(page, BLOCK_NOTE, "%s", *note);
+        article_add(page, BLOCK_NOTE, "Note: %s.", *note);
 }
 
 void standings_tabulate(article *page, const summary *study, const contest *group, guint most)

@@ -76,28 +76,34 @@ static void steps_rows(csv_writer *csv, const run_result *run)
     }
 }
 
-static const struct {
-    const char *name;
+typedef struct layout {
     void (*header)(csv_writer *csv); /* the columns after the key */
     void (*rows)(csv_writer *csv, const run_result *run);
-} tables[] = {
-    {"runs.csv", runs_header, runs_rows},
-    {"timings.csv", timings_header, timings_rows},
-    {"steps.csv", steps_header, steps_rows},
-};
+} layout;
+
+static crowdcut_status write_table(const results *results, layout layout, const char *folder,
+                                   const char *name, crowdcut_error *err)
+{
+    csv_writer csv;
+    TRY(csv_open(&csv, folder, name, err));
+    csv_setting_header(&csv);
+    csv_text(&csv, "seed");
+    layout.header(&csv);
+    csv_end_row(&csv);
+    for (size_t r = 0; r < results->run_count; r++)
+        layout.rows(&csv, &results->runs[r]);
+    return csv_close(&csv, err);
+}
+
+crowdcut_status run_tables_write_runs(const results *results, const char *folder, const char *name,
+                                      crowdcut_error *err)
+{
+    return write_table(results, (layout){runs_header, runs_rows}, folder, name, err);
+}
 
 crowdcut_status run_tables_write(const results *results, const char *folder, crowdcut_error *err)
 {
-    for (size_t t = 0; t < G_N_ELEMENTS(tables); t++) {
-        csv_writer csv;
-        TRY(csv_open(&csv, folder, tables[t].name, err));
-        csv_setting_header(&csv);
-        csv_text(&csv, "seed");
-        tables[t].header(&csv);
-        csv_end_row(&csv);
-        for (size_t r = 0; r < results->run_count; r++)
-            tables[t].rows(&csv, &results->runs[r]);
-        TRY(csv_close(&csv, err));
-    }
-    return CROWDCUT_OK;
+    TRY(run_tables_write_runs(results, folder, "runs.csv", err));
+    TRY(write_table(results, (layout){timings_header, timings_rows}, folder, "timings.csv", err));
+    return write_table(results, (layout){steps_header, steps_rows}, folder, "steps.csv", err);
 }

@@ -5,3 +5,7 @@
 
 /* Writes runs.csv, timings.csv and steps.csv into the folder. */
 crowdcut_status run_tables_write(const results *results, const char *folder, crowdcut_error *err);
+
+/* Writes a file like runs.csv under another name. */
+crowdcut_status run_tables_write_runs(const results *results, const char *folder, const char *name,
+                                      crowdcut_error *err);

@@ -22,12 +22,6 @@ static void set_default(settings *settings, const char *name, const char *value)
         settings_set(settings, name, value);
 }
 
-crowdcut_status matrix_ranks(settings *settings, GArray *ranks, crowdcut_error *err)
-{
-    set_default(settings, "ranks", "8");
-    return settings_list(settings, "ranks", 1, CROWDCUT_MAX_RANKS, true, ranks, err);
-}
-
 static void append(GArray *values, double value)
 {
     g_array_append_val(values, value);
@@ -41,6 +35,14 @@ static void drop_repeats(GArray *values)
                 g_array_remove_index(values, i);
                 break;
             }
+}
+
+crowdcut_status matrix_ranks(settings *settings, GArray *ranks, crowdcut_error *err)
+{
+    set_default(settings, "ranks", "8");
+    TRY(settings_list(settings, "ranks", 1, CROWDCUT_MAX_RANKS, true, ranks, err));
+    drop_repeats(ranks);
+    return CROWDCUT_OK;
 }
 
 static crowdcut_status read_partitioners(matrix *self, settings *settings, crowdcut_error *err)

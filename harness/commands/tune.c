@@ -1,0 +1,162 @@
+/* crowdcut tune: searches for the best partitioner and settings. */
+#include <stdio.h>
+
+#include "harness/cli/options.h"
+#include "harness/cli/progress.h"
+#include "harness/results/manifest.h"
+#include "harness/study/matrix.h"
+#include "harness/tune/advice.h"
+#include "partitioners/core/status.h"
+#include "reports/run_tables.h"
+
+extern const command tune_command;
+
+enum { DEFAULT_BUDGET = 120, DEFAULT_SEEDS = 3, MAX_BUDGET = 20000, LEAST_FRAMES = 6 };
+
+static crowdcut_status read_budget(const settings *settings, tuning_terms *terms,
+                                   crowdcut_error *err)
+{
+    const bool timed = settings_has(settings, "seconds");
+    if (timed && settings_has(settings, "resume"))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "a search by --seconds cannot resume; give it --runs instead");
+    int64_t budget = DEFAULT_BUDGET;
+    TRY(settings_integer(settings, "runs", 1, MAX_BUDGET, &budget, err));
+    int64_t seeds = DEFAULT_SEEDS;
+    TRY(settings_integer(settings, "seeds", 1, MAX_BUDGET, &seeds, err));
+    terms->seeds = (guint)seeds;
+    terms->budget = (guint)budget;
+    if (timed && !settings_has(settings, "runs"))
+        terms->budget = MAX_BUDGET;
+    return settings_real(settings, "seconds", 0.001, 1e7, &terms->seconds, err);
+}
+
+static crowdcut_status add_source(study *study, crowdcut_error *err)
+{
+    const char *name = study->settings->arguments->pdata[0];
+    const char *views = settings_text(study->settings, "view");
+    if (views && strchr(views, ','))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--view is '%s'; give the one radius that your agents have", views);
+    TRY(study_add_source(study, name, err));
+    const source_result *source = study_source_result_at(study, 0);
+    if (source->view_assumed)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "%s does not say how far agents see, and the best settings depend on "
+                             "that; give it as --view",
+                             name);
+    if (source->frames < LEAST_FRAMES)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "%s has too few frames to search on some and confirm on others; give "
+                             "%d or more, or use compare",
+                             name, LEAST_FRAMES);
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status write_results(const tuning_terms *terms, guint first_whole, article *advice,
+                                     const char *staging, crowdcut_error *err)
+{
+    const study *study = terms->study;
+    publish_options publishing;
+    TRY(options_for_publishing(study->settings, &publishing, err));
+    publishing.opening = advice;
+    results searched = study_results(study);
+    results finals = searched;
+    searched.run_count = first_whole;
+    finals.runs += first_whole;
+    finals.run_count -= first_whole;
+    TRY(run_tables_write_runs(&searched, staging, "search.csv", err));
+    TRY(run_tables_write(&finals, staging, err));
+    return publish(&finals, &publishing, staging, err);
+}
+
+static crowdcut_status search_and_advise(tuning_terms *terms, const GArray *ranks, json_t *manifest,
+                                         folder *folder, crowdcut_error *err)
+{
+    g_autofree tuning *tunings = g_new(tuning, ranks->len);
+    terms->seconds /= ranks->len;
+    for (guint r = 0; r < ranks->len; r++)
+        TRY(tuning_search(terms, (int)g_array_index(ranks, double, r), &tunings[r], err));
+    guint first_whole = 0;
+    TRY(tuning_confirm(terms, tunings, ranks->len, &first_whole, err));
+    pool_dismiss(terms->pool);
+
+    g_autoptr(article) advice = advice_create(terms, tunings, ranks->len);
+    g_autofree char *text = article_terminal(advice, terminal_has_colour());
+    TRY(write_results(terms, first_whole, advice, folder->staging, err));
+    TRY(manifest_commit(manifest, terms->study, folder, err));
+    printf("%s\nResults are in %s.\n", text, folder->path);
+    study_report_failures(terms->study);
+    return CROWDCUT_OK;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (int)(*(const double *)a - *(const double *)b);
+}
+
+static crowdcut_status tune(settings *settings, pool *pool, crowdcut_error *err)
+{
+    g_autoptr(folder) folder = NULL;
+    g_autoptr(study) study = NULL;
+    g_autoptr(GArray) space = NULL;
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(double));
+    json_auto_t *manifest = NULL;
+    tuning_terms terms = {.pool = pool};
+    publish_options publishing;
+    TRY(read_budget(settings, &terms, err));
+    TRY(options_for_publishing(settings, &publishing, err));
+    TRY(matrix_ranks(settings, ranks, err));
+    g_array_sort(ranks, ascending);
+    TRY(folder_open(settings, &folder, err));
+    TRY(study_create(settings, folder->work, &study, err));
+    TRY(add_source(study, err));
+    TRY(space_create(study, &space, err));
+    TRY(manifest_create(&tune_command, study, folder, &manifest, err));
+    TRY(manifest_begin(manifest, study, folder, err));
+    if (folder->complete) {
+        printf("The search in %s is complete.\n", folder->path);
+        return CROWDCUT_OK;
+    }
+    terms.study = study;
+    terms.space = space;
+    return search_and_advise(&terms, ranks, manifest, folder, err);
+}
+
+static exit_code lead(settings *settings, pool *pool)
+{
+    crowdcut_error err;
+    return command_finish(tune(settings, pool, &err), &err);
+}
+
+static exit_code run(settings *settings)
+{
+    return pool_run(settings, lead);
+}
+
+static const option_group tune_options = {
+    "Search:",
+    (const option_spec[]){
+        {"runs", .argument = "N", .help = "settings to try for each rank count (120)"},
+        {"seconds", .argument = "S", .help = "starts no further round of runs after this long"},
+        {"level", .argument = "sectors|agents",
+         .help = "what your simulator can distribute (both)"},
+        {0},
+    },
+};
+
+const command tune_command = {
+    .name = "tune",
+    .arguments = "SOURCE",
+    .summary = "Searches for the best partitioner and settings.",
+    .examples = "-p, --every and --sector-size narrow the search to what they list. "
+                "The finalists are confirmed with 3 seeds, or --seeds.\n\n"
+                "Examples:\n"
+                "  crowdcut tune evacuation --level sectors\n"
+                "  crowdcut tune run.xml.gz --view 20 --ranks 8,16,32 --costs mine.json",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .options = {&tune_options, &run_options, &study_options, &movement_options, &trace_options,
+                &output_options, &jobs_options},
+    .run = run,
+};

@@ -1,0 +1,30 @@
+/* Makes the runs of a results folder again. */
+#pragma once
+
+#include "harness/results/manifest.h"
+#include "harness/workers/pool.h"
+#include "reports/regression/baseline.h"
+
+typedef struct rerun {
+    const char *path;       /* of the baseline's folder */
+    json_t *recorded, *now; /* its manifest, and one for the reruns */
+    baseline *before;
+    folder *folder;
+    study *study;
+    GArray *runs; /* of run_result, one for each of the baseline's, as gate_judge takes them */
+} rerun;
+
+/* Adds what the baseline records to the settings, and makes the runs. With --update, the work is
+ * done in the baseline's folder. The caller clears *self, even on failure. */
+crowdcut_status rerun_baseline(rerun *self, const char *path, settings *settings, pool *pool,
+                               crowdcut_error *err);
+void rerun_clear(rerun *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rerun, rerun_clear)
+
+/* Appends a sentence to `notes` for each version and each input file that has changed. */
+void rerun_list_changes(const rerun *self, GPtrArray *notes);
+
+/* Whether `compare` made the baseline. */
+bool rerun_is_comparison(const rerun *self);
+
+bool rerun_has_file(const rerun *self, const char *name);

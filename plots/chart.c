@@ -59,7 +59,7 @@ chart *chart_begin(const chart_options *options)
         .figure = figure_create(options->name, WIDTH, 0),
         .series = g_array_new(false, false, sizeof(series)),
         .ticks = g_array_new(false, false, sizeof(double)),
-        .x = {INFINITY, -INFINITY},
+        .x = options->x_end > 0 ? (span){0, options->x_end} : (span){INFINITY, -INFINITY},
         .y = {INFINITY, -INFINITY}};
     set_text(self->figure, "set title ", options->title);
     set_text(self->figure, "set xlabel ", options->x_label);
@@ -104,7 +104,7 @@ void chart_point(chart *self, double x, double y, double margin)
     margin = margin > 0 ? margin : 0;
     line->has_margins = line->has_margins || margin > 0;
     g_string_append_printf(self->figure->data, "%.9g %.6g %.4g\n", x, y, margin);
-    widen(&self->x, self->options.kind == CHART_CURVES && !self->options.log_x ? fmin(x, 0) : x, x);
+    widen(&self->x, x, x);
     /* The band of a few seeds can be far taller than the curves, and is cut off. */
     widen(&self->y, y, y + (self->options.kind == CHART_CURVES ? 0 : margin));
     note_tick(self, x);

@@ -4,7 +4,7 @@
 #include "plots/figure.h"
 
 typedef enum chart_kind {
-    CHART_CURVES, /* many points from x = 0, with margins as a band */
+    CHART_CURVES, /* many points, with margins as a band */
     CHART_POINTS, /* a few marked points, with margins as error bars and ticks at their x */
     CHART_STEPS,  /* each y holds until the next x */
     CHART_BARS    /* horizontal, with one series for each stacked part */
@@ -15,6 +15,7 @@ typedef struct chart_options {
     const char *name; /* for its files */
     const char *title, *x_label, *y_label;
     bool log_x, log_y; /* a linear y axis includes 0 */
+    double x_end;      /* if above 0, a linear x axis of lines spans at least from 0 to here */
 } chart_options;
 
 typedef struct chart chart;

@@ -5,7 +5,9 @@
 crowdcut_status file_write(const char *path, const void *bytes, size_t size, crowdcut_error *err)
 {
     g_autoptr(GError) error = NULL;
-    if (g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, &error))
+    if (g_file_set_contents_full(path, bytes, (gssize)size,
+                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                 0666, &error))
         return CROWDCUT_OK;
     return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", error->message);
 }

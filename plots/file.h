@@ -5,6 +5,7 @@
 
 #include "partitioners/crowdcut.h"
 
+/* The file appears whole or not at all. */
 crowdcut_status file_write(const char *path, const void *bytes, size_t size, crowdcut_error *err);
 
 /* Succeeds if it is there already. */

@@ -15,7 +15,7 @@ if (format eq "pdf") {
         fontscale 0.5 linewidth 0.75
 }
 if (format eq "gif") {
-    set terminal gif animate delay 12 size width, height noenhanced font "Arial,10"
+    set terminal gif animate delay 15 size width, height noenhanced font "Arial,10"
 }
 set output name.".".format
 data = name.".dat"

@@ -115,10 +115,13 @@ figure *comparison_timeline(const summary *study, const contest *group, metric w
         [METRIC_HALO] = "halo (agents, all ranks)",
         [METRIC_SUBSCRIBED] = "subscribed (sectors / rank)"};
     g_autofree char *name = cast_figure_name(study, group, metric_infos[which].name);
-    chart *lines = chart_begin(&(chart_options){CHART_CURVES, name, group->title,
-                                                .x_label = clock ? "time (s)" : "frame",
-                                                .y_label = labels[which]});
     g_autoptr(GPtrArray) cast = cast_choose(group, CAST_LINES);
+    const run_result *first = cast->len ? ((const entrant *)cast->pdata[0])->runs : NULL;
+    if (!first || first->step_count == 0)
+        return NULL;
+    chart *lines = chart_begin(&(chart_options){
+        CHART_CURVES, name, group->title, clock ? "time (s)" : "frame", labels[which],
+        .x_end = step_start(group->source, first, first->step_count)});
     for (guint i = 0; i < cast->len; i++) {
         const entrant *one = cast->pdata[i];
         chart_series(lines, one->label, cast_style(study, one));

@@ -2,21 +2,20 @@
 
 #include "partitioners/core/status.h"
 #include "plots/raster.h"
-#include "plots/study/cast.h"
 #include "plots/words.h"
+
+enum { SHEET_ROWS = 16, ANIMATION_FRAMES = 40, LABEL_LENGTH = 60 };
 
 /* In pixels of the picture under the labels. */
 enum {
     SHEET_WIDTH = 1080,
-    SHEET_PANEL_HEIGHT = 220,
+    SHEET_PANEL_HEIGHT = 260,
     SHEET_GAP = 8,
     SHEET_LABEL_HEIGHT = 32,
     ANIMATION_WIDTH = 720,
     ANIMATION_PANEL_HEIGHT = 340,
     ANIMATION_GAP = 10,
-    ANIMATION_LABEL_HEIGHT = 24,
-    ANIMATION_FRAMES = 60,
-    LABEL_LENGTH = 60
+    ANIMATION_LABEL_HEIGHT = 24
 };
 
 static double overhead_at(const screening *self, guint index)
@@ -194,8 +193,9 @@ crowdcut_status maps_sheet(const screening *show, const char *name, figure **out
                            crowdcut_error *err)
 {
     const film *first = show->films->pdata[0];
-    const int rows = (int)MIN(show->films->len, CAST_LINES);
-    const int columns = CLAMP((int)round(6 / sqrt(aspect(first))), 3, 6);
+    const int rows = (int)MIN(show->films->len, SHEET_ROWS);
+    const int fitting = CLAMP((int)round(6 / sqrt(aspect(first))), 3, rows > 3 ? 6 : 4);
+    const int columns = MIN(fitting, (int)first->tracks[FILM_MOMENT]->len);
     const board on = lay_out(first, columns, rows,
                              (board){.width = SHEET_WIDTH,
                                      .panel_height = SHEET_PANEL_HEIGHT,
@@ -205,7 +205,7 @@ crowdcut_status maps_sheet(const screening *show, const char *name, figure **out
     g_autoptr(raster) picture = raster_create(on.width, on.height);
     sheet->wide = true;
     for (int column = 0; column < columns; column++) {
-        const size_t index = busy_moment(first, (double)column / (columns - 1));
+        const size_t index = busy_moment(first, (double)column / MAX(columns - 1, 1));
         g_autofree char *time = describe_time(film_moment_at(first, index));
         label_panel(sheet, &on, column, -1, time);
         for (int row = 0; row < rows; row++)

@@ -33,6 +33,15 @@ static bool has_seeds(const summary *study)
     return study->entrants->len < study->results->run_count;
 }
 
+static bool has_marks(const summary *study)
+{
+    for (guint i = 0; i < study->entrants->len; i++)
+        for (metric m = 0; m < METRIC_COUNT; m++)
+            if (((const entrant *)study->entrants->pdata[i])->standing[m] == STANDING_LOWEST)
+                return true;
+    return false;
+}
+
 void report_for_terminal(article *page, const summary *study)
 {
     if (!headline(study))
@@ -41,7 +50,7 @@ void report_for_terminal(article *page, const summary *study)
         standings_tabulate(page, study, study->contests->pdata[c], TERMINAL_ROWS);
     if (study->overall)
         standings_tabulate(page, study, study->overall, TERMINAL_ROWS);
-    if (study->entrants->len > study->contests->len || has_seeds(study))
+    if (has_marks(study) || has_seeds(study))
         article_add(page, BLOCK_NOTE, "* lowest at its level%s",
                     has_seeds(study) ? "; ~ not significantly higher; ± 95% confidence interval"
                                      : "");

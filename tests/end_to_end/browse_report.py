@@ -1,4 +1,4 @@
-"""Uses a report in headless Chromium. Arguments: the page, and the name of its first source."""
+"""Uses the reports of test_report.sh in headless Chromium. Arguments: PAGE FIRST_SOURCE WALK_PAGE"""
 
 import json
 import os
@@ -14,7 +14,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
-PAGE, SOURCE = pathlib.Path(sys.argv[1]).resolve().as_uri(), sys.argv[2]
+PAGE, WALK_PAGE = (pathlib.Path(sys.argv[i]).resolve().as_uri() for i in (1, 3))
+SOURCE = sys.argv[2]
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
            --disable-component-update --disable-sync --window-size=1280,900""".split()
 
@@ -113,6 +114,20 @@ class Report(unittest.TestCase):
             before = self.picture()
             self.press(Keys.DOWN if chooser.get_property("selectedIndex") == 0 else Keys.UP)
             self.wait_until(lambda: self.picture() != before)
+
+    def test_the_player_shows_agents_where_they_stand(self):
+        self.browser.get(WALK_PAGE)
+        self.wait_until(lambda: self.all(".side p")[0].text)
+        self.all("#moment")[0].send_keys(Keys.END)
+        opaque = self.browser.execute_script(
+            """const map = document.querySelector(".map"), side = map.width;
+               const { data } = map.getContext("2d").getImageData(0, 0, side, side);
+               const pixel = (percent) => Math.round(percent * side / 100);
+               return arguments[0].map(([x, y]) => data[4 * (pixel(100 - y) * side + pixel(x)) + 3] == 255)""",
+            [[80, 60], [30, 30], [10, 90], [50, 20]],
+        )
+        self.assertEqual(opaque, [True, True, False, False])
+        self.assertEqual(self.all("#clock")[0].text, "frame 2")
 
     def test_fits_a_phone(self):
         phone = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False}

@@ -22,6 +22,10 @@ for plot in station-overhead station-halo station-maps overall-profile; do
     cmp drawn.png "moved/plots/$plot.png"
 done
 
+# Agent 1 leaves, agent 2 walks on, and agent 3 arrives.
+printf '%s\n' frame,id,x,y 0,1,10,90 0,2,10,10 1,2,50,20 2,2,80,60 2,3,30,30 >walk.csv
+expect_exit 0 "$CROWDCUT" compare walk.csv -p kmeans --world 0,0,100,100 --sector-size 10 --out walk
+
 # The page needs nothing beside it. Selenium is installed for Debian's own Python.
 cp moved/report.html alone.html
-/usr/bin/python3 "$here/browse_report.py" alone.html "$name"
+/usr/bin/python3 "$here/browse_report.py" alone.html "$name" walk/report.html

@@ -145,3 +145,13 @@ Test(publish, a_missing_gnuplot_is_named_with_the_remedy)
     cr_assert_eq(publish_check(&(publish_options){.plots = true}, &err), CROWDCUT_ERR_SYSTEM);
     cr_expect(strstr(err.message, "--no-plots"));
 }
+
+Test(publish, a_shorter_file_replaces_a_longer_one)
+{
+    g_autofree char *old = g_strnfill(10000, '?');
+    g_autofree char *text = NULL;
+    scratch_write("tables.md", old);
+    publish_with((publish_options){.plots = false});
+    cr_assert(g_file_get_contents(scratch_path("tables.md"), &text, NULL, NULL));
+    cr_expect_null(strchr(text, '?'));
+}

@@ -4,11 +4,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "harness/mpi_session.h"
+
 enum { REDRAW_US = 100000, BAR_WIDTH = 30 };
 
+/* mpirun gives its processes a terminal even where its own output goes to a file. */
 static bool is_terminal(int descriptor)
 {
-    return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return isatty(descriptor) && mpi_launched_size() == 0 &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 bool terminal_has_colour(void)

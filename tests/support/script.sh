@@ -32,3 +32,8 @@ csv_column() {
     awk -F, -v name="$2" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) c = i; next }
                           { print $c } END { exit !c }' "$1"
 }
+
+# Followed by a process count and a command, runs it on this machine's shared memory.
+# shellcheck disable=SC2034
+MPI_RUN=(mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1
+    --mca btl 'self,vader' --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 -n)

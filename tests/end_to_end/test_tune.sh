@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/support/script.sh
+source "$CROWDCUT_SOURCE_DIR/tests/support/script.sh"
+search=(tune station -p 'thesis,metis' --agents 300 --duration 20 --runs 24 --no-plots)
+
+# The answer does not depend on the workers.
+expect_exit 0 "$CROWDCUT" "${search[@]}" --jobs 1 --out one
+advice=$(grep -v "Results are in" output)
+expect_exit 0 "${MPI_RUN[@]}" 3 "$CROWDCUT" "${search[@]}" --out three </dev/null
+expect_equal "$(grep -v "Results are in" output)" "$advice"
+cmp one/search.csv three/search.csv
+
+# It tries distinct settings on one seed, and confirms on others.
+expect_equal "$(tail -n +2 one/search.csv | sort -u | wc -l)" 24
+expect_equal "$(csv_column one/search.csv seed | sort -u)" 1
+expect_equal "$(csv_column one/runs.csv seed | sort -u | xargs)" "2 3 4"
+expect_equal "$(csv_column one/search.csv sector_size | sort -g | awk 'NR == 1 { print ($1 >= 5) }')" 1
+
+# The options that it prints give the runs that it confirmed.
+read -ra options <<<"$(grep -- '^ *-p ' <<<"$advice")"
+expect_exit 0 "$CROWDCUT" compare station "${options[@]}" --agents 300 --duration 20 --seed 2 --no-plots
+grep -qxF "$(tail -n 1 results/runs.csv)" one/runs.csv || fail "the pick's run is not in runs.csv"
+
+expect_exit 0 "$CROWDCUT" record chaos --agents 300 --duration 12 -o chaos.csv
+expect_exit 2 "$CROWDCUT" tune chaos.csv
+expect_output "--view"
+expect_exit 0 "$CROWDCUT" tune chaos.csv -p thesis --view 5 --level sectors --ranks 4,2 --runs 10 \
+    --no-plots --out trace
+expect_output "on the first 200 frames"
+expect_output "efficiency"
+expect_equal "$(csv_column trace/search.csv level | sort -u)" sectors
+
+expect_exit 0 "$CROWDCUT" tune groups -p kmeans --duration 8 --seconds 0.001 --no-plots --out timed
+expect_output "Searched 2 of"

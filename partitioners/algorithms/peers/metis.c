@@ -5,13 +5,14 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "partitioners/algorithms/shared/margins.h"
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/algorithms/shared/weights.h"
 #include "partitioners/core/status.h"
 
 _Static_assert(sizeof(idx_t) == sizeof(int), "METIS must be built with 32-bit indices");
 
-enum { SLACK, RECURSIVE, CUTS };
+enum { SLACK, RECURSIVE, CUTS, MARGINS };
 enum { EDGE_BUDGET = 1 << 28 };
 
 static const crowdcut_param metis_params[] = {
@@ -21,6 +22,7 @@ static const crowdcut_param metis_params[] = {
                    "1 bisects recursively, 0 cuts k ways at once"},
     [CUTS] = {"cuts", CROWDCUT_PARAM_INTEGER, 1, 1, 100, NULL,
               "partitions made in a call, of which the best is kept"},
+    [MARGINS] = MARGINS_PARAM,
     {0},
 };
 
@@ -69,7 +71,7 @@ static crowdcut_status metis_assign(void *state, const crowdcut_call *call, int 
     options[METIS_OPTION_NCUTS] = (idx_t)params[CUTS];
     const int result = call_metis(&graph, params[RECURSIVE] != 0, options, owner);
     if (result == METIS_OK)
-        return CROWDCUT_OK;
+        return params[MARGINS] != 0 ? margins_widen(call, owner, err) : CROWDCUT_OK;
     if (result == METIS_ERROR_MEMORY)
         return fail_memory(err);
     return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "METIS failed with code %d", result);

@@ -4,6 +4,7 @@
 
 #include <scotch.h>
 
+#include "partitioners/algorithms/shared/margins.h"
 #include "partitioners/algorithms/shared/payback.h"
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/algorithms/shared/start.h"
@@ -12,15 +13,14 @@
 
 _Static_assert(sizeof(SCOTCH_Num) == sizeof(int), "Scotch must be built with 32-bit indices");
 
-enum { SLACK, PAYBACK, REFINE };
+enum { SLACK, PAYBACK, MARGINS };
 enum { EDGE_BUDGET = 1 << 26 };
 
 static const crowdcut_param scotch_params[] = {
     [SLACK] = {"slack", CROWDCUT_PARAM_REAL, 0.05, 0.001, 1, "0.02/0.05/0.1",
                "deviation from the average load that a part may have"},
     [PAYBACK] = PAYBACK_PARAM(1000, "250/1000/4000"),
-    [REFINE] = {"refine", CROWDCUT_PARAM_INTEGER, 0, 0, 1, "0/1",
-                "1 only refines the present partition, 0 may replace it"},
+    [MARGINS] = MARGINS_PARAM,
     {0},
 };
 
@@ -49,7 +49,6 @@ static bool call_scotch(const crowdcut_setup *setup, const weighted_graph *graph
     SCOTCH_graphInit(&plain);
     SCOTCH_graphInit(&bound);
     SCOTCH_stratInit(&strategy);
-    const int flags = previous && setup->params[REFINE] != 0 ? SCOTCH_STRATREMAP : 0;
     /* The ratio is 1 and the prices are in move_cost, since Scotch rounds it to hundredths. */
     const bool is_done =
         make_repeatable(&context, setup->seed) &&
@@ -57,7 +56,8 @@ static bool call_scotch(const crowdcut_setup *setup, const weighted_graph *graph
                            NULL, graph->start[graph->vertex_count], graph->sector,
                            graph->edge_weight) &&
         !SCOTCH_contextBindGraph(&context, &plain, &bound) &&
-        !SCOTCH_stratGraphMapBuild(&strategy, flags, setup->ranks, setup->params[SLACK]) &&
+        !SCOTCH_stratGraphMapBuild(&strategy, SCOTCH_STRATDEFAULT, setup->ranks,
+                                   setup->params[SLACK]) &&
         !(previous
               ? SCOTCH_graphRepart(&bound, setup->ranks, previous, 1, move_cost, &strategy, owner)
               : SCOTCH_graphPart(&bound, setup->ranks, &strategy, owner));
@@ -94,7 +94,7 @@ static crowdcut_status scotch_assign(void *state, const crowdcut_call *call, int
     }
     if (!call_scotch(setup, &graph, start_is_due(state, call) ? NULL : previous, move_cost, owner))
         return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "Scotch failed");
-    return CROWDCUT_OK;
+    return setup->params[MARGINS] != 0 ? margins_widen(call, owner, err) : CROWDCUT_OK;
 }
 
 const crowdcut_partitioner_type crowdcut_scotch = {

@@ -3,11 +3,12 @@
  * net ties it to its neighbours, so that empty ground stays with the crowd beside it. */
 #include "partitioners/algorithms/peers/zoltan/session.h"
 #include "partitioners/algorithms/shared/graph.h"
+#include "partitioners/algorithms/shared/margins.h"
 #include "partitioners/algorithms/shared/payback.h"
 #include "partitioners/algorithms/shared/start.h"
 #include "partitioners/core/status.h"
 
-enum { SLACK, PAYBACK, COHESION };
+enum { SLACK, PAYBACK, COHESION, MARGINS };
 
 static const crowdcut_param phg_params[] = {
     [SLACK] = {"slack", CROWDCUT_PARAM_REAL, 0.05, 0.001, 1, "0.02/0.05/0.1",
@@ -15,6 +16,7 @@ static const crowdcut_param phg_params[] = {
     [PAYBACK] = PAYBACK_PARAM(4000, "1000/4000/16000"),
     [COHESION] = {"cohesion", CROWDCUT_PARAM_REAL, 0.1, 0.001, 1000, NULL,
                   "weight, in agents, of the net that ties a sector to its neighbours"},
+    [MARGINS] = MARGINS_PARAM,
     {0},
 };
 
@@ -129,7 +131,8 @@ static crowdcut_status phg_assign(void *state, const crowdcut_call *call, int *o
         return fail_memory(err);
     const bool is_start = start_is_due(&self->occupied_at_start, call);
     zoltan_set_text(&self->session, "LB_APPROACH", is_start ? "PARTITION" : "REPARTITION");
-    return zoltan_partition(&self->session, call, owner, err);
+    TRY(zoltan_partition(&self->session, call, owner, err));
+    return call->setup->params[MARGINS] != 0 ? margins_widen(call, owner, err) : CROWDCUT_OK;
 }
 
 const crowdcut_partitioner_type crowdcut_zoltan_phg = {

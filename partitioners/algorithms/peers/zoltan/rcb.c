@@ -4,13 +4,16 @@
 #include "partitioners/algorithms/peers/zoltan/session.h"
 #include "partitioners/core/status.h"
 
-enum { LOCK, TIGHT };
+enum { LOCK, TIGHT, EMPTY };
 
 static const crowdcut_param rcb_params[] = {
     [LOCK] = {"lock", CROWDCUT_PARAM_INTEGER, 1, 0, 1, "0/1",
               "1 keeps the direction of each cut from call to call"},
-    [TIGHT] = {"tight", CROWDCUT_PARAM_INTEGER, 0, 0, 1, "0/1",
+    [TIGHT] = {"tight", CROWDCUT_PARAM_INTEGER, 1, 0, 1, "0/1",
                "1 chooses each direction by the box round the items, 0 by the region"},
+    [EMPTY] =
+        {"empty", CROWDCUT_PARAM_INTEGER, 0, 0, 1, "0/1",
+         "1 gives empty sectors a tiny weight, 0 leaves them out and places them by the cuts"},
     {0},
 };
 
@@ -27,8 +30,11 @@ static crowdcut_status rcb_start(void *state, const crowdcut_setup *setup, crowd
         {"RCB_REUSE", 1},
         {"KEEP_CUTS", 1},
         {"CHECK_GEOM", 0},
+        {"AVERAGE_CUTS", 1},
         {0},
     };
+    rcb *self = state;
+    self->session.hides_empty = setup->level == CROWDCUT_LEVEL_SECTORS && setup->params[EMPTY] == 0;
     return zoltan_start(state, setup, "RCB", settings, err);
 }
 

@@ -3,7 +3,8 @@
 
 static crowdcut_status rib_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)
 {
-    return zoltan_start(state, setup, "RIB", (zoltan_setting[]){{"CHECK_GEOM", 0}, {0}}, err);
+    return zoltan_start(state, setup, "RIB",
+                        (zoltan_setting[]){{"CHECK_GEOM", 0}, {"AVERAGE_CUTS", 1}, {0}}, err);
 }
 
 const crowdcut_partitioner_type crowdcut_zoltan_rib = {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "partitioners/algorithms/shared/random.h"
+#include "partitioners/algorithms/shared/start.h"
 #include "partitioners/core/status.h"
 
 /* The empty sectors together weigh at most this share of the load. With none at all, Zoltan would
@@ -18,7 +19,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int count_objects(void *session, int *status)
 {
     *status = ZOLTAN_OK;
-    return ((const zoltan_session *)session)->call->items.count;
+    return ((const zoltan_session *)session)->object_count;
 }
 
 static void list_objects(void *session, int id_words, int local_words, ZOLTAN_ID_PTR id,
@@ -27,12 +28,14 @@ static void list_objects(void *session, int id_words, int local_words, ZOLTAN_ID
     (void)id_words, (void)weight_count;
     const zoltan_session *self = session;
     const crowdcut_items *items = &self->call->items;
-    for (int i = 0; i < items->count; i++) {
-        id[i] = (ZOLTAN_ID_TYPE)i;
-        weight[i] = items->load[i] > 0 ? (float)items->load[i] : self->empty_weight;
+    for (int i = 0, listed = 0; i < items->count; i++) {
+        if (self->hides_empty && items->agents[i] == 0)
+            continue;
+        id[listed] = (ZOLTAN_ID_TYPE)i;
+        weight[listed++] = items->load[i] > 0 ? (float)items->load[i] : self->empty_weight;
     }
     if (local_words > 0)
-        memcpy(local, id, (size_t)items->count * sizeof *id);
+        memcpy(local, id, (size_t)self->object_count * sizeof *id);
     *status = ZOLTAN_OK;
 }
 
@@ -100,9 +103,13 @@ crowdcut_status zoltan_start(zoltan_session *self, const crowdcut_setup *setup, 
     TRY(require_mpi(err));
     /* Zoltan's own REMAP moves agents where none need move, so the shared relabelling does that. */
     const zoltan_setting common[] = {
-        {"DEBUG_LEVEL", 0},     {"REMAP", 0},
-        {"NUM_LID_ENTRIES", 0}, {"NUM_GLOBAL_PARTS", setup->ranks},
-        {"OBJ_WEIGHT_DIM", 1},  {0},
+        {"DEBUG_LEVEL", 0},
+        {"REMAP", 0},
+        {"NUM_LID_ENTRIES", 0},
+        {"NUM_GLOBAL_PARTS", setup->ranks},
+        {"OBJ_WEIGHT_DIM", 1},
+
+        {0},
     };
     pthread_mutex_lock(&lock);
     struct Zoltan_Struct *handle = self->handle = Zoltan_Create(MPI_COMM_SELF);
@@ -124,6 +131,15 @@ typedef struct part_list {
     int *process, *part;
 } part_list;
 
+static void place_empty(const zoltan_session *self, int *owner)
+{
+    const crowdcut_items *items = &self->call->items;
+    for (int i = 0, process = 0; i < items->count; i++)
+        if (items->agents[i] == 0)
+            Zoltan_LB_Point_PP_Assign(self->handle, (double[]){items->x[i], items->y[i], 0},
+                                      &process, &owner[i]);
+}
+
 static int call_zoltan(const zoltan_session *self, int *owner)
 {
     Zoltan_Set_Param(self->handle, "SEED", self->seed);
@@ -137,6 +153,8 @@ static int call_zoltan(const zoltan_session *self, int *owner)
         &in.part, &out.count, &out.id, &out.local, &out.process, &out.part);
     for (int i = 0; result >= ZOLTAN_OK && i < out.count; i++)
         owner[out.id[i]] = out.part[i];
+    if (result >= ZOLTAN_OK && self->hides_empty)
+        place_empty(self, owner);
     Zoltan_LB_Free_Part(&in.id, &in.local, &in.process, &in.part);
     Zoltan_LB_Free_Part(&out.id, &out.local, &out.process, &out.part);
     return result;
@@ -153,6 +171,7 @@ crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *
     if (load == 0 || call->setup->ranks == 1)
         return CROWDCUT_OK;
     self->call = call;
+    self->object_count = self->hides_empty ? count_occupied(&call->items) : call->items.count;
     self->empty_weight = (float)(EMPTY_SHARE * (double)load / call->items.count);
     pthread_mutex_lock(&lock);
     const int result = call_zoltan(self, owner);

@@ -11,6 +11,8 @@ typedef struct zoltan_session {
     struct Zoltan_Struct *handle;
     const crowdcut_call *call; /* during zoltan_partition */
     char seed[16];
+    bool hides_empty; /* sectors, which then follow the cuts that Zoltan keeps */
+    int object_count;
     float empty_weight;
 } zoltan_session;
 

@@ -82,7 +82,7 @@ const crowdcut_partitioner_type crowdcut_metis = {
     .name = "metis",
     .summary = "METIS cuts the graph of sectors afresh",
     .params = metis_params,
-    .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 250},
+    .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 500},
     .from_scratch = true,
     .assign = metis_assign,
 };

@@ -17,7 +17,7 @@ enum { SLACK, PAYBACK, MARGINS };
 enum { EDGE_BUDGET = 1 << 26 };
 
 static const crowdcut_param scotch_params[] = {
-    [SLACK] = {"slack", CROWDCUT_PARAM_REAL, 0.05, 0.001, 1, "0.02/0.05/0.1",
+    [SLACK] = {"slack", CROWDCUT_PARAM_REAL, 0.03, 0.001, 1, "0.01/0.03/0.1",
                "deviation from the average load that a part may have"},
     [PAYBACK] = PAYBACK_PARAM(1000, "250/1000/4000"),
     [MARGINS] = MARGINS_PARAM,

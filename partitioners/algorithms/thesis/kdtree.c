@@ -9,7 +9,7 @@
 enum { LIGHT, HEAVY };
 
 static const crowdcut_param kdtree_params[] = {
-    [LIGHT] = {"light", CROWDCUT_PARAM_REAL, 1.2, 0, 100, "0.8/1.2/1.6",
+    [LIGHT] = {"light", CROWDCUT_PARAM_REAL, 1.6, 0, 100, "1.2/1.6/2",
                "two sibling leaves may merge below this many average loads together"},
     [HEAVY] = {"heavy", CROWDCUT_PARAM_REAL, 1.3, 1, 100, "1.1/1.3/1.6",
                "a leaf may split above this many average loads"},

@@ -11,7 +11,7 @@
 enum { SWAPS, SHUFFLE };
 
 static const crowdcut_param takahashi_params[] = {
-    [SWAPS] = {"swaps", CROWDCUT_PARAM_INTEGER, 20, 1, 1e9, "5/20/100",
+    [SWAPS] = {"swaps", CROWDCUT_PARAM_INTEGER, 5, 1, 1e9, "2/5/20",
                "most swaps between two ranks in a call"},
     [SHUFFLE] = {"shuffle", CROWDCUT_PARAM_INTEGER, 0, 0, 1, NULL,
                  "1 deals the agents out at random at the start, 0 in the order of their sectors"},
@@ -189,7 +189,7 @@ const crowdcut_partitioner_type crowdcut_takahashi = {
     .summary = "ranks swap agents in pairs to lower communication",
     .params = takahashi_params,
     .default_level = CROWDCUT_LEVEL_AGENTS,
-    .interval_ticks = {[CROWDCUT_LEVEL_AGENTS] = 10},
+    .interval_ticks = {[CROWDCUT_LEVEL_AGENTS] = 50},
     .state_size = sizeof(int),
     .assign = takahashi_assign,
 };

@@ -19,9 +19,9 @@ static crowdcut_status read_header(source_info *info, const element *root,
                              "a scenario can have up to %d agents and last up to %d s; choose less",
                              FRAME_MAX_AGENTS, LONGEST_S);
     double duration_s = 0;
-    TRY(value_number(root, DURATION, &duration_s, err));
-    TRY(value_number(root, SECTOR_SIZE, &info->world.sector_size, err));
-    TRY(value_number(root, VIEW, &info->world.view, err));
+    TRY(element_number(root, DURATION, &duration_s, err));
+    TRY(element_number(root, SECTOR_SIZE, &info->world.sector_size, err));
+    TRY(element_number(root, VIEW, &info->world.view, err));
     if (options->duration_s > 0)
         duration_s = options->duration_s;
     info->frames = (int64_t)fmax(1, ceil(duration_s / CROWD_TICK_S - 1e-6));
@@ -35,8 +35,8 @@ static crowdcut_status read_all(script *story, const char *name, const source_op
     g_auto(document) file = {.ranks = options->ranks > 0 ? options->ranks : USUAL_RANKS};
     TRY(document_read(&file, name, err));
     TRY(read_header(&story->info, file.root, options, err));
-    TRY(read_terrain(story, file.root, err));
-    TRY(read_waves(story, file.root, options->agents, err));
+    TRY(script_read_terrain(story, file.root, err));
+    TRY(script_read_waves(story, file.root, options->agents, err));
     story->info.grows_with_ranks = file.uses_ranks;
     return CROWDCUT_OK;
 }

@@ -3,6 +3,12 @@
 
 #include "tests/support/walk.h"
 
+#ifdef __SANITIZE_ADDRESS__
+enum { LEAVERS = 1000 }; /* without vectors, the whole crowd takes minutes */
+#else
+enum { LEAVERS = 0 };
+#endif
+
 static void expect_size(const char *name, source_options options, int sectors, size_t agents,
                         int64_t frames)
 {
@@ -38,7 +44,8 @@ Test(builtins, evacuation_and_station_empty_with_nobody_in_a_wall)
 {
     static const char *const names[] = {"evacuation", "station"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        source *scenario = walk_open(names[i], (source_options){.seed = 1, .duration_s = 1200});
+        source *scenario =
+            walk_open(names[i], (source_options){.seed = 1, .agents = LEAVERS, .duration_s = 1200});
         const double time_s = walk_until_empty(scenario, 1.5);
         cr_expect(time_s > 500 && time_s < 1200, "%s is empty after %g s", names[i], time_s);
         source_close(scenario);

@@ -143,6 +143,16 @@ Test(crowd, movement_depends_on_the_seed_but_not_on_threads_or_view)
     cr_expect_neq(checksum_of("station", options), first);
 }
 
+/* The sanitizer build does not vectorise, so passing in both builds compares vector widths. A new
+ * figure also means that recorded baselines no longer hold. */
+Test(crowd, every_build_computes_the_same_bits)
+{
+    const char *file = walk_file("<area box='-99 -99 99 99'/><group count='500' box='0 0 15 15'>"
+                                 "<goal box='0 0 15 15'/><goal by='3 -4'/></group>");
+    const uint64_t checksum = checksum_of(file, (source_options){.seed = 1, .duration_s = 20});
+    cr_expect_eq(checksum, 0x6bf8d447566c5addU, "%#llx", (unsigned long long)checksum);
+}
+
 static double share_nearer_than(const frame *now, double gap_m)
 {
     size_t near = 0;

@@ -86,8 +86,8 @@ static const char *maze_file(guint32 seed, const char *group)
 static void expect_mazes_empty(guint32 count, const char *group, double top_speed, double limit_s)
 {
     for (guint32 seed = 1; seed <= count; seed++) {
-        source *scenario =
-            walk_open(maze_file(seed, group), (source_options){.seed = seed, .duration_s = limit_s});
+        source *scenario = walk_open(maze_file(seed, group),
+                                     (source_options){.seed = seed, .duration_s = limit_s});
         cr_expect_lt(walk_until_empty(scenario, top_speed), limit_s, "maze %u", seed);
         source_close(scenario);
     }

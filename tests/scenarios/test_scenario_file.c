@@ -110,8 +110,9 @@ Test(scenario_file, other_spellings_give_the_same_movement)
 
 Test(scenario_file, waves_appear_on_time_with_rising_ids)
 {
-    const char *file = walk_file(ROOM "<spawn time='2' every='1' waves='3'><group count='4'/></spawn>"
-                                      "<spawn time='1'><agent at='7 8' weight='5'/></spawn>");
+    const char *file =
+        walk_file(ROOM "<spawn time='2' every='1' waves='3'><group count='4'/></spawn>"
+                       "<spawn time='1'><agent at='7 8' weight='5'/></spawn>");
     source *scenario = walk_open(file, (source_options){.duration_s = 10});
     cr_expect_eq(walk_until(scenario, 0.96)->count, 0);
     const frame *now = walk_next(scenario);

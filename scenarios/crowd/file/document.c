@@ -139,6 +139,8 @@ static void on_start(void *context, const char *name, const char **attributes)
             *letter = g_ascii_tolower(*letter);
         g_strstrip(pair[1]);
     }
+    if (element_text(self, "name"))
+        g_ptr_array_add(state->document->places, self);
     element *parent = state->depth > 0 ? state->open[state->depth - 1] : NULL;
     if (parent)
         parent->last_child = *(parent->child ? &parent->last_child->next : &parent->child) = self;
@@ -192,6 +194,7 @@ static crowdcut_status parse_text(document *self, const char *text, size_t size,
 crowdcut_status document_read(document *self, const char *name, crowdcut_error *err)
 {
     self->name = name;
+    self->places = g_ptr_array_new();
     self->elements = g_ptr_array_new_with_free_func(element_free);
     for (const builtin_scenario *builtin = scenario_builtins(); builtin->name; builtin++)
         if (g_str_equal(builtin->name, name))
@@ -210,5 +213,6 @@ crowdcut_status document_read(document *self, const char *name, crowdcut_error *
 
 void document_clear(document *self)
 {
+    g_clear_pointer(&self->places, g_ptr_array_unref);
     g_clear_pointer(&self->elements, g_ptr_array_unref);
 }

@@ -18,8 +18,9 @@ typedef struct element {
 struct document {
     const char *name; /* borrowed */
     const element *root;
-    GPtrArray *elements;
-    int ranks; /* what `*ranks` in a number stands for */
+    GPtrArray *elements; /* owns them all */
+    GPtrArray *places;   /* those with a name */
+    int ranks;           /* what `*ranks` in a number stands for */
     bool uses_ranks;
 };
 

@@ -36,7 +36,7 @@ static crowdcut_status check_ways(const script *story, const element *step, cons
 static crowdcut_status read_shift(const element *from, point *shift, crowdcut_error *err)
 {
     g_autoptr(GArray) by = g_array_new(FALSE, FALSE, sizeof(double));
-    TRY(value_points(from, "by", 1, false, by, err));
+    TRY(element_points(from, "by", 1, false, by, err));
     const vector metres = *(const vector *)by->data;
     if (vector_length(metres) * METRE > FARTHEST_UNITS)
         return ELEMENT_FAIL(from, err, "by is '%s'; keep it under %d m", element_text(from, "by"),
@@ -50,12 +50,12 @@ static crowdcut_status read_goal(script *story, const element *from, const regio
                                  group *kind, crowdcut_error *err)
 {
     const char *where = NULL;
-    TRY(shape_kind(from, &where, err));
+    TRY(element_shape_kind(from, &where, err));
     leg next = {0};
     if (g_strcmp0(where, "by") == 0) {
         TRY(read_shift(from, &next.shift, err));
     } else {
-        TRY(read_place(story, from, &next.place, err));
+        TRY(script_read_place(story, from, &next.place, err));
         TRY(check_ways(story, from, *latest, next.place, NULL, err));
         *latest = next.place;
     }
@@ -67,7 +67,7 @@ static crowdcut_status add_exit(script *story, const element *from, const char *
                                 const region *latest, group *kind, crowdcut_error *err)
 {
     const region *exit = NULL;
-    TRY(read_region(story, from, wkt, &exit, err));
+    TRY(script_read_region(story, from, wkt, &exit, err));
     if (!g_hash_table_contains(story->ways_out, exit))
         g_hash_table_insert(story->ways_out, (region *)exit, way_out_create(story->graph, exit));
     kind->way_out = g_hash_table_lookup(story->ways_out, exit);
@@ -100,8 +100,8 @@ static crowdcut_status read_steps(script *story, const element *from, group *kin
             TRY(read_goal(story, step, &latest, kind, err));
         } else if (kind->ending == ENDING_EXIT) {
             const gsize before = exits->len;
-            TRY(shape_append(step, exits, err));
-            TRY(read_region(story, step, exits->str + before, &(const region *){NULL}, err));
+            TRY(element_append_shape(step, exits, err));
+            TRY(script_read_region(story, step, exits->str + before, &(const region *){NULL}, err));
             last_exit = step;
         } else if (kind->legs->len == 0) {
             return ELEMENT_FAIL(step, err, "there is nothing to repeat; put a <goal> before <%s/>",
@@ -122,18 +122,18 @@ static crowdcut_status read_layout(const element *from, bool *in_rows, crowdcut_
                          err);
 }
 
-crowdcut_status read_group(script *story, const element *from, crowdcut_error *err)
+crowdcut_status script_read_group(script *story, const element *from, crowdcut_error *err)
 {
     const group fresh = {.count = {.low = 1, .high = 1},
                          .legs = g_array_new(FALSE, FALSE, sizeof(leg))};
     g_array_append_val(story->groups, fresh);
     group *kind = &g_array_index(story->groups, group, story->groups->len - 1);
     if (element_is(from, "group"))
-        TRY(value_chance(from, COUNT, &kind->count, err));
-    TRY(value_chance(from, SPEED, &kind->speed, err));
-    TRY(value_chance(from, WEIGHT, &kind->weight, err));
+        TRY(element_chance(from, COUNT, &kind->count, err));
+    TRY(element_chance(from, SPEED, &kind->speed, err));
+    TRY(element_chance(from, WEIGHT, &kind->weight, err));
     story->info.has_weights |= kind->weight.high > 1;
     TRY(read_layout(from, &kind->in_rows, err));
-    TRY(read_place(story, from, &kind->start, err));
+    TRY(script_read_place(story, from, &kind->start, err));
     return read_steps(story, from, kind, err);
 }

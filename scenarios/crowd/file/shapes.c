@@ -5,7 +5,7 @@
 #include "scenarios/crowd/terrain/geometry.h"
 #include "scenarios/ground.h"
 
-crowdcut_status shape_kind(const element *from, const char **kind, crowdcut_error *err)
+crowdcut_status element_shape_kind(const element *from, const char **kind, crowdcut_error *err)
 {
     static const char *const kinds[] = {"box", "polygon", "line", "wkt", "at", "in", "by"};
     *kind = NULL;
@@ -65,13 +65,12 @@ static crowdcut_status append_place(const element *from, const char *name, GStri
 {
     const gsize before = wkt->len;
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (const element *place = from->owner->root->child; place; place = place->next) {
+    for (guint i = 0; i < from->owner->places->len; i++) {
+        const element *place = from->owner->places->pdata[i];
         const char *its_name = element_text(place, "name");
-        if (!its_name)
-            continue;
         g_ptr_array_add(known, (char *)its_name);
         if (g_ascii_strcasecmp(its_name, name) == 0)
-            TRY(shape_append(place, wkt, err));
+            TRY(element_append_shape(place, wkt, err));
     }
     if (wkt->len > before)
         return CROWDCUT_OK;
@@ -90,9 +89,9 @@ static crowdcut_status append_drawn(const element *from, const char *kind, GStri
     const bool is_line = g_str_equal(kind, "line");
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
     const guint least = is_polygon ? 3 : is_spot ? 1 : 2;
-    TRY(value_points(from, kind, least, is_polygon || is_line, numbers, err));
+    TRY(element_points(from, kind, least, is_polygon || is_line, numbers, err));
     double width = 0;
-    TRY(value_number(from, (quantity){"width", "0.2", 0.001, 1e5, false}, &width, err));
+    TRY(element_number(from, (quantity){"width", "0.2", 0.001, 1e5, false}, &width, err));
     const vector *p = (const vector *)numbers->data;
     if (is_polygon)
         append_polygon(wkt, p, numbers->len / 2);
@@ -105,10 +104,10 @@ static crowdcut_status append_drawn(const element *from, const char *kind, GStri
     return CROWDCUT_OK;
 }
 
-crowdcut_status shape_append(const element *from, GString *wkt, crowdcut_error *err)
+crowdcut_status element_append_shape(const element *from, GString *wkt, crowdcut_error *err)
 {
     const char *kind = NULL;
-    TRY(shape_kind(from, &kind, err));
+    TRY(element_shape_kind(from, &kind, err));
     if (!kind)
         return ELEMENT_FAIL(from, err, "this <%s> needs a shape, such as box=\"x0 y0 x1 y1\"",
                             from->name);

@@ -3,6 +3,8 @@
 #include "scenarios/crowd/file/shapes.h"
 #include "scenarios/crowd/file/values.h"
 
+enum { MAX_WALLS = 40000 };
+
 /* Just under an agent's radius, so that it fits through a door of its own width. */
 static const double CLEARANCE_M = 0.185;
 /* Starts and goals keep a little farther off, where no rounding can put them in a wall. */
@@ -25,6 +27,12 @@ static crowdcut_status choose_scale(source_info *info, crowdcut_error *err)
 
 static crowdcut_status lay_floor(script *story, crowdcut_error *err)
 {
+    size_t wall_count = 0;
+    ground_walls(story->ground, &wall_count);
+    if (wall_count > MAX_WALLS)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "the ground's outline has %zu sides, and the limit is %d; simplify it",
+                             wall_count, MAX_WALLS);
     ground_bounds(story->ground, &story->info.world);
     TRY(choose_scale(&story->info, err));
     ground *inset = NULL;
@@ -40,18 +48,18 @@ static crowdcut_status lay_floor(script *story, crowdcut_error *err)
     return status;
 }
 
-crowdcut_status read_terrain(script *story, const element *root, crowdcut_error *err)
+crowdcut_status script_read_terrain(script *story, const element *root, crowdcut_error *err)
 {
     g_autoptr(GString) areas = g_string_new("");
     g_autoptr(GString) obstacles = g_string_new("");
     g_autoptr(GString) places = g_string_new(""); /* only to check those that nobody uses */
     for (const element *child = root->child; child; child = child->next) {
         if (element_is(child, "area"))
-            TRY(shape_append(child, areas, err));
+            TRY(element_append_shape(child, areas, err));
         else if (element_is(child, "wall"))
-            TRY(shape_append(child, obstacles, err));
+            TRY(element_append_shape(child, obstacles, err));
         else if (element_is(child, "place") && element_text(child, "name"))
-            TRY(shape_append(child, places, err));
+            TRY(element_append_shape(child, places, err));
         else if (element_is(child, "place"))
             return ELEMENT_FAIL(child, err, "this <place> needs name=\"...\"");
     }
@@ -60,11 +68,11 @@ crowdcut_status read_terrain(script *story, const element *root, crowdcut_error 
     TRY(element_blame(root, ground_carve(areas->str, obstacles->str, &story->ground, err), err));
     story->info.ground = story->ground;
     TRY(element_blame(root, lay_floor(story, err), err));
-    return read_region(story, root, "", &story->anywhere, err);
+    return script_read_region(story, root, "", &story->anywhere, err);
 }
 
-crowdcut_status read_region(script *story, const element *from, const char *wkt, const region **out,
-                            crowdcut_error *err)
+crowdcut_status script_read_region(script *story, const element *from, const char *wkt,
+                                   const region **out, crowdcut_error *err)
 {
     *out = g_hash_table_lookup(story->regions, wkt);
     if (*out)
@@ -86,7 +94,7 @@ static crowdcut_status read_spot(script *story, const element *from, const regio
                                  crowdcut_error *err)
 {
     g_autoptr(GArray) at = g_array_new(FALSE, FALSE, sizeof(double));
-    TRY(value_points(from, "at", 1, false, at, err));
+    TRY(element_points(from, "at", 1, false, at, err));
     const double x = (g_array_index(at, double, 0) - story->info.scale.origin_x) * METRE;
     const double y = (g_array_index(at, double, 1) - story->info.scale.origin_y) * METRE;
     const point spot =
@@ -102,15 +110,15 @@ static crowdcut_status read_spot(script *story, const element *from, const regio
     return CROWDCUT_OK;
 }
 
-crowdcut_status read_place(script *story, const element *from, const region **out,
-                           crowdcut_error *err)
+crowdcut_status script_read_place(script *story, const element *from, const region **out,
+                                  crowdcut_error *err)
 {
     const char *kind = NULL;
-    TRY(shape_kind(from, &kind, err));
+    TRY(element_shape_kind(from, &kind, err));
     if (g_strcmp0(kind, "at") == 0)
         return read_spot(story, from, out, err);
     g_autoptr(GString) wkt = g_string_new("");
     if (kind)
-        TRY(shape_append(from, wkt, err));
-    return read_region(story, from, wkt->str, out, err);
+        TRY(element_append_shape(from, wkt, err));
+    return script_read_region(story, from, wkt->str, out, err);
 }

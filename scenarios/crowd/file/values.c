@@ -30,7 +30,7 @@ static crowdcut_status text_of(const element *from, quantity what, const char **
                  : ELEMENT_FAIL(from, err, "this <%s> needs %s=\"...\"", from->name, what.name);
 }
 
-crowdcut_status value_number(const element *from, quantity what, double *out, crowdcut_error *err)
+crowdcut_status element_number(const element *from, quantity what, double *out, crowdcut_error *err)
 {
     const char *text = NULL;
     TRY(text_of(from, what, &text, err));
@@ -53,7 +53,7 @@ static crowdcut_status parse_normal(const element *from, quantity what, const ch
     return CROWDCUT_OK;
 }
 
-crowdcut_status value_chance(const element *from, quantity what, chance *out, crowdcut_error *err)
+crowdcut_status element_chance(const element *from, quantity what, chance *out, crowdcut_error *err)
 {
     const char *text = NULL;
     TRY(text_of(from, what, &text, err));
@@ -70,8 +70,8 @@ crowdcut_status value_chance(const element *from, quantity what, chance *out, cr
     return CROWDCUT_OK;
 }
 
-crowdcut_status value_points(const element *from, const char *attribute, guint least, bool or_more,
-                             GArray *out, crowdcut_error *err)
+crowdcut_status element_points(const element *from, const char *attribute, guint least,
+                               bool or_more, GArray *out, crowdcut_error *err)
 {
     static const char gaps[] = " \t\r\n,;";
     const quantity coordinate = {attribute, .min = -FARTHEST_M, .max = FARTHEST_M};

@@ -11,11 +11,13 @@ typedef struct quantity {
     bool whole;
 } quantity;
 
-crowdcut_status value_number(const element *from, quantity what, double *out, crowdcut_error *err);
+crowdcut_status element_number(const element *from, quantity what, double *out,
+                               crowdcut_error *err);
 
 /* A number, `low..high` or `normal(mean, deviation)`. */
-crowdcut_status value_chance(const element *from, quantity what, chance *out, crowdcut_error *err);
+crowdcut_status element_chance(const element *from, quantity what, chance *out,
+                               crowdcut_error *err);
 
 /* Appends doubles, x and y by turns. There must be `least` points, or more if `or_more`. */
-crowdcut_status value_points(const element *from, const char *attribute, guint least, bool or_more,
-                             GArray *out, crowdcut_error *err);
+crowdcut_status element_points(const element *from, const char *attribute, guint least,
+                               bool or_more, GArray *out, crowdcut_error *err);

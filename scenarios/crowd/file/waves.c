@@ -26,14 +26,14 @@ static crowdcut_status read_spawn(script *story, const element *from, crowdcut_e
     chance start = {0};
     chance gap = {0};
     chance repeats = {.low = 1, .high = 1};
-    TRY(value_chance(from, TIME, &start, err));
+    TRY(element_chance(from, TIME, &start, err));
     if (element_text(from, "every") || element_text(from, "waves")) {
-        TRY(value_chance(from, EVERY, &gap, err));
-        TRY(value_chance(from, WAVES, &repeats, err));
+        TRY(element_chance(from, EVERY, &gap, err));
+        TRY(element_chance(from, WAVES, &repeats, err));
     }
     const guint first = story->groups->len;
     for (const element *child = from->child; child; child = child->next)
-        TRY(read_group(story, child, err));
+        TRY(script_read_group(story, child, err));
     if (story->groups->len == first)
         return ELEMENT_FAIL(from, err, "nobody appears; put an <agent> or <group> in the <spawn>");
 
@@ -73,13 +73,14 @@ static void number_agents(script *story, int64_t drawn, int64_t wanted)
     }
 }
 
-crowdcut_status read_waves(script *story, const element *root, int64_t agents, crowdcut_error *err)
+crowdcut_status script_read_waves(script *story, const element *root, int64_t agents,
+                                  crowdcut_error *err)
 {
     for (const element *child = root->child; child; child = child->next) {
         if (element_is(child, "spawn")) {
             TRY(read_spawn(story, child, err));
         } else if (element_is(child, "agent") || element_is(child, "group")) {
-            TRY(read_group(story, child, err));
+            TRY(script_read_group(story, child, err));
             add_wave(story, story->groups->len - 1, 0, 0);
         }
     }

@@ -155,6 +155,7 @@ VECTORISED static void steer_freely(agents own, const pushes *all, size_t first,
 {
     int32_t push_x[CHUNK], push_y[CHUNK], contact[CHUNK], marks[CHUNK];
     for (size_t k = 0; k < count; k++) {
+        __builtin_prefetch(&all->felt[all->slot[MIN(first + k + CHUNK, own.count - 1)]]);
         const push felt = pushes_on(all, first + k);
         push_x[k] = felt.x;
         push_y[k] = felt.y;

@@ -38,7 +38,7 @@ bool film_wants(const film *self, int64_t frame_index)
 
 static void push(film *self, film_track track, double value)
 {
-    const uint16_t stored = (uint16_t)fmin(value + 0.5, UINT16_MAX);
+    const uint16_t stored = (uint16_t)MIN(value + 0.5, UINT16_MAX);
     g_array_append_val(self->tracks[track], stored);
 }
 

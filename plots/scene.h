@@ -25,7 +25,7 @@ static inline double scene_cells_along(const grid_axis *axis, double coordinate)
     const double cells = (coordinate - axis->start) / axis->size;
     if (axis->periodic)
         return cells - floor(cells / axis->cells) * axis->cells;
-    return fmin(fmax(cells, 0), axis->cells);
+    return cells < 0 ? 0 : cells < axis->cells ? cells : axis->cells;
 }
 
 /* A wall of the ground, in the frames' coordinates. */

@@ -52,3 +52,6 @@ char *article_latex(const article *self); /* the tables alone */
 /* One self-contained page. The figures must have been drawn in `plots_folder`. */
 crowdcut_status article_html(const article *self, const char *title, const char *plots_folder,
                              GString *page, crowdcut_error *err);
+
+/* Appends HTML or XML. It escapes the arguments, but not the format. */
+void append_markup(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);

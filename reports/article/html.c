@@ -11,8 +11,7 @@ extern const char page_template[], page_style[], page_sorting[], page_player[],
 /* Past this size, figures are linked to instead of being part of the page. */
 enum { BODY_BUDGET_BYTES = 9000000 };
 
-/* Escapes the arguments, but not the format. */
-G_GNUC_PRINTF(2, 3) static void print_markup(GString *out, const char *format, ...)
+void append_markup(GString *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -26,24 +25,24 @@ static void print_cell(GString *out, const table_cell *cell, bool numeric)
     static const char *const classes[] = {
         [STANDING_BEHIND] = "", [STANDING_CLOSE] = " close", [STANDING_LOWEST] = " lowest"};
     if (!numeric) {
-        print_markup(out, "<td>%s", cell->text);
+        append_markup(out, "<td>%s", cell->text);
         return;
     }
-    print_markup(out, "<td class=\"number%s\" data-value=\"%.8g\">%s", classes[cell->standing],
-                 cell->value, cell->text);
+    append_markup(out, "<td class=\"number%s\" data-value=\"%.8g\">%s", classes[cell->standing],
+                  cell->value, cell->text);
     if (cell->margin)
-        print_markup(out, "<small> ± %s</small>", cell->margin);
+        append_markup(out, "<small> ± %s</small>", cell->margin);
 }
 
 static void print_table(GString *out, const table *grid)
 {
-    print_markup(out, "<div class=\"table\" role=\"region\" tabindex=\"0\" aria-label=\"%s\">",
-                 grid->title);
+    append_markup(out, "<div class=\"table\" role=\"region\" tabindex=\"0\" aria-label=\"%s\">",
+                  grid->title);
     g_string_append(out, "<table><thead><tr>");
     for (guint c = 0; c < grid->columns->len; c++) {
         const table_column *column = table_column_at(grid, c);
-        print_markup(out, "<th scope=\"col\" class=\"%s\"><button>%s</button>",
-                     column->numeric ? "number" : "", column->title);
+        append_markup(out, "<th scope=\"col\" class=\"%s\"><button>%s</button>",
+                      column->numeric ? "number" : "", column->title);
     }
     g_string_append(out, "<tbody>");
     for (guint row = 0; row < table_rows(grid); row++) {
@@ -61,19 +60,19 @@ static crowdcut_status print_figure(GString *out, const block *shown, const char
     const figure *plot = shown->figure;
     g_autofree char *file = g_strconcat(plot->name, plot->animated ? ".gif" : ".svg", NULL);
     if (plot->animated || out->len > BODY_BUDGET_BYTES) {
-        print_markup(out, "<p class=\"note\">%s <a href=\"plots/%s\">plots/%s</a></p>\n",
-                     shown->text, file, file);
+        append_markup(out, "<p class=\"note\">%s <a href=\"plots/%s\">plots/%s</a></p>\n",
+                      shown->text, file, file);
         return CROWDCUT_OK;
     }
     g_autofree char *path = g_build_filename(folder, file, NULL);
     g_autoptr(GBytes) svg = NULL;
     TRY(file_read(path, &svg, err));
     g_autofree char *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
-    print_markup(out, "<figure class=\"%s\"><img width=\"%d\" height=\"%d\" alt=\"%s\"",
-                 plot->wide ? "wide" : "", plot->width, plot->height, shown->text);
+    append_markup(out, "<figure class=\"%s\"><img width=\"%d\" height=\"%d\" alt=\"%s\"",
+                  plot->wide ? "wide" : "", plot->width, plot->height, shown->text);
     g_string_append_printf(out, " src=\"data:image/svg+xml;base64,%s\">", encoded);
-    print_markup(out, "<figcaption>%s <code>plots/%s</code></figcaption></figure>\n", shown->text,
-                 file);
+    append_markup(out, "<figcaption>%s <code>plots/%s</code></figcaption></figure>\n", shown->text,
+                  file);
     return CROWDCUT_OK;
 }
 
@@ -103,13 +102,13 @@ static crowdcut_status print_block(GString *out, const block *next, guint number
         print_player(out, next->text);
         break;
     case BLOCK_HEADING:
-        print_markup(out, "<h2 id=\"part-%u\">%s</h2>\n", number, next->text);
+        append_markup(out, "<h2 id=\"part-%u\">%s</h2>\n", number, next->text);
         break;
     case BLOCK_CODE:
-        print_markup(out, "<pre>%s</pre>\n", next->text);
+        append_markup(out, "<pre>%s</pre>\n", next->text);
         break;
     default:
-        print_markup(out, "<p class=\"%s\">%s</p>\n", classes[next->kind], next->text);
+        append_markup(out, "<p class=\"%s\">%s</p>\n", classes[next->kind], next->text);
     }
     return CROWDCUT_OK;
 }
@@ -120,7 +119,7 @@ static void print_contents(GString *out, const article *self)
     for (guint i = 0; i < self->blocks->len; i++) {
         const block *next = self->blocks->pdata[i];
         if (next->kind == BLOCK_HEADING)
-            print_markup(out, "<a href=\"#part-%u\">%s</a>\n", i, next->text);
+            append_markup(out, "<a href=\"#part-%u\">%s</a>\n", i, next->text);
     }
     g_string_append(out, "</nav>\n");
 }

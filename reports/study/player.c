@@ -7,7 +7,7 @@
 #include "plots/palette.h"
 #include "plots/words.h"
 
-enum { BUDGET_BYTES = 5500000, BYTES_A_MOMENT = 100, COMPRESSION = 4 };
+enum { BUDGET_BYTES = 6500000, BYTES_A_MOMENT = 100, COMPRESSION = Z_BEST_SPEED };
 
 /* Tracks that films share, such as the positions in one movement, are stored once. */
 typedef struct packer {
@@ -117,7 +117,7 @@ static int append_json(const char *text, size_t size, void *out)
     return 0;
 }
 
-char *player_json(const GPtrArray *screenings)
+char *player_json(const GPtrArray *screenings, size_t *included)
 {
     g_autoptr(GHashTable) index_of =
         g_hash_table_new_full(hash_track, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
@@ -132,7 +132,8 @@ char *player_json(const GPtrArray *screenings)
         while (self.bytes > BUDGET_BYTES && json_array_size(blobs) > kept)
             json_array_remove(blobs, kept);
     }
-    if (json_array_size(contests) == 0)
+    *included = json_array_size(contests);
+    if (*included == 0)
         return NULL;
     json_auto_t *all = json_pack("{so sO sO}", "colours", pack_colours(self.ranks), "blobs", blobs,
                                  "contests", contests);

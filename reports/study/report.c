@@ -12,7 +12,7 @@ enum {
     TERMINAL_ROWS = 15, /* these two are for each level of a contest */
     REPORT_ROWS = 250,
     MOST_DETAILED = 20, /* contests with bars, curves over time and maps */
-    MOST_SWEEPS = 60
+    MOST_SWEPT = 40     /* contests with plots along swept axes */
 };
 
 /* The contest that the answer is about; NULL if there are no runs. */
@@ -96,40 +96,62 @@ static crowdcut_status add_maps(article *page, const summary *study, const scree
     return CROWDCUT_OK;
 }
 
-static guint add_sweeps(article *page, const summary *study, const contest *group)
+static void add_sweeps(article *page, const summary *study, const contest *group)
 {
     g_autoptr(GPtrArray) plots = sweep_figures(study, group);
     for (guint i = 0; i < plots->len; i++)
         article_figure(page, plots->pdata[i],
                        "At each point, the best of whatever else is swept for that partitioner.");
-    return plots->len;
+}
+
+/* What there is to show of one contest. */
+typedef struct chapter {
+    article *page;
+    screening *show; /* NULL without films */
+    crowdcut_status status;
+    crowdcut_error error;
+} chapter;
+
+static crowdcut_status write_chapter(chapter *self, const summary *study, guint index,
+                                     const publish_options *options)
+{
+    const contest *group = study->contests->pdata[index];
+    self->page = article_create();
+    standings_tabulate(self->page, study, group, REPORT_ROWS);
+    if (!options->plots)
+        return CROWDCUT_OK;
+    if (index < MOST_SWEPT)
+        add_sweeps(self->page, study, group);
+    if (index == MOST_DETAILED)
+        article_add(self->page, BLOCK_NOTE,
+                    "From here on, cases have fewer plots; compare one alone to get all.");
+    if (index >= MOST_DETAILED)
+        return CROWDCUT_OK;
+    add_charts(self->page, study, group);
+    TRY(screening_load(group, &self->show, &self->error));
+    return self->show ? add_maps(self->page, study, self->show, options->animate, &self->error)
+                      : CROWDCUT_OK;
 }
 
 static crowdcut_status add_contests(article *page, const summary *study,
                                     const publish_options *options, GPtrArray *screenings,
                                     crowdcut_error *err)
 {
-    guint sweeps = 0;
+    g_autofree chapter *chapters = g_new0(chapter, study->contests->len);
+#pragma omp parallel for schedule(dynamic) num_threads(CLAMP(options->jobs, 1, MOST_DETAILED))
+    for (guint c = 0; c < study->contests->len; c++)
+        chapters[c].status = write_chapter(&chapters[c], study, c, options);
+
+    crowdcut_status status = CROWDCUT_OK;
     for (guint c = 0; c < study->contests->len; c++) {
-        const contest *group = study->contests->pdata[c];
-        standings_tabulate(page, study, group, REPORT_ROWS);
-        if (options->plots && sweeps < MOST_SWEEPS)
-            sweeps += add_sweeps(page, study, group);
-        if (options->plots && c == MOST_DETAILED)
-            article_add(page, BLOCK_NOTE,
-                        "From here on, cases have no plots of their own; compare one alone to "
-                        "get them.");
-        if (!options->plots || c >= MOST_DETAILED)
-            continue;
-        add_charts(page, study, group);
-        screening *show = NULL;
-        TRY(screening_load(group, &show, err));
-        if (show) {
-            g_ptr_array_add(screenings, show);
-            TRY(add_maps(page, study, show, options->animate, err));
-        }
+        article_take(page, chapters[c].page);
+        article_destroy(chapters[c].page);
+        if (chapters[c].show)
+            g_ptr_array_add(screenings, chapters[c].show);
+        if (chapters[c].status != CROWDCUT_OK)
+            status = crowdcut_fail(err, chapters[c].status, "%s", chapters[c].error.message);
     }
-    return CROWDCUT_OK;
+    return status;
 }
 
 static void add_overview(article *page, const summary *study, bool plots)
@@ -148,7 +170,8 @@ static void add_overview(article *page, const summary *study, bool plots)
 
 static void add_player(article *page, const GPtrArray *screenings)
 {
-    g_autofree char *json = player_json(screenings);
+    size_t included = 0;
+    g_autofree char *json = player_json(screenings, &included);
     if (!json)
         return;
     article_add(page, BLOCK_HEADING, "Side by side");
@@ -157,6 +180,9 @@ static void add_player(article *page, const GPtrArray *screenings)
                 "Colours are ranks. Darker sectors are subscribed to by another rank, and ringed "
                 "agents have changed rank since the picture before. The bars are the ranks' "
                 "loads, with a line at the mean.");
+    if (included < screenings->len)
+        article_add(page, BLOCK_NOTE,
+                    "To keep the page small, the player has only the first %zu cases.", included);
 }
 
 static void add_guide(article *page, const summary *study)

@@ -1,6 +1,7 @@
 /* One run on real MPI ranks, from its settings to its outcome. */
 #pragma once
 
+#include "harness/live/terms.h"
 #include "harness/study/study.h"
 #include "metrics/usage.h"
 
@@ -8,11 +9,13 @@ typedef struct live_outcome {
     study *study;          /* with the one source and the one run */
     const run_result *run; /* as the ranks counted it */
     int64_t frames;
+    live_terms terms;
     const rank_usage *usage; /* by rank */
     bool oversubscribed;     /* some machine had more ranks than cores */
     const char *difference;  /* the first from replay; NULL if there was none, or no check */
 
     settings *settings;
+    char *scratch;
     GBytes *record;
 } live_outcome;
 
@@ -22,6 +25,12 @@ typedef struct live_outcome {
  * `work`. The caller owns *out, even on failure. */
 crowdcut_status live_run(const settings *settings, const char *work, live_outcome **out,
                          crowdcut_error *err);
+
+/* The steps of live_run before and after the ranks' work, for a process that is one of them. The
+ * caller owns *job too, which is for rank_run. */
+crowdcut_status live_prepare(const settings *settings, const char *work, live_outcome **out,
+                             GBytes **job, crowdcut_error *err);
+crowdcut_status live_collect(live_outcome *self, crowdcut_error *err);
 
 void live_outcome_destroy(live_outcome *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(live_outcome, live_outcome_destroy)

@@ -1,0 +1,196 @@
+/* crowdcut live: one run on real MPI ranks, checked against replay. */
+#include <inttypes.h>
+#include <mpi.h>
+#include <stdio.h>
+
+#include "harness/cli/options.h"
+#include "harness/cli/progress.h"
+#include "harness/live/interrupt.h"
+#include "harness/live/launch.h"
+#include "harness/live/live.h"
+#include "harness/live/rank.h"
+#include "harness/mpi_session.h"
+#include "harness/results/manifest.h"
+#include "partitioners/core/status.h"
+#include "reports/rank_table.h"
+#include "reports/run_tables.h"
+
+extern const command live_command;
+
+/* What the first process has, be it the launcher or rank 0. */
+typedef struct session {
+    folder *folder;
+    publish_options publishing;
+    live_outcome *live;
+    json_t *manifest;
+    GBytes *job;
+} session;
+
+static void add_verdict(article *out, const live_outcome *live)
+{
+    const bool partial = live->terms.sync == SYNC_PARTIAL;
+    if (!live->terms.check)
+        article_add(out, BLOCK_TEXT, "The run was not checked against replay.");
+    else if (live->difference)
+        article_add(out, BLOCK_ANSWER, "The live run differs from replay, first at %s.",
+                    live->difference);
+    else
+        article_add(out, BLOCK_ANSWER,
+                    "The live run agrees with replay in all %" PRId64 " frames: loads, migrations%s"
+                    "%s and the movement's checksum are equal.",
+                    live->frames, partial ? ", halo, subscriptions" : "",
+                    partial && live->terms.pictures ? ", pictures" : "");
+}
+
+static void add_timings(article *out, const live_outcome *live)
+{
+    const int ranks = live->run->ranks;
+    const double wall_s = usage_wall_s(live->usage, ranks);
+    const double ticks =
+        (double)(live->frames - 1) * study_source_result_at(live->study, 0)->ticks_per_frame;
+    rank_table_describe(out, live->usage, ranks, live->oversubscribed);
+    if (ticks > 0)
+        article_add(
+            out, BLOCK_TEXT,
+            "With %s synchronisation a tick took %.3g ms, and a frame sent %.3g MB of halo.",
+            sync_names[live->terms.sync], 1e3 * wall_s / ticks,
+            (double)usage_bytes(live->usage, ranks, CHANNEL_HALO) / 1e6 / (double)live->frames);
+    if (live->oversubscribed)
+        article_add(out, BLOCK_TEXT,
+                    "There were more ranks than cores, so wall times mean little. The busiest rank "
+                    "worked for %.3g s of processor time.",
+                    usage_busiest_s(live->usage, ranks));
+}
+
+static crowdcut_status prepare(session *self, const settings *settings, crowdcut_error *err)
+{
+    TRY(options_for_publishing(settings, &self->publishing, err));
+    TRY(folder_open(settings, &self->folder, err));
+    interrupt_guard(self->folder);
+    TRY(live_prepare(settings, self->folder->work, &self->live, &self->job, err));
+    return manifest_create(&live_command, self->live->study, self->folder, &self->manifest, err);
+}
+
+static crowdcut_status report(session *self, crowdcut_error *err)
+{
+    const live_outcome *live = self->live;
+    const char *staging = self->folder->staging;
+    TRY(live_collect(self->live, err));
+    g_autoptr(article) verdict = self->publishing.opening = article_create();
+    g_autoptr(article) timings = self->publishing.sections = article_create();
+    add_verdict(verdict, live);
+    add_timings(timings, live);
+    const results results = study_results(live->study);
+    const bool colour = terminal_has_colour();
+    g_autofree char *metrics_text = publish_terminal(&results, colour);
+    g_autofree char *timings_text = article_terminal(timings, colour);
+    g_autofree char *verdict_text = article_terminal(verdict, colour);
+
+    TRY(run_tables_write(&results, staging, err));
+    TRY(rank_table_write(live->usage, live->run->ranks, staging, err));
+    TRY(publish(&results, &self->publishing, staging, err));
+    interrupt_unguard();
+    TRY(manifest_commit(self->manifest, live->study, self->folder, err));
+    printf("%s\n%s\n%s\nResults are in %s%s\n", metrics_text, timings_text, verdict_text,
+           self->folder->path, self->publishing.plots ? "; open report.html there." : ".");
+    return CROWDCUT_OK;
+}
+
+static exit_code close_session(session *self, crowdcut_status status, const crowdcut_error *err)
+{
+    interrupt_unguard();
+    const bool differs = status == CROWDCUT_OK && self->live && self->live->difference;
+    g_clear_pointer(&self->job, g_bytes_unref);
+    json_decref(self->manifest);
+    live_outcome_destroy(self->live);
+    folder_close(self->folder);
+    return differs ? EXIT_DIFFERENCE : command_finish(status, err);
+}
+
+static crowdcut_status launch(session *self, const settings *settings, crowdcut_error *err)
+{
+    TRY(prepare(self, settings, err));
+    TRY(launch_job(self->job, self->live->scratch, self->live->run->ranks, self->live->frames,
+                   err));
+    return report(self, err);
+}
+
+static crowdcut_status prepare_for_ranks(session *self, settings *settings, crowdcut_error *err)
+{
+    int ranks = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    g_autofree char *given = g_strdup_printf("%d", ranks);
+    const char *asked = settings_text(settings, "ranks");
+    if (asked && !g_str_equal(asked, given))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--ranks is %s, but %d processes were started; leave it out", asked,
+                             ranks);
+    settings_set(settings, "ranks", given);
+    return prepare(self, settings, err);
+}
+
+/* Gives every rank the job of rank 0, which is NULL if there is none. */
+static void share_job(GBytes **job)
+{
+    int size = *job ? (int)g_bytes_get_size(*job) : 0;
+    MPI_Bcast(&size, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    if (size == 0)
+        return;
+    if (!*job)
+        *job = g_bytes_new_take(g_malloc((gsize)size), (gsize)size);
+    MPI_Bcast((void *)g_bytes_get_data(*job, NULL), size, MPI_BYTE, 0, MPI_COMM_WORLD);
+}
+
+/* As one of the processes of mpirun or srun. */
+static crowdcut_status join(session *self, settings *settings, crowdcut_error *err)
+{
+    TRY(mpi_start(err));
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    const crowdcut_status prepared = rank ? CROWDCUT_OK : prepare_for_ranks(self, settings, err);
+    if (prepared != CROWDCUT_OK)
+        g_clear_pointer(&self->job, g_bytes_unref);
+    share_job(&self->job);
+    const crowdcut_status ran = self->job ? rank_run(self->job, err) : CROWDCUT_OK;
+    if (ran != CROWDCUT_OK)
+        MPI_Abort(MPI_COMM_WORLD, (int)close_session(self, ran, err));
+    mpi_stop(); /* before gnuplot, since forking is unsafe on some networks */
+    TRY(prepared);
+    return rank ? CROWDCUT_OK : report(self, err);
+}
+
+static exit_code run(settings *settings)
+{
+    if (settings_has(settings, LAUNCHED_OPTION))
+        return launched_main(settings->arguments->pdata[0]);
+    session self = {0};
+    crowdcut_error err;
+    const crowdcut_status status =
+        mpi_launched_size() > 0 ? join(&self, settings, &err) : launch(&self, settings, &err);
+    return close_session(&self, status, &err);
+}
+
+static const option_group internal_options = {
+    "Internal:",
+    (const option_spec[]){
+        {LAUNCHED_OPTION, .help = "marks the ranks that crowdcut starts", .incidental = true},
+        {0},
+    },
+};
+
+const command live_command = {
+    .name = "live",
+    .arguments = "SOURCE",
+    .summary = "Runs one partitioner on real MPI ranks, and checks the run against replay.",
+    .examples =
+        "It starts the ranks on this machine. Under mpirun or srun, it uses those that it is "
+        "given. The default partitioner is kmeans, or else the plug-in.\n\n"
+        "Examples:\n"
+        "  crowdcut live evacuation -p peschlow --ranks 4 --frames pictures\n"
+        "  mpirun -n 64 crowdcut live sync --agents 500000 --agent-work 25",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .options = {&run_options, &live_options, &agent_options, &movement_options, &trace_options,
+                &output_options, &jobs_options, &internal_options},
+    .run = run,
+};

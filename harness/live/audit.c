@@ -1,0 +1,150 @@
+#include "harness/live/audit.h"
+
+#include <inttypes.h>
+
+#include "harness/live/engine/logbook.h"
+#include "harness/live/pictures.h"
+#include "harness/replay/replay.h"
+#include "harness/workers/journal.h"
+#include "partitioners/core/status.h"
+#include "plots/film.h"
+#include "scenarios/traces/files.h"
+
+typedef struct audit {
+    const job *job;
+    int ranks;
+    source *source;
+    replay *replay;
+    film *film;
+    FILE *log;
+    log_row *rows; /* of the present frame */
+    const frame *now;
+    crowdcut_error *difference;
+} audit;
+
+static bool has_differed(const audit *self)
+{
+    return self->difference->message[0] != '\0';
+}
+
+static void differ(const audit *self, int rank, const char *what)
+{
+    g_autofree char *where = rank < 0 ? g_strdup("all ranks") : g_strdup_printf("rank %d", rank);
+    if (!has_differed(self))
+        crowdcut_fail(self->difference, CROWDCUT_ERR_INPUT, "%s %" PRId64 ", %s: %s",
+                      self->now->ticks == 1 ? "tick" : "frame", self->now->index, where, what);
+}
+
+static void compare_count(const audit *self, int rank, const char *name, int64_t live,
+                          int64_t replayed)
+{
+    if (live == replayed)
+        return;
+    g_autofree char *what =
+        g_strdup_printf("%s is %" PRId64 " live and %" PRId64 " in replay", name, live, replayed);
+    differ(self, rank, what);
+}
+
+static int first_rank_astray(const audit *self)
+{
+    const scene shot = replay_scene(self->replay, 0, NULL);
+    const frame *all = self->now;
+    g_autofree uint64_t *checksums = g_new0(uint64_t, (gsize)self->ranks);
+    for (size_t i = 0; i < all->count; i++) {
+        const uint32_t weight = frame_weight(all, i);
+        const frame one = {all->index, .count = 1, &all->id[i], &all->x[i], &all->y[i], &weight};
+        checksums[shot.agent_rank[i]] += frame_checksum(&one);
+    }
+    for (int r = 0; r < self->ranks; r++)
+        if (checksums[r] != self->rows[r].checksum)
+            return r;
+    return CROWDCUT_NONE;
+}
+
+/* Causes come before their effects, so that the first difference is the telling one. */
+static void compare_counts(const audit *self)
+{
+    const frame_score *replayed = replay_score(self->replay, 0);
+    int64_t migrations = 0;
+    uint64_t checksum = 0;
+    for (int r = 0; r < self->ranks; r++) {
+        compare_count(self, r, "the load", self->rows[r].counts.load, replayed->counts[r].load);
+        migrations += self->rows[r].migrations;
+        checksum += self->rows[r].checksum;
+    }
+    if (checksum != frame_checksum(self->now))
+        differ(self, first_rank_astray(self), "the movement's checksum is not the serial one");
+    compare_count(self, CROWDCUT_NONE, "the number of migrations", migrations,
+                  replayed->migrations);
+    for (int r = 0; self->job->terms.sync == SYNC_PARTIAL && r < self->ranks; r++) {
+        const rank_counts *live = &self->rows[r].counts;
+        const rank_counts *expected = &replayed->counts[r];
+        compare_count(self, r, "the number of subscribed sectors", live->subscribed,
+                      expected->subscribed);
+        compare_count(self, r, "the halo", live->halo, expected->halo);
+        compare_count(self, r, "the number of halo senders", live->messages, expected->messages);
+    }
+}
+
+/* Pictures show subscriptions, which replay knows only as `partial` has them. */
+static crowdcut_status look(const audit *self, crowdcut_error *err)
+{
+    const live_terms *terms = &self->job->terms;
+    const int64_t index = self->now->index;
+    const bool filmed = self->film && film_wants(self->film, index);
+    const bool pictured = terms->sync == SYNC_PARTIAL && picture_is_due(terms, index);
+    if (!filmed && !pictured)
+        return CROWDCUT_OK;
+    const scene shot = replay_scene(self->replay, 0, self->source->info.ground);
+    if (filmed)
+        film_add(self->film, &shot);
+    if (!pictured)
+        return CROWDCUT_OK;
+    g_autoptr(raster) image = picture_draw(&shot, CROWDCUT_NONE);
+    bool equal = false;
+    TRY(picture_equals_saved(image, terms, index, &equal, err));
+    if (!equal)
+        differ(self, CROWDCUT_NONE, "the picture is not replay's");
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status audit_frames(audit *self, crowdcut_error *err)
+{
+    const batch *batch = &self->job->batch;
+    const size_t ranks = (size_t)self->ranks;
+    TRY(source_open(batch->source, &self->job->options, &self->source, err));
+    replay_add(self->replay, &self->source->info,
+               &(replay_plan){&self->job->choice, self->ranks, batch->runs->seed,
+                              batch->terms.costs, batch->terms.step_s});
+    for (int64_t index = 0; index < self->job->frames && !has_differed(self); index++) {
+        TRY(source_next(self->source, &self->now, err));
+        if (!self->now || fread(self->rows, sizeof *self->rows, ranks, self->log) != ranks)
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the source or the log ends early");
+        TRY(replay_advance(self->replay, self->now, err));
+        if (replay_failure(self->replay, 0))
+            return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "in replay, %s",
+                                 replay_failure(self->replay, 0));
+        compare_counts(self);
+        TRY(look(self, err));
+    }
+    g_autofree char *film_path = journal_film_path(batch->journal, 0);
+    return self->film && !has_differed(self) ? film_save(self->film, film_path, err) : CROWDCUT_OK;
+}
+
+crowdcut_status audit_job(const job *job, crowdcut_error *difference, crowdcut_error *err)
+{
+    const batch_run *run = job->batch.runs;
+    g_autofree char *log_path = logbook_path(job->batch.journal);
+    FILE *log = fopen(log_path, "rbe");
+    if (!log)
+        return fail_read(log_path, err);
+    g_autofree log_row *rows = g_new(log_row, (gsize)run->ranks);
+    g_autoptr(film) film = run->filmed ? film_create(job->frames) : NULL;
+    audit self = {job,        run->ranks,   .replay = replay_create(NULL), .film = film,
+                  .log = log, .rows = rows, .difference = difference};
+    const crowdcut_status status = audit_frames(&self, err);
+    replay_destroy(self.replay);
+    source_close(self.source);
+    fclose(log);
+    return status;
+}

@@ -1,0 +1,173 @@
+#include "harness/live/launch.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/cli/progress.h"
+#include "harness/live/engine/logbook.h"
+#include "harness/live/interrupt.h"
+#include "harness/live/rank.h"
+#include "harness/mpi_session.h"
+#include "partitioners/core/status.h"
+#include "plots/file.h"
+#include "scenarios/traces/files.h"
+
+enum { POLL_US = 5000 };
+
+static const char JOB[] = "job", FAILURE[] = "failure", MESSAGES[] = "messages";
+
+typedef struct failure {
+    crowdcut_status status;
+    crowdcut_error error;
+} failure;
+
+/* The environment overrides these. */
+static const char *const MPI_DEFAULTS[][2] = {
+    /* One machine needs no ssh, no search for networks and no open port. */
+    {"OMPI_MCA_plm", "isolated"},
+    {"OMPI_MCA_pml", "ob1"},
+    {"OMPI_MCA_btl", "self,vader"},
+    {"OMPI_MCA_oob_tcp_if_include", "lo"},
+    /* Containers often forbid reading another process's memory. */
+    {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"},
+    /* Costs little on an idle machine, and saves a thousandfold on a busy one. */
+    {"OMPI_MCA_mpi_yield_when_idle", "1"},
+    /* End at once, and without pages of text. */
+    {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
+    {"OMPI_MCA_opal_signal", ""},
+};
+
+exit_code launched_main(const char *folder)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    g_autofree char *job_path = g_build_filename(folder, JOB, NULL);
+    g_autoptr(GBytes) job = NULL;
+    failure met = {0};
+    if (file_read(job_path, &job, &met.error) != CROWDCUT_OK ||
+        mpi_start(&met.error) != CROWDCUT_OK)
+        return command_finish(CROWDCUT_ERR_SYSTEM, &met.error);
+    met.status = rank_run(job, &met.error);
+    if (met.status != CROWDCUT_OK) {
+        g_autofree char *path = g_build_filename(folder, FAILURE, NULL);
+        if (file_write(path, &met, sizeof met, NULL) != CROWDCUT_OK)
+            command_finish(met.status, &met.error);
+        MPI_Abort(MPI_COMM_WORLD, EXIT_FAILED);
+    }
+    mpi_stop();
+    return EXIT_DONE;
+}
+
+/* In a group of its own, mpirun gets one signal, from us; on a second it would leave its ranks. */
+static void set_apart(G_GNUC_UNUSED void *unused)
+{
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    signal(SIGTTOU, SIG_IGN);
+}
+
+static crowdcut_status start_mpirun(const char *folder, int ranks, int messages, GPid *pid,
+                                    crowdcut_error *err)
+{
+    g_auto(GStrv) environment = mpi_unlaunched_environment();
+    for (size_t i = 0; i < G_N_ELEMENTS(MPI_DEFAULTS); i++)
+        environment = g_environ_setenv(environment, MPI_DEFAULTS[i][0], MPI_DEFAULTS[i][1], FALSE);
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *count = g_strdup_printf("%d", ranks);
+    g_autofree char *host = g_strdup_printf("localhost:%d", ranks);
+    g_autofree char *place = g_canonicalize_filename(folder, NULL);
+    const char *const words[] = {"mpirun",
+                                 "--allow-run-as-root",
+                                 "--oversubscribe",
+                                 "--bind-to",
+                                 "none",
+                                 "--host",
+                                 host,
+                                 "-n",
+                                 count,
+                                 program,
+                                 "live",
+                                 ("--" LAUNCHED_OPTION),
+                                 place,
+                                 NULL};
+    g_autoptr(GError) error = NULL;
+    if (g_spawn_async_with_fds(NULL, (char **)words, environment,
+                               G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, set_apart, NULL,
+                               pid, -1, -1, messages, &error))
+        return CROWDCUT_OK;
+    return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s; install Open MPI (openmpi-bin)",
+                         error->message);
+}
+
+/* The log's growth tells how far the run has come. Gives mpirun's wait status. */
+static int await_mpirun(GPid pid, const char *folder, double log_size)
+{
+    g_autofree char *log_path = logbook_path(folder);
+    progress bar = progress_start("live");
+    bool told_to_end = false;
+    int wait_status = 0;
+    for (; waitpid(pid, &wait_status, WNOHANG) == 0; g_usleep(POLL_US)) {
+        if (interrupt_is_pending() && !told_to_end)
+            told_to_end = kill(pid, SIGTERM) == 0;
+        struct stat log;
+        if (progress_is_due(&bar) && stat(log_path, &log) == 0) {
+            bar.label = (double)log.st_size < log_size ? "live" : "live, checking";
+            progress_show(&bar, (double)log.st_size / log_size);
+        }
+    }
+    progress_end(&bar);
+    return wait_status;
+}
+
+/* A rank's own reason replaces what mpirun has to say. */
+static crowdcut_status explain(int wait_status, const char *folder, const char *messages_path,
+                               crowdcut_error *err)
+{
+    g_autofree char *failure_path = g_build_filename(folder, FAILURE, NULL);
+    g_autoptr(GBytes) reason = NULL;
+    if (file_read(failure_path, &reason, NULL) == CROWDCUT_OK) {
+        const failure *met = g_bytes_get_data(reason, NULL);
+        return crowdcut_fail(err, met->status, "%s", met->error.message);
+    }
+    g_autofree char *messages = NULL;
+    if (g_file_get_contents(messages_path, &messages, NULL, NULL))
+        fputs(messages, stderr);
+    if (wait_status == 0)
+        return CROWDCUT_OK;
+    if (WIFSIGNALED(wait_status))
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "mpirun was ended by a signal (%s)",
+                             g_strsignal(WTERMSIG(wait_status)));
+    const int signal_number = WEXITSTATUS(wait_status) - 128;
+    if (signal_number > 0 && signal_number < NSIG)
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "a rank was ended by a signal (%s)%s",
+                             g_strsignal(signal_number),
+                             signal_number == SIGKILL ? ", perhaps for lack of memory" : "");
+    return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "the ranks failed; mpirun ended with status %d",
+                         WEXITSTATUS(wait_status));
+}
+
+crowdcut_status launch_job(GBytes *packed_job, const char *folder, int ranks, int64_t frames,
+                           crowdcut_error *err)
+{
+    g_autofree char *job_path = g_build_filename(folder, JOB, NULL);
+    g_autofree char *messages_path = g_build_filename(folder, MESSAGES, NULL);
+    TRY(file_write(job_path, g_bytes_get_data(packed_job, NULL), g_bytes_get_size(packed_job),
+                   err));
+    const int messages = open(messages_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (messages < 0)
+        return fail_write(messages_path, err);
+
+    interrupt_defer();
+    GPid pid = 0;
+    const crowdcut_status started = start_mpirun(folder, ranks, messages, &pid, err);
+    close(messages);
+    const double log_size = (double)frames * ranks * (double)sizeof(log_row);
+    const int wait_status = started == CROWDCUT_OK ? await_mpirun(pid, folder, log_size) : 0;
+    if (interrupt_deliver())
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "interrupted");
+    TRY(started);
+    return explain(wait_status, folder, messages_path, err);
+}

@@ -1,0 +1,14 @@
+/* Starting the ranks on this machine with mpirun: both the launcher's side and a rank's. */
+#pragma once
+
+#include "harness/cli/command.h"
+
+#define LAUNCHED_OPTION "launched"
+
+/* Runs a job whose journal is `folder`, and waits for it. A signal that would end this process
+ * ends the ranks first. */
+crowdcut_status launch_job(GBytes *packed_job, const char *folder, int ranks, int64_t frames,
+                           crowdcut_error *err);
+
+/* What `crowdcut live --launched FOLDER` does. */
+exit_code launched_main(const char *folder);

@@ -1,0 +1,100 @@
+#include "harness/live/live.h"
+
+#include "harness/catalogue.h"
+#include "harness/live/job.h"
+#include "harness/live/launch.h"
+#include "harness/live/pictures.h"
+#include "harness/results/folder.h"
+#include "harness/study/matrix.h"
+#include "partitioners/core/status.h"
+#include "plots/file.h"
+#include "scenarios/traces/files.h"
+
+static const char DEFAULT_PARTITIONER[] = "kmeans";
+
+static crowdcut_status plan(live_outcome *self, crowdcut_error *err)
+{
+    settings *settings = self->settings;
+    TRY(live_terms_read(settings, 1, &self->terms, err)); /* before a long import */
+    TRY(study_create(settings, self->scratch, &self->study, err));
+    if (!settings_has(settings, "partitioners"))
+        settings_set(settings, "partitioners",
+                     settings_has(settings, "plugin") ? catalogue_at(catalogue_count() - 1)->name
+                                                      : DEFAULT_PARTITIONER);
+    settings_set(settings, "sync", sync_names[self->terms.sync]);
+    TRY(matrix_fill(self->study, err));
+    if (self->study->runs->len != 1)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "live makes one run, and these options ask for %u; give one "
+                             "partitioner, and one value for each option",
+                             self->study->runs->len);
+    self->run = study_run_at(self->study, 0);
+    self->frames = study_source_result_at(self->study, 0)->frames;
+    TRY(live_terms_read(settings, self->frames, &self->terms, err));
+    return self->terms.pictures
+               ? picture_prepare_folder(self->terms.pictures, settings_has(settings, "force"), err)
+               : CROWDCUT_OK;
+}
+
+crowdcut_status live_prepare(const settings *settings, const char *work, live_outcome **out,
+                             GBytes **job, crowdcut_error *err)
+{
+    live_outcome *self = *out = g_new0(live_outcome, 1);
+    self->settings = settings_copy(settings);
+    g_autofree char *scratch = g_build_filename(work, "live-XXXXXX", NULL);
+    if (!g_mkdtemp(scratch))
+        return fail_write(work, err);
+    self->scratch = g_steal_pointer(&scratch);
+    TRY(plan(self, err));
+
+    const run_result *run = self->run;
+    const char *partitioner = run->partitioner;
+    *job = batch_pack(&(batch){
+        .terms = {.costs = self->study->profile.costs, .stretch.frames = self->frames},
+        .settings = self->settings,
+        .source = study_source_at(self->study, 0)->opens_as,
+        .journal = self->scratch,
+        .assignments = "",
+        .run_count = 1,
+        .runs = &(batch_run){.seed = run->seed,
+                             .ranks = run->ranks,
+                             .every = run->every,
+                             .filmed = study_state_at(self->study, 0)->filmed},
+        .partitioners = &partitioner,
+    });
+    return CROWDCUT_OK;
+}
+
+crowdcut_status live_collect(live_outcome *self, crowdcut_error *err)
+{
+    g_autofree char *path = job_record_path(self->scratch);
+    if (!study_collect(self->study, 0) || file_read(path, &self->record, err) != CROWDCUT_OK)
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "the ranks ended without a result");
+    const job_record *record = g_bytes_get_data(self->record, NULL);
+    self->usage = record->usage;
+    self->oversubscribed = record->oversubscribed;
+    self->difference = record->difference.message[0] ? record->difference.message : NULL;
+    return CROWDCUT_OK;
+}
+
+crowdcut_status live_run(const settings *settings, const char *work, live_outcome **out,
+                         crowdcut_error *err)
+{
+    g_autoptr(GBytes) job = NULL;
+    TRY(live_prepare(settings, work, out, &job, err));
+    TRY(launch_job(job, (*out)->scratch, (*out)->run->ranks, (*out)->frames, err));
+    return live_collect(*out, err);
+}
+
+void live_outcome_destroy(live_outcome *self)
+{
+    if (!self)
+        return;
+    if (self->scratch)
+        remove_tree(self->scratch);
+    study_destroy(self->study);
+    settings_destroy(self->settings);
+    g_clear_pointer(&self->record, g_bytes_unref);
+    g_free(self->scratch);
+    g_free(self);
+}

@@ -76,13 +76,13 @@ static double stretch_sum(const run_result *run, metric which, size_t first, siz
     double sum = 0;
     for (size_t i = first; i < end; i++)
         sum += run->steps[i].value[which];
-    return words_factor(which) * sum;
+    return sum;
 }
 
 /* A count is shown as its running total, since its rate is too ragged to compare. The others are
  * means over stretches of steps, at the middle of each. */
 static void add_timeline(chart *lines, const source_result *origin, const entrant *one,
-                         metric which)
+                         metric which, double factor)
 {
     size_t steps = SIZE_MAX;
     for (size_t r = 0; r < one->samples; r++)
@@ -95,7 +95,7 @@ static void add_timeline(chart *lines, const source_result *origin, const entran
     for (size_t first = 0; first < steps; first += stride) {
         const size_t end = MIN(first + stride, steps);
         for (size_t r = 0; r < one->samples; r++) {
-            const double sum = stretch_sum(&one->runs[r], which, first, end);
+            const double sum = factor * stretch_sum(&one->runs[r], which, first, end);
             values[r] = running ? values[r] + sum : sum / (double)(end - first);
         }
         const estimate y = estimate_mean(values, one->samples);
@@ -105,29 +105,36 @@ static void add_timeline(chart *lines, const source_result *origin, const entran
     }
 }
 
-figure *comparison_timeline(const summary *study, const contest *group, metric which)
+figure *comparison_timeline_scaled(const summary *study, const contest *group, metric which,
+                                   double factor, const char *subject, const char *y_label)
 {
     const bool clock = !isnan(group->source->frame_dt_s);
+    g_autofree char *name = cast_figure_name(study, group, subject);
+    g_autoptr(GPtrArray) cast = cast_choose(group, CAST_LINES);
+    const run_result *first = cast->len ? ((const entrant *)cast->pdata[0])->runs : NULL;
+    if (!first || first->step_count == 0)
+        return NULL;
+    chart *lines = chart_begin(
+        &(chart_options){CHART_CURVES, name, group->title, clock ? "time (s)" : "frame", y_label,
+                         .x_end = step_start(group->source, first, first->step_count)});
+    for (guint i = 0; i < cast->len; i++) {
+        const entrant *one = cast->pdata[i];
+        chart_series(lines, one->label, cast_style(study, one));
+        add_timeline(lines, group->source, one, which, factor);
+    }
+    return chart_finish(lines);
+}
+
+figure *comparison_timeline(const summary *study, const contest *group, metric which)
+{
     static const char *const labels[METRIC_COUNT] = {
         [METRIC_MIGRATIONS] = "migrations so far (agents)",
         [METRIC_IMBALANCE] = "imbalance (% above mean load)",
         [METRIC_DEVIATION] = "deviation (% of mean load)",
         [METRIC_HALO] = "halo (agents, all ranks)",
         [METRIC_SUBSCRIBED] = "subscribed (sectors / rank)"};
-    g_autofree char *name = cast_figure_name(study, group, metric_infos[which].name);
-    g_autoptr(GPtrArray) cast = cast_choose(group, CAST_LINES);
-    const run_result *first = cast->len ? ((const entrant *)cast->pdata[0])->runs : NULL;
-    if (!first || first->step_count == 0)
-        return NULL;
-    chart *lines = chart_begin(&(chart_options){
-        CHART_CURVES, name, group->title, clock ? "time (s)" : "frame", labels[which],
-        .x_end = step_start(group->source, first, first->step_count)});
-    for (guint i = 0; i < cast->len; i++) {
-        const entrant *one = cast->pdata[i];
-        chart_series(lines, one->label, cast_style(study, one));
-        add_timeline(lines, group->source, one, which);
-    }
-    return chart_finish(lines);
+    return comparison_timeline_scaled(study, group, which, words_factor(which),
+                                      metric_infos[which].name, labels[which]);
 }
 
 static double highest_finite(const GArray *ratios, double highest)

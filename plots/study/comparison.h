@@ -14,5 +14,9 @@ figure *comparison_overhead(const summary *study, const contest *group);
 /* A metric over time: migrations, imbalance, deviation, halo or subscribed. */
 figure *comparison_timeline(const summary *study, const contest *group, metric which);
 
+/* The same for `factor` times the metric. `subject` names the files. */
+figure *comparison_timeline_scaled(const summary *study, const contest *group, metric which,
+                                   double factor, const char *subject, const char *y_label);
+
 /* The performance profile, for a study with an overall contest. */
 figure *comparison_profile(const summary *study);

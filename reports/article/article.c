@@ -27,13 +27,31 @@ static void add_block(article *self, block added)
     g_ptr_array_add(self->blocks, g_memdup2(&added, sizeof added));
 }
 
+static char *clean_lines(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *raw = *line;
+        *line = words_clean(raw);
+    }
+    return g_strchomp(g_strjoinv("\n", lines));
+}
+
+void append_indented(GString *out, const char *indent, const char *lines)
+{
+    g_string_append(out, indent);
+    for (const char *c = lines; *c; c++)
+        g_string_append_printf(out, "%c%s", *c, *c == '\n' ? indent : "");
+}
+
 void article_add(article *self, block_kind kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    add_block(self, (block){kind, .text = words_clean(text)});
+    add_block(self,
+              (block){kind, .text = kind == BLOCK_CODE ? clean_lines(text) : words_clean(text)});
 }
 
 table *article_table(article *self, const char *title)

@@ -10,7 +10,7 @@ typedef enum block_kind {
     BLOCK_HEADING,
     BLOCK_TEXT,
     BLOCK_NOTE, /* small print */
-    BLOCK_CODE,
+    BLOCK_CODE, /* the only kind that keeps its line breaks */
     BLOCK_TABLE,
     BLOCK_FIGURE, /* its text is the caption */
     BLOCK_PLAYER  /* its text is the JSON that page/player.js reads */
@@ -55,3 +55,6 @@ crowdcut_status article_html(const article *self, const char *title, const char 
 
 /* Appends HTML or XML. It escapes the arguments, but not the format. */
 void append_markup(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Appends text with `indent` before each line. */
+void append_indented(GString *out, const char *indent, const char *lines);

@@ -47,7 +47,7 @@ char *article_markdown(const article *self)
         if (next->kind == BLOCK_TABLE)
             print_table(out, next->table);
         else if (next->kind == BLOCK_CODE)
-            g_string_append_printf(out, "    %s", next->text);
+            append_indented(out, "    ", next->text);
         else
             print_text(out, next->kind == BLOCK_HEADING ? "## " : "", next->text);
         g_string_append_c(out, '\n');

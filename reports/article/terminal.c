@@ -63,6 +63,12 @@ static void print_paragraph(screen *out, const char *style, const char *text)
     end_line(out);
 }
 
+static void print_code(screen *out, const char *text)
+{
+    append_indented(out->text, "  ", text);
+    end_line(out);
+}
+
 static column_width measure(const table *grid, guint column)
 {
     column_width width = {0};
@@ -118,7 +124,7 @@ char *article_terminal(const article *self, bool colour)
         if (next->kind == BLOCK_TABLE)
             print_table(&out, next->table);
         else if (next->kind == BLOCK_CODE)
-            g_string_append_printf(out.text, "  %s\n", next->text);
+            print_code(&out, next->text);
         else if (next->kind == BLOCK_HEADING)
             print_paragraph(&out, BOLD, next->text);
         else if (next->kind != BLOCK_FIGURE && next->kind != BLOCK_PLAYER)

@@ -70,7 +70,7 @@ static void say_lead(GString *out, const verdict *found)
         say_overhead(out, ", ", found->leader);
         say_overhead(out, " against ", found->runner_up);
         g_string_append_printf(out, " for %s, which makes its ticks", found->runner_up->label);
-        say_number(out, " ", lead_of(found), lead_of(found) < 0.05 ? WORDS_THREE_DIGITS : 1);
+        say_number(out, lead_of(found) < 0.1 ? " under " : " ", fmax(lead_of(found), 0.1), 1);
         g_string_append(out, "% shorter");
     }
     g_string_append_c(out, '.');

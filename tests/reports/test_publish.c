@@ -122,6 +122,7 @@ Test(publish, a_command_adds_its_own_sections_even_without_runs)
 {
     g_autoptr(article) own = article_create();
     article_add(own, BLOCK_HEADING, "Scaling");
+    article_add(own, BLOCK_CODE, "one\n\ttwo\n");
     table *rows = article_table(own, "Bytes");
     table_add_column(rows, "bytes", 0);
     table_add_number(rows, 1234567, NAN);
@@ -133,7 +134,8 @@ Test(publish, a_command_adds_its_own_sections_even_without_runs)
     }
     publish_with((publish_options){.plots = true, .sections = own});
     expect_in_file("report.html", "1,234,567");
-    expect_in_file("tables.md", "## Scaling\n\n| bytes |\n|--:|\n| 1,234,567 |\n");
+    expect_in_file("tables.md",
+                   "## Scaling\n\n    one\n     two\n\n| bytes |\n|--:|\n| 1,234,567 |\n");
     cr_expect(exists("plots/speed-up.png") && exists("plots/speed-up_2.png"));
 }
 

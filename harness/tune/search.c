@@ -9,7 +9,8 @@
 static const double EXPLORATION = 0.1;
 static const double UNKNOWN_OPTION = 0.02; /* what an option is taken to lose until it is tried */
 static const double JITTER = 0.01;
-static const double ROOT = 4;
+/* A partitioner's defaults say less about its best than a setting's neighbour does. */
+static const double BRANCH_FACTOR = 4;
 
 enum { ROUNDS = 12, SMALLEST_ROUND = 6, LARGEST_ROUND = 64 };
 
@@ -129,8 +130,8 @@ static leaf descend(search *self)
         const node child = node_at(self, &(leaf){.branch = b}, 0);
         if (child.visits == 0)
             return (leaf){.branch = b};
-        /* Settings move a partitioner's cost further than they differ among themselves. */
-        const double score = child.best - ROOT * bonus(self, self->trials->len, child.visits);
+        const double score =
+            child.best - BRANCH_FACTOR * bonus(self, self->trials->len, child.visits);
         if (child.visits < branch_leaves(branch_at(self, b), 0) && score < best_score) {
             best_score = score;
             path.branch = b;

@@ -12,6 +12,7 @@
 exit_code worker_main(void)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "crowdcut-worker");
     struct stat file;
     if (fstat(STDIN_FILENO, &file) != 0 || (size_t)file.st_size <= sizeof(batch_watch))
         return EXIT_USAGE;

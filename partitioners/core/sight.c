@@ -45,9 +45,9 @@ static gap gap_to(const grid_axis *axis, int offset)
 VECTORISED void sight_keys(const grid *grid, size_t count, const int32_t *x, const int32_t *y,
                            int32_t *keys)
 {
-    double within_x[SIGHT_BLOCK];
-    double within_y[SIGHT_BLOCK];
-    double room[SIGHT_BLOCK];
+    _Alignas(CACHE_LINE) double within_x[SIGHT_BLOCK];
+    _Alignas(CACHE_LINE) double within_y[SIGHT_BLOCK];
+    _Alignas(CACHE_LINE) double room[SIGHT_BLOCK];
     locate(&grid->x, count, x, keys + SIGHT_COLUMN * SIGHT_BLOCK, within_x);
     locate(&grid->y, count, y, keys + SIGHT_ROW * SIGHT_BLOCK, within_y);
     uint32_t *masks = (uint32_t *)keys + SIGHT_MASK * SIGHT_BLOCK;

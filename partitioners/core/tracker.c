@@ -41,11 +41,12 @@ crowdcut_status tracker_create(const grid *grid, tracker **out, crowdcut_error *
         return fail_memory(err);
     self->grid = grid;
     self->words = KEY + sight_words(grid);
-    self->keys = ARENA_NEW(&self->memory, int32_t, sight_words(grid) * SIGHT_BLOCK);
+    self->keys =
+        aligned_alloc(CACHE_LINE, (size_t)sight_words(grid) * SIGHT_BLOCK * sizeof(int32_t));
     self->old_seen = ARENA_NEW(&self->memory, int, SIGHT_MAX_SPAN *SIGHT_MAX_SPAN);
     self->new_seen = ARENA_NEW(&self->memory, int, SIGHT_MAX_SPAN *SIGHT_MAX_SPAN);
     self->marked = ARENA_NEW(&self->memory, bool, grid->sectors.count);
-    if (!self->memory.failed)
+    if (self->keys && !self->memory.failed)
         return CROWDCUT_OK;
     tracker_destroy(self);
     *out = NULL;
@@ -63,6 +64,7 @@ void tracker_destroy(tracker *self)
     free(self->free_slots.at);
     free(self->changes.at);
     free(self->seen.at);
+    free(self->keys);
     arena_release(&self->memory);
     free(self);
 }
@@ -192,7 +194,7 @@ static bool align(tracker *self, const frame *next)
 VECTORISED static void flag_changed(const tracker *self, const frame *next, size_t first,
                                     size_t count, uint8_t *restrict changed)
 {
-    int32_t differs[SIGHT_BLOCK];
+    _Alignas(CACHE_LINE) int32_t differs[SIGHT_BLOCK];
     memcpy(differs, word(&self->now, UNSETTLED, first), count * sizeof *differs);
     for (int w = KEY; w < self->words; w++) {
         const int32_t *restrict old = word(&self->now, w, first);

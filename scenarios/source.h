@@ -54,6 +54,7 @@ typedef struct source_info {
 
     /* Only for traces. */
     const source_facts *facts;   /* NULL if only some of the frames are replayed */
+    const char *unit;            /* of the frames' lengths: "m", "lj", "unknown", ... */
     const extent *reach;         /* holds every position that source_next yields */
     bool box_assumed;            /* chosen from the positions */
     bool sector_size_assumed;    /* likewise */

@@ -14,7 +14,7 @@ static crowdcut_status find_facts(source *from, source_facts *facts, crowdcut_er
         *facts = *from->info.facts;
         return CROWDCUT_OK;
     }
-    g_auto(tally) counted = tally_start(from->info.scale);
+    g_auto(tally) counted = tally_start(&from->info);
     for (const frame *next = NULL;; tally_add(&counted, next)) {
         TRY(source_next(from, &next, err));
         if (!next)
@@ -67,8 +67,7 @@ static void print_text(json_t *description, const char *const *notes)
     const char *key = NULL;
     json_t *value = NULL;
     json_object_del(description, "notes");
-    json_object_foreach(description, key, value)
-    {
+    json_object_foreach (description, key, value) {
         printf("%-16s ", key);
         print_value(value);
         putchar('\n');

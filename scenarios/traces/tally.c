@@ -3,10 +3,10 @@
 #include "partitioners/core/simd.h"
 #include "scenarios/traces/ids.h"
 
-tally tally_start(scale scale)
+tally tally_start(const source_info *info)
 {
-    return (tally){.scale = scale,
-                   .facts = {.extent = EMPTY_EXTENT, .unit = "m"},
+    return (tally){.scale = info->scale,
+                   .facts = {.extent = EMPTY_EXTENT, .unit = info->unit ? info->unit : "m"},
                    .newcomers = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
                    .present = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
                    .known = id_table_new(NULL)};

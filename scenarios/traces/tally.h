@@ -24,7 +24,7 @@ typedef struct tally {
     GHashTable *known;
 } tally;
 
-tally tally_start(scale scale);
+tally tally_start(const source_info *info);
 void tally_add(tally *self, const frame *next);
 void tally_clear(tally *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tally, tally_clear)

@@ -1,9 +1,12 @@
 #include "scenarios/traces/foreign/import.h"
 
 #include "partitioners/core/status.h"
+#include "scenarios/scenario.h"
 #include "scenarios/traces/foreign/convert.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/native/chunks.h"
+
+enum { MAX_IDS_COMPARED = 20000 };
 
 typedef struct format {
     const char *name;
@@ -46,6 +49,28 @@ static const format *format_of(span head)
     return found;
 }
 
+/* Ids are compared byte by byte, which may part an agent whose name was typed in two ways. */
+static void note_similar_ids(reading *self)
+{
+    if (g_hash_table_size(self->labels) > MAX_IDS_COMPARED)
+        return;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GList) labels =
+        g_list_sort(g_hash_table_get_values(self->labels), (GCompareFunc)strcmp);
+    for (const GList *label = labels; label; label = label->next) {
+        g_autofree char *valid = g_utf8_make_valid(label->data, -1);
+        g_autofree char *normal = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL);
+        g_autofree char *key = g_utf8_casefold(normal, -1);
+        const char *twin = g_hash_table_lookup(seen, key);
+        if (twin) {
+            reading_note(self, "the ids '%.40s' and '%.40s' look alike, but count as two agents",
+                         twin, valid);
+            return;
+        }
+        g_hash_table_insert(seen, g_steal_pointer(&key), label->data);
+    }
+}
+
 static void note_omissions(reading *self)
 {
     if (self->missing > 0) {
@@ -74,9 +99,12 @@ static crowdcut_status import(const char *name, const source_options *options,
 {
     g_auto(reading) self = {0};
     TRY(reading_open(&self, name, options, err));
-    if (chunks_recognise(self.input.unread.at, self.input.unread.size))
+    /* Our own formats come this way when they are compressed or piped. */
+    const span head = self.input.unread;
+    if (chunks_recognise(head.at, head.size) ||
+        scenario_recognises(head.at, MIN(head.size, 1 << 14)))
         return input_copy(&self.input, trace_path, err);
-    const format *chosen = format_of(self.input.unread);
+    const format *chosen = format_of(head);
     if (options->format)
         TRY(format_named(options->format, &chosen, err));
     self.format = chosen->name;
@@ -84,6 +112,7 @@ static crowdcut_status import(const char *name, const source_options *options,
     if (self.extent.xmin > self.extent.xmax)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the file holds no positions");
     note_omissions(&self);
+    note_similar_ids(&self);
     return convert_reading(&self, trace_path, err);
 }
 

@@ -6,15 +6,16 @@
 #include "partitioners/core/frame.h"
 #include "partitioners/core/status.h"
 #include "scenarios/traces/files.h"
+#include "scenarios/traces/foreign/page.h"
 
-enum { BATCH_ROWS = 1 << 18, PAGE_ROWS = 1 << 10 };
+enum { BATCH_ROWS = 1 << 18 };
 
 /* Rows in order of stamp. */
 typedef struct run {
-    size_t next, end; /* the rows in the file that are not yet in the page */
-    row *page;
-    size_t taken, count; /* of the page */
-    double stamp;        /* of the first row not taken; INFINITY at the end */
+    size_t next, end; /* the bytes of the file with its pages that are not yet read */
+    row *rows;        /* of the page that was read last */
+    size_t taken, count;
+    double stamp; /* of the first row not taken; INFINITY at the end */
 } run;
 
 struct spool {
@@ -24,21 +25,22 @@ struct spool {
     GArray *batch;     /* rows that wait to be sorted */
     GArray *runs;
     bool taking;
+    page page;
 };
 
 spool *spool_create(void)
 {
-    spool *self = g_new(spool, 1);
-    *self = (spool){.last_stamp = -INFINITY,
-                    .batch = rows_new(),
-                    .runs = g_array_new(FALSE, TRUE, sizeof(run))};
+    spool *self = g_new0(spool, 1);
+    self->last_stamp = -INFINITY;
+    self->batch = rows_new();
+    self->runs = g_array_new(FALSE, TRUE, sizeof(run));
     return self;
 }
 
 void spool_destroy(spool *self)
 {
     for (guint r = 0; r < self->runs->len; r++)
-        g_free(g_array_index(self->runs, run, r).page);
+        g_free(g_array_index(self->runs, run, r).rows);
     g_array_unref(self->runs);
     g_array_unref(self->batch);
     nameless_file_close(&self->file);
@@ -54,10 +56,15 @@ static crowdcut_status write_sorted(spool *self, const row *rows, size_t count, 
         TRY(nameless_file_open(&self->file, err));
     if (self->written == 0 || rows[0].stamp < self->last_stamp)
         g_array_append_vals(self->runs, &(run){.next = self->written}, 1);
-    self->written += count;
+    for (size_t done = 0; done < count; done += PAGE_ROWS) {
+        page_pack(&self->page, rows + done, MIN(count - done, PAGE_ROWS));
+        const size_t size = sizeof(page_head) + page_values_size(&self->page.head);
+        TRY(nameless_file_append(&self->file, &self->page, size, err));
+        self->written += size;
+    }
     self->last_stamp = rows[count - 1].stamp;
     g_array_index(self->runs, run, self->runs->len - 1).end = self->written;
-    return nameless_file_append(&self->file, rows, count * sizeof *rows, err);
+    return CROWDCUT_OK;
 }
 
 static crowdcut_status write_batch(spool *self, crowdcut_error *err)
@@ -85,31 +92,37 @@ crowdcut_status spool_add(spool *self, const row *rows, size_t count, crowdcut_e
     return self->batch->len >= BATCH_ROWS ? write_batch(self, err) : CROWDCUT_OK;
 }
 
-/* Finds the run's next stamp, in a new page if need be. */
-static crowdcut_status look_ahead(const spool *self, run *from, crowdcut_error *err)
+static bool read_on(const spool *self, run *from, void *bytes, size_t size)
 {
-    if (from->taken == from->count) {
-        from->taken = 0;
-        from->count = MIN(from->end - from->next, PAGE_ROWS);
-        from->page = from->page ? from->page : g_new(row, PAGE_ROWS);
-        const size_t size = from->count * sizeof(row);
-        if (pread(self->file.descriptor, from->page, size, (off_t)(from->next * sizeof(row))) !=
-            (ssize_t)size)
+    from->next += size;
+    return pread(self->file.descriptor, bytes, size, (off_t)(from->next - size)) == (ssize_t)size;
+}
+
+/* Finds the run's next stamp, in a new page if need be. */
+static crowdcut_status look_ahead(spool *self, run *from, crowdcut_error *err)
+{
+    page *packed = &self->page;
+    if (from->taken == from->count && from->next < from->end) {
+        if (!read_on(self, from, &packed->head, sizeof packed->head) ||
+            !read_on(self, from, packed->values, page_values_size(&packed->head)))
             return fail_read("a temporary file", err);
-        from->next += from->count;
+        from->rows = from->rows ? from->rows : g_new(row, PAGE_ROWS);
+        page_unpack(packed, from->rows);
+        from->taken = 0;
+        from->count = packed->head.count;
     }
-    from->stamp = from->count > 0 ? from->page[from->taken].stamp : INFINITY;
+    from->stamp = from->taken < from->count ? from->rows[from->taken].stamp : INFINITY;
     return CROWDCUT_OK;
 }
 
-static crowdcut_status take_from(const spool *self, run *from, double stamp, GArray *rows,
+static crowdcut_status take_from(spool *self, run *from, double stamp, GArray *rows,
                                  crowdcut_error *err)
 {
     while (from->stamp == stamp) {
         const size_t first = from->taken;
-        while (from->taken < from->count && from->page[from->taken].stamp == stamp)
+        while (from->taken < from->count && from->rows[from->taken].stamp == stamp)
             from->taken++;
-        g_array_append_vals(rows, from->page + first, (guint)(from->taken - first));
+        g_array_append_vals(rows, from->rows + first, (guint)(from->taken - first));
         if (rows->len > FRAME_MAX_AGENTS)
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                                  "the frame at %.15g has more rows than the limit of %d", stamp,

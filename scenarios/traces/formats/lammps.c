@@ -235,7 +235,7 @@ static crowdcut_status read_item(dump *self, const char *item, crowdcut_error *e
                             "found '%.60s' where an ITEM: of an atom or custom dump belongs; check "
                             "the NUMBER OF ATOMS before it",
                             item);
-    TRY(map_columns(self, item + strlen(atoms), err));
+    TRY(map_columns(self, span_trim(span_of(item + strlen(atoms))).at, err));
     return read_atoms(self, err);
 }
 

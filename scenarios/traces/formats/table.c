@@ -10,6 +10,9 @@ crowdcut_status read_table(reading *self, crowdcut_error *err)
     TRY(header_read(self, false, &table, err));
     self->has_weights = layout_has(&table, ROLE_WEIGHT);
     self->has_ranks = layout_has(&table, ROLE_RANK);
+    if (self->has_weights)
+        reading_note(self, "column %d gives each agent's load; --columns weight= leaves it out",
+                     table.column[ROLE_WEIGHT] + 1);
     if (layout_has(&table, ROLE_Z))
         reading_note(self, "z is left out, so positions are projected onto x and y");
     table.column[ROLE_Z] = CROWDCUT_NONE;

@@ -100,6 +100,7 @@ static crowdcut_status read_summary(reader *self, const char *path, crowdcut_err
     source_info *info = &self->base.info;
     *info = self->summary.info;
     info->facts = &self->summary.facts;
+    info->unit = g_str_equal(info->facts->unit, "deg") ? "m" : info->facts->unit;
     info->reach = &self->summary.reach;
     info->ground = self->ground;
     info->notes = self->notes;

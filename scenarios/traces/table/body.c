@@ -39,10 +39,15 @@ bool line_is_cut(bool stream_broke, span line, crowdcut_status parsed, const par
 {
     if (line.size == 0 || line.at[line.size - 1] == '\n')
         return false;
-    if (stream_broke || parsed == CROWDCUT_OK)
-        return stream_broke;
+    const layout *table = &by->layout;
     const cells *split = &by->cells;
-    return split->count < by->layout.width || strchr("+-.eE", line.at[line.size - 1]);
+    if (stream_broke || split->count < table->width)
+        return true;
+    const int last = table->width - 1;
+    if (split->at[MIN(last, CELLS_MAX - 1)].size == 0 && last == table->column[ROLE_Y])
+        return split->at[table->column[ROLE_X]].size > 0;
+    return parsed != CROWDCUT_OK &&
+           (split->filled < table->width || strchr("+-.eE", line.at[line.size - 1]));
 }
 
 static void take_block(worker *self)
@@ -73,10 +78,10 @@ static void parse_block(worker *self)
     /* A last line without an end comes as a block of its own. */
     if (is_row && line_is_cut(self->cut_short, text, self->status, &self->parser)) {
         self->body->cut_line = self->first_line;
-        self->body->cut_stamp = self->parser.layout.column[layout_stamp(&self->parser.layout)] + 1 <
-                                        self->parser.cells.count
-                                    ? rows->stamp
-                                    : NAN;
+        const layout *table = &self->parser.layout;
+        const bool stamp_is_whole =
+            table->column[layout_stamp(table)] + 1 < self->parser.cells.count;
+        self->body->cut_stamp = stamp_is_whole ? rows->stamp : NAN;
         self->status = CROWDCUT_OK;
         count = 0;
     }

@@ -4,13 +4,9 @@
 
 #include "partitioners/core/status.h"
 #include "scenarios/traces/table/names.h"
+#include "scenarios/traces/table/preamble.h"
 #include "scenarios/traces/table/remarks.h"
 #include "scenarios/traces/table/sample.h"
-
-enum { MAX_LINES_ABOVE = 1000 };
-
-/* On a tie the earlier wins, so that the commas in 1,5;2,5 are no separators. */
-static const char SEPARATORS[] = ";\t|, ";
 
 /* Programs that are known by their names for the id and for x. */
 static const struct dialect {
@@ -21,91 +17,6 @@ static const struct dialect {
     {"no", "coordcentx", "csv-viswalk", "m"},
     {"pedid", "posx", "csv-crowdit", "m"},
 };
-
-/* A line that may name the columns. */
-typedef struct header {
-    span text;
-    int64_t line; /* 0 if there is none */
-    bool is_comment;
-    int matches;
-    layout layout;
-} header;
-
-/* What stands above the rows. */
-typedef struct preamble {
-    header best;
-    span first_row;   /* the first line that is mostly numbers */
-    int64_t row_line; /* its number, or 0 */
-    span above;       /* the last line before it that is neither blank nor a comment */
-    bool has_comments;
-} preamble;
-
-static span after_colon(span line)
-{
-    const char *colon = memrchr(line.at, ':', line.size);
-    const char *first = colon ? colon + 1 : line.at + 1;
-    return span_trim((span){first, (size_t)(line.at + line.size - first)});
-}
-
-/* PeTrack and NumPy put the names in a comment, and Viswalk after $PEDESTRIAN:. */
-static void weigh_as_header(span line, int64_t number, const char *columns, header *best)
-{
-    const bool in_comment = *line.at == '#';
-    const span text = in_comment || *line.at == '$' ? after_colon(line) : line;
-    g_auto(cells) names = {0};
-    for (const char *separator = SEPARATORS; *separator; separator++) {
-        header tried = {text, number, in_comment, .layout = layout_blank(*separator)};
-        if (!cells_split(&names, text, *separator) || names.filled < 3)
-            continue;
-        names_match(&names, &tried.layout);
-        names_override(columns, &names, &tried.layout, NULL);
-        bool starts_with_name = false;
-        for (role r = 0; r < ROLE_COUNT; r++) {
-            tried.matches += layout_has(&tried.layout, r);
-            starts_with_name |= tried.layout.column[r] == 0;
-        }
-        tried.layout.width = names.filled;
-        if (in_comment && (!starts_with_name || names_lacking(&tried.layout, false)))
-            continue;
-        if (tried.matches > best->matches || (best->is_comment && !in_comment && tried.matches > 2))
-            *best = tried;
-    }
-}
-
-/* The separator that gives the most numbers, and how many. Tabs count as blanks if they can. */
-static int count_numbers(span line, char *separator)
-{
-    g_auto(cells) split = {0};
-    int most = 0;
-    for (const char *tried = "; \t|,"; *tried; tried++)
-        if (cells_split(&split, line, *tried) && cells_count_numbers(&split) > most) {
-            most = cells_count_numbers(&split);
-            *separator = *tried;
-        }
-    return most;
-}
-
-static preamble scan(span head, const char *columns, bool ranks_only)
-{
-    preamble found = {.above = span_of("")};
-    for (int64_t number = 1; head.size > 0 && number <= MAX_LINES_ABOVE; number++) {
-        const span whole = span_take_line(&head);
-        const span line = span_trim(whole);
-        const bool named = found.best.line && !names_lacking(&found.best.layout, ranks_only);
-        if (line.size == 0)
-            continue;
-        if (!is_comment(line) && count_numbers(line, &(char){0}) >= (named ? 1 : 3)) {
-            found.first_row = whole;
-            found.row_line = number;
-            break;
-        }
-        found.has_comments |= is_comment(line);
-        found.above = is_comment(line) ? found.above : line;
-        if (*line.at != '*' && !(named && !found.best.is_comment))
-            weigh_as_header(is_comment(line) ? line : whole, number, columns, &found.best);
-    }
-    return found;
-}
 
 static crowdcut_status skip_to(reading *from, int64_t line, crowdcut_error *err)
 {
@@ -118,7 +29,7 @@ static crowdcut_status skip_to(reading *from, int64_t line, crowdcut_error *err)
 static void shape_from_row(span first_row, layout *table)
 {
     g_auto(cells) split = {0};
-    count_numbers(first_row, &table->separator);
+    preamble_count_numbers(first_row, &table->separator);
     cells_split(&split, first_row, table->separator);
     table->width = split.filled;
     for (role r = 0; r < ROLE_COUNT; r++)
@@ -168,7 +79,7 @@ static crowdcut_status read_unit_row(reading *from, const layout *table, heading
     span head = input_peek_lines(&from->input);
     g_auto(cells) units = {0};
     const span line = span_take_line(&head);
-    if (is_comment(line) || !cells_split(&units, line, table->separator) ||
+    if (line_is_comment(line) || !cells_split(&units, line, table->separator) ||
         units.count < table->width || units.filled == 0 || cells_count_numbers(&units) > 0 ||
         memchr(line.at, ':', line.size))
         return CROWDCUT_OK;
@@ -206,7 +117,7 @@ static crowdcut_status use_header(reading *from, const preamble *found, bool ran
 {
     const header *best = &found->best;
     g_auto(cells) names = {0};
-    cells_split(&names, best->text, best->layout.separator);
+    preamble_split_names(&names, best->text, best->layout.separator);
     *out = best->layout;
     TRY(names_override(from->options->columns, &names, out, err));
     const char *lacking = names_lacking(out, ranks_only);
@@ -220,6 +131,12 @@ static crowdcut_status use_header(reading *from, const preamble *found, bool ran
     TRY(read_headings(&names, out, best->line, of, err));
     if (best->is_comment && found->row_line)
         shape_from_row(found->first_row, out);
+    /* Words of prose among the names would shift the columns. */
+    if (out->width < names.filled && out->column[ROLE_Y] > out->column[ROLE_X] + 1)
+        return fail_at_line(err, best->line,
+                            "'%.*s' names %d columns, but the rows have %d; list them in order "
+                            "with --columns, as id,frame,x,y",
+                            SPAN_SHOWN(best->text), names.filled, out->width);
     TRY(skip_to(from, best->line + 1, err));
     if (!best->is_comment)
         TRY(read_unit_row(from, out, of, err));
@@ -281,10 +198,11 @@ crowdcut_status header_read(reading *from, bool ranks_only, layout *out, crowdcu
     span rest = head;
     while (rest.size > 0 && rest.at < head.at + INPUT_MAX_LINE)
         if (span_take_line(&rest).size >= INPUT_MAX_LINE)
-            return skip_to(from, INT64_MAX, err);
+            return skip_to(from, INT64_MAX, err); /* which fails at that line */
 
     const char *columns = from->options->columns;
-    const preamble found = scan((span){head.at, head.size - rest.size}, columns, ranks_only);
+    const preamble found =
+        preamble_scan((span){head.at, head.size - rest.size}, columns, ranks_only);
     const remarks remarked =
         remarks_read((span){head.at, found.row_line ? (size_t)(found.first_row.at - head.at) : 0});
     if (found.best.matches >= 2 && !names_are_listed(columns))
@@ -295,7 +213,7 @@ crowdcut_status header_read(reading *from, bool ranks_only, layout *out, crowdcu
         TRY(use_order(from, &found, out, err));
     if (!from->unit_is_stated)
         reading_state_unit(from, remarked.unit);
-    out->has_comments = found.has_comments;
+
     sample_find_point(&from->input, out);
     sample_choose_stamp(from, out);
     if (layout_stamp(out) == ROLE_FRAME && isnan(from->stamps_per_second))

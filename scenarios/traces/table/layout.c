@@ -23,9 +23,21 @@ const char *role_name(role of)
 
 role layout_stamp(const layout *self)
 {
-    return layout_has(self, ROLE_STEP)    ? ROLE_STEP
-           : layout_has(self, ROLE_FRAME) ? ROLE_FRAME
-                                          : ROLE_TIME;
+    if (layout_has(self, ROLE_FRAME))
+        return ROLE_FRAME;
+    return layout_has(self, ROLE_STEP) ? ROLE_STEP : ROLE_TIME;
+}
+
+bool line_is_comment(span line)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NUM!", "#NAME?",  "#NULL!"};
+    if (line.size == 0 || (line.at[0] != '#' && line.at[0] != '*'))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(errors); i++)
+        if (span_starts_with(line, errors[i]))
+            return false;
+    return true;
 }
 
 void parser_clear(parser *self)
@@ -103,7 +115,7 @@ static crowdcut_status read_id(const parser *self, row *out, crowdcut_error *err
     return CROWDCUT_OK;
 }
 
-/* Leaves *value alone where the table has no such column, or no rank in it. */
+/* Leaves *value alone where a rank is missing. */
 static crowdcut_status read_whole(const parser *self, role of, double min, double max, int64_t line,
                                   double *value, crowdcut_error *err)
 {
@@ -147,8 +159,10 @@ crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, b
     const cells *split = &self->cells;
     const bool closed = cells_split(&self->cells, line, table->separator);
     const bool fits = split->count >= table->width && split->filled <= table->width;
+    /* In CSV, #12 may be an id. */
+    const bool may_be_id = fits && table->separator != ' ' && table->column[ROLE_ID] == 0;
     *is_row = (split->filled > 0 || !closed) &&
-              !(is_comment(span_trim(line)) && (table->has_comments || !fits));
+              (!line_is_comment(span_trim(line)) || (may_be_id && cells_count_numbers(split) >= 2));
     if (!*is_row)
         return CROWDCUT_OK;
 
@@ -157,8 +171,10 @@ crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, b
     if (layout_has(table, stamp) && (fits || table->column[stamp] + 1 < split->count))
         TRY(read_number(self, stamp, number, &out->stamp, err));
     if (!closed)
-        return fail_at_line(err, number, "a quote is out of place or not closed, in '%.*s'",
-                            SPAN_SHOWN(line));
+        return fail_at_line(
+            err, number,
+            "a quote is out of place or not closed in '%.*s'; a cell cannot span lines",
+            SPAN_SHOWN(line));
     if (!fits)
         return fail_at_line(err, number,
                             "'%.*s' has %d cells, where the table has %d; check for a missing "

@@ -24,7 +24,7 @@ typedef enum role {
 typedef struct layout {
     char separator; /* as for cells_split */
     char point;
-    bool has_comments;      /* every line that starts with # or * is one */
+
     int width;              /* the cells in a row */
     int column[ROLE_COUNT]; /* CROWDCUT_NONE if there is none */
 } layout;
@@ -55,7 +55,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parser, parser_clear)
 crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, bool *is_row,
                             crowdcut_error *err);
 
-static inline bool is_comment(span line)
-{
-    return line.size > 0 && (line.at[0] == '#' || line.at[0] == '*');
-}
+/* Whether it starts with # or *, but not with a spreadsheet's error such as #DIV/0!. */
+bool line_is_comment(span line);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { POINT_LINES = 5000, STAMP_ROWS = 20000, ORDER_ROWS = 200000 };
+enum { POINT_LINES = 5000, STAMP_ROWS = 20000, ORDER_ROWS = 200000, MAX_FAULTS = 100 };
 
 /* How much shorter one order must make the tracks' steps than the other. */
 static const double CLEAR_RATIO = 3;
@@ -26,7 +26,7 @@ void sample_find_point(const input *rows, layout *table)
     span lines = input_peek_lines(rows);
     for (int n = 0; n < POINT_LINES && lines.size > 0; n++) {
         const span line = span_take_line(&lines);
-        if (is_comment(line) || !cells_split(&split, line, table->separator))
+        if (line_is_comment(line) || !cells_split(&split, line, table->separator))
             continue;
         for (size_t i = 0; i < G_N_ELEMENTS(decimal_roles) && split.count >= table->width; i++) {
             if (!layout_has(table, decimal_roles[i]))
@@ -43,18 +43,20 @@ void sample_find_point(const input *rows, layout *table)
     table->point = commas > points && (commas > doubtful || whole_positions == 0) ? ',' : '.';
 }
 
-/* The first rows with a position, up to the first faulty line. */
+/* The first rows with a position. Faulty lines are reported when all rows are read. */
 static GArray *sample_rows(const input *rows, const layout *table, guint most)
 {
     GArray *sample = rows_new();
     g_auto(parser) lines_parser = {.layout = *table};
     bool is_row = false;
     row next;
-    for (span lines = input_peek_lines(rows); lines.size > 0 && sample->len < most;) {
-        if (parser_read(&lines_parser, span_take_line(&lines), 0, &next, &is_row, NULL) !=
-            CROWDCUT_OK)
-            break;
-        if (is_row && !isnan(next.x + next.y))
+    int faults = 0;
+    for (span lines = input_peek_lines(rows);
+         lines.size > 0 && sample->len < most && faults < MAX_FAULTS;) {
+        const crowdcut_status status =
+            parser_read(&lines_parser, span_take_line(&lines), 0, &next, &is_row, NULL);
+        faults += status != CROWDCUT_OK;
+        if (status == CROWDCUT_OK && is_row && !isnan(next.x + next.y))
             g_array_append_val(sample, next);
     }
     return sample;
@@ -91,6 +93,10 @@ void sample_choose_stamp(reading *from, layout *table)
         else {
             from->stamps_per_second = pace > 0 ? from->stamps_per_second / pace : NAN;
             from->clock_assumed &= pace > 0;
+            if (isnan(pace))
+                reading_note(from,
+                             "the time column is not used, since it does not go with the %s column",
+                             role_name(stamp));
         }
     }
     static const stamp_kind kinds[] = {
@@ -178,9 +184,11 @@ crowdcut_status sample_find_order(reading *from, const layout *shape, const char
                              *columns);
             return CROWDCUT_OK;
         }
-    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                         "the %d columns have no names, and the data does not settle their order; "
-                         "give it with --columns, as frame,id,x,y or id,frame,x,y, with _ for one "
-                         "to skip",
-                         shape->width);
+    span rows = input_peek_lines(&from->input);
+    const span first = span_trim(span_take_line(&rows));
+    return fail_at_line(
+        err, from->input.line + 1,
+        "the %d columns of '%.*s' have no names, and the data does not settle their "
+        "order; give it with --columns, as frame,id,x,y or id,frame,x,y, with _ for one to skip",
+        shape->width, SPAN_SHOWN(first));
 }

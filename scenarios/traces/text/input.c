@@ -1,7 +1,9 @@
 #include "scenarios/traces/text/input.h"
 
 #include <archive.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
@@ -47,8 +49,12 @@ crowdcut_status input_open(input *self, const char *name, crowdcut_error *err)
     archive_read_support_format_raw(self->archive);
     archive_read_support_format_empty(self->archive);
     struct archive_entry *entry = NULL;
-    int status =
-        archive_read_open_filename(self->archive, g_str_equal(name, "-") ? NULL : name, 1 << 16);
+    /* Opened by name, libarchive would read a pipe to its end on closing, even after an error. */
+    self->descriptor =
+        g_str_equal(name, "-") ? dup(STDIN_FILENO) : open(name, O_RDONLY | O_CLOEXEC);
+    if (self->descriptor < 0)
+        return fail_read("it", err);
+    int status = archive_read_open_fd(self->archive, self->descriptor, 1 << 16);
     if (status == ARCHIVE_OK)
         status = archive_read_next_header(self->archive, &entry);
     if (status == ARCHIVE_EOF)
@@ -64,6 +70,8 @@ crowdcut_status input_open(input *self, const char *name, crowdcut_error *err)
 
 void input_close(input *self)
 {
+    if (self->buffer && self->descriptor >= 0)
+        close(self->descriptor);
     archive_read_free(self->archive);
     g_free(self->buffer);
 }

@@ -7,6 +7,7 @@
 enum { INPUT_HEAD_SIZE = 1 << 22, INPUT_MAX_LINE = 1 << 20 };
 
 typedef struct input {
+    int descriptor;
     struct archive *archive;
     char *buffer;
     span unread;     /* in the buffer; after input_open, up to INPUT_HEAD_SIZE bytes */

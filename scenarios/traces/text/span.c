@@ -3,18 +3,9 @@
 #include <math.h>
 #include <xxhash.h>
 
-#include "scenarios/traces/text/decimal.h"
-
 bool span_starts_with(span text, const char *prefix)
 {
     return text.size >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
-}
-
-bool span_number(span text, char point, double *value)
-{
-    const char *end = text.at + text.size;
-    const bool plus = text.size > 1 && text.at[0] == '+' && text.at[1] != '-';
-    return decimal_parse(text.at + plus, end, point, value) == end && isfinite(*value);
 }
 
 static bool read_clock_time(span text, char point, double *value)

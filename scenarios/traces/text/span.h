@@ -2,8 +2,11 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "scenarios/traces/text/decimal.h"
 
 typedef struct span {
     const char *at;
@@ -45,7 +48,12 @@ static inline span span_take_line(span *text)
 bool span_starts_with(span text, const char *prefix);
 
 /* Whether all of the text is one finite number, written with this decimal point. */
-bool span_number(span text, char point, double *value);
+static inline bool span_number(span text, char point, double *value)
+{
+    const char *end = text.at + text.size;
+    const bool plus = text.size > 1 && text.at[0] == '+' && text.at[1] != '-';
+    return decimal_parse(text.at + plus, end, point, value) == end && isfinite(*value);
+}
 
 /* Also takes [[D:]HH:]MM:SS.ss, and ISO 8601 dates. */
 bool span_seconds(span text, char point, double *value);
@@ -55,6 +63,6 @@ bool span_is_missing(span text);
 
 /* An agent's id is a function of its spelling alone, so it depends on no order of rows, and a trace
  * and its assignments file agree without a dictionary. A whole number below FIRST_TEXT_ID, even as
- * 7.0 or 7e0, is itself. Any other text gives a hash from there up. */
+ * 7.0, is itself. Any other text gives a hash from there up. */
 #define FIRST_TEXT_ID (UINT64_C(1) << 63)
 uint64_t span_id(span text, char point);

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Fuzzes the readers of traces under ASan and UBSan, in build-fuzz/. Needs clang and libomp-dev.
+# Usage: tests/fuzz/readers.sh [SECONDS [READER...]]
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+seconds=${1:-120}
+readers=("${@:2}")
+((${#readers[@]})) || readers=(csv lammps sumo jupedsim assignments trace)
+fixture=$PWD/tests/scenarios/version-1.trace
+
+CC=clang cmake -S . -B build-fuzz -DCROWDCUT_TESTS=ON -DCROWDCUT_SANITIZE=ON \
+    -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link -DCROWDCUT_FUZZ=ON >/dev/null
+cmake --build build-fuzz --target fuzz_readers >/dev/null
+cd build-fuzz
+
+seed() {
+    mkdir -p "corpus/$1"
+    printf '%b' "$2" >"corpus/$1/seed-$(cksum <<<"$2" | cut -d ' ' -f 1)"
+}
+seed csv 'Title\nframe;t;id;x [cm];y;weight;rank\n;s;;cm;cm;;\n0;0;a;1,5;2;1;0\n1;0:01;"b";nan;3;2;1\n'
+seed csv '# framerate: 25 fps\n# coordinates in m\n# id frame x/m y/m z/m\n1 0 1 2 3\n1 1 1.5 2 3\n'
+seed csv '0 1 0 0\n0 2 8 8\n6 1 0.5 0\n6 2 8 7.5\n'
+seed csv 'Step,AgentID,pos\n0,1,"(1.5, 2)"\n'
+seed csv 'time,id,lon,lat\n0,1,13.5,52.4\n1,1,13.6,52.5\n'
+seed csv 'pedestrianId simTime endTime-PID1 startX startY endX endY\n1 0 1 0 0 1 1\n1 2 3 1 1 2 2\n'
+snapshot='ITEM: TIMESTEP\n5\nITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS'
+seed lammps "ITEM: UNITS\nsi\nITEM: TIME\n1\n$snapshot pp ff pp\n0 9\n0 9\n0 1\nITEM: ATOMS id proc x y\n1 0 2 3
+${snapshot/5/7} xy xz yz pp pp pp\n0 9 1\n0 9 0\n0 1 0\nITEM: ATOMS id xs ys zs\n1 0.5 0.5 0\n"
+seed sumo '<!-- <configuration><fcd-output.geo value="true"/> --><fcd-export><timestep time="0:01">
+<vehicle id="a" x="1" y="2"/><person id="a" x="1.5" y="2"/></timestep><timestep time="2"/></fcd-export>'
+seed assignments 'frame,id,rank\n0,a,1\n1,7,0\n'
+mkdir -p corpus/jupedsim corpus/trace
+rm -f corpus/jupedsim/seed
+sqlite3 corpus/jupedsim/seed "PRAGMA page_size = 512;
+    CREATE TABLE trajectory_data(frame, id, pos_x, pos_y); INSERT INTO trajectory_data VALUES (0, 1, 2.5, 1);
+    CREATE TABLE metadata(key, value); INSERT INTO metadata VALUES ('version', '2'), ('fps', '25');
+    CREATE TABLE geometry(wkt); INSERT INTO geometry VALUES ('POLYGON ((0 0, 9 0, 9 9, 0 0))');"
+
+# The fixture's three chunks, unpacked, as readers.c takes them.
+offset=12
+for chunk in frames labels summary; do
+    size=$(od -An -tu8 -j $offset -N 8 "$fixture")
+    dd if="$fixture" bs=1 skip=$((offset + 16)) count=$((size)) status=none | zstd -dqfo $chunk
+    offset=$((offset + 16 + size))
+done
+{
+    cat frames && printf '\f\0\f' && cat labels && printf '\f\0\f'
+    jq -c 'del(.labels_offset)' summary | cut -c 2-
+} >corpus/trace/seed
+
+for reader in "${readers[@]}"; do
+    FUZZ_FORMAT=$reader tests/fuzz_readers "corpus/$reader" -max_total_time="$seconds" -timeout=20 \
+        -max_len=4096 -artifact_prefix="$reader-" >"$reader.log" 2>&1 || {
+        tail -n 60 "$reader.log"
+        exit 1
+    }
+    echo "$reader: $(tail -n 1 "$reader.log")"
+done

@@ -13,7 +13,8 @@ typedef struct converter {
     source_facts facts;
     trace_clock clock;
     double first_stamp, last_stamp;
-    GTree *intervals; /* how often each occurs; there are few, however many frames */
+    int64_t breaks;   /* frames whose agents are all others than in the frame before */
+    GTree *intervals; /* how often each occurs; a steady clock has few, however many frames */
     GArray *rows;
     GArray *id, *x, *y, *weight, *rank;
     frame frame;
@@ -119,6 +120,9 @@ static crowdcut_status finish(converter *self, crowdcut_error *err)
     if (self->facts.rows == 0)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the file holds no whole frame");
     settle_clock(self);
+    if (self->breaks > 1 && 2 * self->breaks > self->frame.index)
+        reading_note(from, "most frames share no agent with the one before; check the id column, "
+                           "and that all agents are logged at the same times");
     const double per_metre = from->unit ? from->unit->per_metre : 1;
     const extent *box = &from->as_read.extent;
     if (from->as_read.rows > 0)
@@ -148,6 +152,7 @@ static crowdcut_status converter_next(source *base, const frame **out, crowdcut_
         const double interval = interval_between(self->last_stamp, stamp);
         count_interval(self->intervals, interval);
         next->ticks = anyone_stays(next, self->rows) ? interval : 0;
+        self->breaks += next->ticks == 0 && next->count > 0 && self->rows->len > 0;
         next->time_s = interval_between(self->first_stamp, stamp);
     }
     self->last_stamp = stamp;

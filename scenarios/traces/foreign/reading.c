@@ -90,7 +90,8 @@ crowdcut_status reading_add(reading *self, row *rows, size_t count, crowdcut_err
     extent box = self->extent;
     double per_unit = self->per_unit;
     double last_stamp = self->last_stamp;
-    for (row *at = rows; at < rows + count; at++) {
+    for (size_t i = 0; i < count; i++) {
+        row *at = &rows[i];
         if (fabs(at->x) > READING_MAX_LENGTH || fabs(at->y) > READING_MAX_LENGTH ||
             fabs(at->stamp) > READING_MAX_STAMP)
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT,

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# A build without Scotch and Zoltan works, needs no MPI in the library, and says what is missing.
+# shellcheck source=tests/support/script.sh
+source "$CROWDCUT_SOURCE_DIR/tests/support/script.sh"
+
+expect_exit 0 cmake -S "$CROWDCUT_SOURCE_DIR" -B build -DCMAKE_BUILD_TYPE=Plain \
+    -DCROWDCUT_SCOTCH=OFF -DCROWDCUT_ZOLTAN=OFF
+expect_output 'Leaving out ZOLTAN, which needs libtrilinos-zoltan-dev'
+expect_exit 0 cmake --build build --parallel 2
+expect_equal "$(ldd build/libcrowdcut.so | grep -oE 'lib(metis|mpi|scotch|trilinos)')" libmetis
+
+compare=(build/crowdcut compare groups --duration 1 --no-plots)
+expect_exit 0 "${compare[@]}" -p all --out all
+expect_exit 2 "${compare[@]}" -p zoltan-rcb --out zoltan
+expect_output 'install libtrilinos-zoltan-dev'
+expect_exit 2 "${compare[@]}" -p scotch --out scotch
+expect_output 'install libscotch-dev'
+expect_exit 0 "${compare[@]}" --out default

@@ -51,6 +51,24 @@ TIMED(Zoltan_LB_Partition,
       (void *a, int *b, int *c, int *d, int *e, void *f, void *g, int **h, int **i, int *j, void *k,
        void *l, int **m, int **n),
       a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+
+/* Placing the empty sectors takes a call each, too short to time. The lists are freed next. */
+static bool is_placing;
+int __real_Zoltan_LB_Point_PP_Assign(void *handle, double *at, int *process, int *part);
+int __wrap_Zoltan_LB_Point_PP_Assign(void *handle, double *at, int *process, int *part)
+{
+    library_s -= is_placing ? 0 : cpu_seconds();
+    is_placing = true;
+    return __real_Zoltan_LB_Point_PP_Assign(handle, at, process, part);
+}
+
+int __real_Zoltan_LB_Free_Part(void *a, void *b, int **c, int **d);
+int __wrap_Zoltan_LB_Free_Part(void *a, void *b, int **c, int **d)
+{
+    library_s += is_placing ? cpu_seconds() : 0;
+    is_placing = false;
+    return __real_Zoltan_LB_Free_Part(a, b, c, d);
+}
 #endif
 /* NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses) */
 

@@ -12,7 +12,7 @@
 
 _Static_assert(sizeof(idx_t) == sizeof(int), "METIS must be built with 32-bit indices");
 
-enum { SLACK, RECURSIVE, CUTS, MARGINS };
+enum { SLACK, RECURSIVE, CUTS, CORNERS, MARGINS };
 enum { EDGE_BUDGET = 1 << 28 };
 
 static const crowdcut_param metis_params[] = {
@@ -22,6 +22,7 @@ static const crowdcut_param metis_params[] = {
                    "1 bisects recursively, 0 cuts k ways at once"},
     [CUTS] = {"cuts", CROWDCUT_PARAM_INTEGER, 1, 1, 100, NULL,
               "partitions made in a call, of which the best is kept"},
+    [CORNERS] = CORNERS_PARAM(1),
     [MARGINS] = MARGINS_PARAM,
     {0},
 };
@@ -56,13 +57,13 @@ static crowdcut_status metis_assign(void *state, const crowdcut_call *call, int 
                                     crowdcut_error *err)
 {
     (void)state;
+    const double *params = call->setup->params;
     SCOPED_ARENA(memory);
-    weighted_graph graph = weighted_graph_build(call, EDGE_BUDGET, &memory);
+    weighted_graph graph = weighted_graph_build(call, params[CORNERS] != 0, EDGE_BUDGET, &memory);
     if (memory.failed)
         return fail_memory(err);
     if (graph.parts < 2) /* nothing to share out, and METIS would divide by zero */
         return CROWDCUT_OK;
-    const double *params = call->setup->params;
     idx_t options[METIS_NOPTIONS];
     METIS_SetDefaultOptions(options);
     /* The same seed in each call, so that a crowd that stands still is cut the same way. */

@@ -13,13 +13,14 @@
 
 _Static_assert(sizeof(SCOTCH_Num) == sizeof(int), "Scotch must be built with 32-bit indices");
 
-enum { SLACK, PAYBACK, MARGINS };
+enum { SLACK, PAYBACK, CORNERS, MARGINS };
 enum { EDGE_BUDGET = 1 << 26 };
 
 static const crowdcut_param scotch_params[] = {
     [SLACK] = {"slack", CROWDCUT_PARAM_REAL, 0.03, 0.001, 1, "0.01/0.03/0.1",
                "deviation from the average load that a part may have"},
-    [PAYBACK] = PAYBACK_PARAM(1000, "250/1000/4000"),
+    [PAYBACK] = PAYBACK_PARAM(2000, "500/2000/8000"),
+    [CORNERS] = CORNERS_PARAM(0),
     [MARGINS] = MARGINS_PARAM,
     {0},
 };
@@ -75,7 +76,8 @@ static crowdcut_status scotch_assign(void *state, const crowdcut_call *call, int
     const crowdcut_items *items = &call->items;
     const crowdcut_setup *setup = call->setup;
     SCOPED_ARENA(memory);
-    const weighted_graph graph = weighted_graph_build(call, EDGE_BUDGET, &memory);
+    const weighted_graph graph =
+        weighted_graph_build(call, setup->params[CORNERS] != 0, EDGE_BUDGET, &memory);
     int *previous = ARENA_NEW(&memory, int, items->count);
     int *move_cost = ARENA_NEW(&memory, int, items->count);
     if (memory.failed)

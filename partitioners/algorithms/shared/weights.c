@@ -33,24 +33,74 @@ double fullest_load(const crowdcut_items *items, int parts)
     }
 }
 
-weighted_graph weighted_graph_build(const crowdcut_call *call, double edge_budget, arena *memory)
+typedef struct edge_list {
+    int *restrict sector, *restrict weight;
+    int *restrict after; /* by sector: one past its latest entry */
+    int first, count;    /* of the row at hand, and of all */
+} edge_list;
+
+static inline void add_to_row(edge_list *self, int other, int weight)
+{
+    if (self->after[other] <= self->first) {
+        self->sector[self->count] = other;
+        self->weight[self->count] = 1;
+        self->after[other] = ++self->count;
+    }
+    self->weight[self->after[other] - 1] += weight;
+}
+
+static inline bool is_in_line(const crowdcut_items *items, int a, int b)
+{
+    return items->x[a] == items->x[b] || items->y[a] == items->y[b];
+}
+
+/* Lists each edge at both ends, with the weights of its two directions added. */
+static void list_edges(weighted_graph *graph, edge_list edges, const crowdcut_call *call,
+                       crowdcut_rows seen_by, bool corners)
+{
+    const crowdcut_rows beside = call->setup->sectors->neighbours;
+    const crowdcut_rows sees = call->census->sees;
+    const crowdcut_items items = call->items;
+    for (int s = 0; s < items.count; s++) {
+        for (int e = beside.start[s]; e < beside.start[s + 1]; e++)
+            add_to_row(&edges, beside.sector[e], 0);
+        for (int e = sees.start[s]; e < sees.start[s + 1]; e++) {
+            const int other = sees.sector[e];
+            if (items.agents[other] > 0 && (corners || is_in_line(&items, s, other)))
+                add_to_row(&edges, other, (int)((double)items.agents[other] * graph->edge_unit));
+        }
+        const int own_weight = (int)((double)items.agents[s] * graph->edge_unit);
+        for (int e = seen_by.start[s]; e < seen_by.start[s + 1]; e++)
+            if (corners || is_in_line(&items, s, seen_by.sector[e]))
+                add_to_row(&edges, seen_by.sector[e], own_weight);
+        graph->start[s + 1] = edges.first = edges.count;
+    }
+}
+
+weighted_graph weighted_graph_build(const crowdcut_call *call, bool corners, double edge_budget,
+                                    arena *memory)
 {
     const crowdcut_items *items = &call->items;
-    const sight_graph sight = sight_graph_build(call, memory);
-    const int edges = memory->failed ? 0 : sight.start[items->count];
+    const crowdcut_rows seen_by = sight_seen_by(call, memory);
+    const size_t most = 2 * (size_t)call->census->sees.start[items->count] +
+                        (size_t)call->setup->sectors->neighbours.start[items->count];
     weighted_graph graph = {
         .vertex_count = items->count,
         .parts = count_usable_parts(call),
-        .start = sight.start,
-        .sector = sight.sector,
+        .start = ARENA_NEW(memory, int, items->count + 1),
+        .sector = ARENA_NEW(memory, int, most),
         .vertex_weight = ARENA_NEW(memory, int, items->count),
-        .edge_weight = ARENA_NEW(memory, int, edges),
-        .edge_unit = fmin(FINEST_EDGE_UNIT, edge_budget / (double)(sight.total_weight + 1)),
+        .edge_weight = ARENA_NEW(memory, int, most),
     };
+    const edge_list edges = {graph.sector, graph.edge_weight,
+                             .after = ARENA_NEW(memory, int, items->count)};
     if (memory->failed)
         return (weighted_graph){0};
-    for (int e = 0; e < edges; e++)
-        graph.edge_weight[e] = 1 + (int)((double)sight.weight[e] * graph.edge_unit);
+    int64_t seen = 0;
+    for (int s = 0; s < items->count; s++)
+        seen += items->agents[s] * (seen_by.start[s + 1] - seen_by.start[s]);
+    graph.edge_unit = fmin(FINEST_EDGE_UNIT, edge_budget / (double)(2 * seen + 1));
+    list_edges(&graph, edges, call, seen_by, corners);
     if (graph.parts == 0)
         return graph;
     const double fullest = fullest_load(items, graph.parts);

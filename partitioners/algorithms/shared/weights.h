@@ -19,5 +19,13 @@ typedef struct weighted_graph {
     double edge_unit;                 /* the weight of an edge that stands for one agent */
 } weighted_graph;
 
+#define CORNERS_PARAM(initial)                                                                     \
+    {                                                                                              \
+        "corners", CROWDCUT_PARAM_INTEGER, initial, 0, 1, "0/1",                                   \
+            "1 counts sight across corners, which makes slanting borders as cheap as straight "    \
+            "ones"                                                                                 \
+    }
+
 /* The edges weigh about `edge_budget` in all, or less. Empty if `memory` fails. */
-weighted_graph weighted_graph_build(const crowdcut_call *call, double edge_budget, arena *memory);
+weighted_graph weighted_graph_build(const crowdcut_call *call, bool corners, double edge_budget,
+                                    arena *memory);

@@ -40,7 +40,9 @@ char *article_markdown(const article *self)
     GString *out = g_string_new(NULL);
     for (guint i = 0; i < self->blocks->len; i++) {
         const block *next = self->blocks->pdata[i];
-        if (next->kind == BLOCK_FIGURE || next->kind == BLOCK_PLAYER)
+        const block *after = self->blocks->pdata[MIN(i + 1, self->blocks->len - 1)];
+        const bool heads_player = next->kind == BLOCK_HEADING && after->kind == BLOCK_PLAYER;
+        if (next->kind == BLOCK_FIGURE || next->kind == BLOCK_PLAYER || heads_player)
             continue;
         if (out->len)
             g_string_append_c(out, '\n');

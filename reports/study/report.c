@@ -69,14 +69,15 @@ static void add_charts(article *page, const summary *study, const contest *group
         {METRIC_HALO, "Agents that ranks must be sent because their own agents see them."},
         {METRIC_SUBSCRIBED, "Foreign sectors in sight; compare only within a level."}};
     g_autoptr(GPtrArray) cast = cast_choose(group, CAST_LINES);
-    if (cast->len && cast->len < group->entrants->len)
-        article_add(page, BLOCK_NOTE,
-                    "The curves over time show %u of the %u, the best of each partitioner first.",
-                    cast->len, group->entrants->len);
+    g_autofree char *choice =
+        g_strdup_printf(" Shows %u of the %u, the best of each partitioner first.", cast->len,
+                        group->entrants->len);
     article_figure(page, comparison_overhead(study, group), "The overhead and its parts.");
-    for (size_t i = 0; i < G_N_ELEMENTS(timelines); i++)
-        article_figure(page, comparison_timeline(study, group, timelines[i].which),
-                       timelines[i].caption);
+    for (size_t i = 0; i < G_N_ELEMENTS(timelines); i++) {
+        g_autofree char *caption =
+            g_strconcat(timelines[i].caption, cast->len < group->entrants->len ? choice : "", NULL);
+        article_figure(page, comparison_timeline(study, group, timelines[i].which), caption);
+    }
 }
 
 static crowdcut_status add_maps(article *page, const summary *study, const screening *show,
@@ -176,10 +177,6 @@ static void add_player(article *page, const GPtrArray *screenings)
         return;
     article_add(page, BLOCK_HEADING, "Side by side");
     article_add(page, BLOCK_PLAYER, "%s", json);
-    article_add(page, BLOCK_NOTE,
-                "Colours are ranks. Darker sectors are subscribed to by another rank, and ringed "
-                "agents have changed rank since the picture before. The bars are the ranks' "
-                "loads, with a line at the mean.");
     if (included < screenings->len)
         article_add(page, BLOCK_NOTE,
                     "To keep the page small, the player has only the first %zu cases.", included);

@@ -1,0 +1,141 @@
+/* crowdcut calibrate: measures a cost profile with live runs. */
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "harness/cli/command.h"
+#include "harness/cli/options.h"
+#include "harness/cli/progress.h"
+#include "harness/live/calibration.h"
+#include "harness/live/interrupt.h"
+#include "harness/live/terms.h"
+#include "harness/mpi_session.h"
+#include "metrics/document.h"
+#include "partitioners/core/status.h"
+#include "reports/article/article.h"
+#include "scenarios/traces/files.h"
+
+enum { MOST_DEFAULT_RANKS = 8 };
+
+static void describe_prices(article *out, const calibration *found)
+{
+    article_add(out, BLOCK_HEADING, "Prices fitted to %d live runs; an agent step takes %.3g µs",
+                found->fitted_runs, found->profile.agent_us);
+    table *rows = article_table(out, "Prices");
+    table_add_column(rows, "price", 0);
+    table_add_column(rows, "agent steps", WORDS_THREE_DIGITS);
+    table_add_column(rows, "µs", WORDS_THREE_DIGITS);
+    json_auto_t *prices = profile_prices(&found->profile.costs);
+    const char *name = NULL;
+    const json_t *price = NULL;
+    json_object_foreach (prices, name, price) {
+        table_add_text(rows, "%s", name);
+        table_add_number(rows, json_real_value(price), NAN);
+        table_add_number(rows, json_real_value(price) * found->profile.agent_us, NAN);
+    }
+}
+
+static void describe_trials(article *out, const calibration *found)
+{
+    article_add(out, BLOCK_HEADING, "A tick of runs that were not fitted");
+    table *rows = article_table(out, "Trials");
+    table_add_column(rows, "run", 0);
+    table_add_column(rows, "predicted ms", 3);
+    table_add_column(rows, "wall ms", 3);
+    table_add_column(rows, "error %", 1);
+    table_add_column(rows, "busiest CPU ms", 3);
+    for (const trial *run = found->trials; run < found->trials + CALIBRATION_TRIALS; run++) {
+        table_add_text(rows, "%s", run->name);
+        table_add_number(rows, 1e3 * run->predicted_s, NAN);
+        table_add_number(rows, 1e3 * run->wall_s, NAN);
+        table_add_number(rows, 100 * (run->predicted_s / run->wall_s - 1), NAN);
+        table_add_number(rows, 1e3 * run->busiest_s, NAN);
+    }
+    article_add(out, BLOCK_ANSWER, "The median error is %.1f%%.", 100 * found->wall_error);
+    if (found->cores_shared)
+        article_add(
+            out, BLOCK_TEXT,
+            "Ranks shared cores, with each other or with other programs, so wall times mean "
+            "little. The prices come from processor time. Against the busiest rank's, the "
+            "median error is %.1f%%.",
+            100 * found->busiest_error);
+}
+
+static crowdcut_status check_place(const char *path, bool force, crowdcut_error *err)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "%s is a folder; give -o a file's name",
+                             path);
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !force)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "%s exists; choose another -o, or replace it with --force", path);
+    return access(parent, W_OK) == 0 ? CROWDCUT_OK : fail_write(path, err);
+}
+
+static crowdcut_status measure(settings *settings, calibration *found, crowdcut_error *err)
+{
+    if (mpi_launched_size() > 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "calibrate starts its own ranks; run it without mpirun or srun");
+    int cores = 0;
+    TRY(options_jobs(settings, &cores, err));
+    g_autofree char *ranks = g_strdup_printf("%d", CLAMP(cores, 2, MOST_DEFAULT_RANKS));
+    if (!settings_has(settings, "ranks"))
+        settings_set(settings, "ranks", ranks);
+    g_autoptr(folder) scratch = NULL;
+    TRY(folder_open_temporary(&scratch, err));
+    interrupt_guard(scratch);
+    const crowdcut_status status = calibrate(settings, scratch->work, found, err);
+    interrupt_unguard();
+    return status;
+}
+
+static crowdcut_status write_profile(settings *settings, crowdcut_error *err)
+{
+    const char *path =
+        settings_has(settings, "out") ? settings_text(settings, "out") : "costs.json";
+    TRY(check_place(path, settings_has(settings, "force"), err));
+    calibration found = {0};
+    TRY(measure(settings, &found, err));
+    json_auto_t *details =
+        json_pack("{s:o, s:f, s:f, s:b}", "command_line", document_text(settings->command_line),
+                  "median_error", found.wall_error, "median_error_cpu", found.busiest_error,
+                  "cores_shared", found.cores_shared);
+    TRY(profile_save(&found.profile, details, path, err));
+
+    g_autoptr(article) said = article_create();
+    describe_prices(said, &found);
+    describe_trials(said, &found);
+    g_autofree char *text = article_terminal(said, terminal_has_colour());
+    printf("%s\nThe profile is in %s; give that to --costs.\n", text, path);
+    return CROWDCUT_OK;
+}
+
+static exit_code run(settings *settings)
+{
+    crowdcut_error err;
+    return command_finish(write_profile(settings, &err), &err);
+}
+
+static const option_group calibrate_options = {
+    "Calibrating:",
+    (const option_spec[]){
+        {"ranks", .argument = "K", .help = "how many (one for each core, from 2 to 8)"},
+        {"partitioners", 'p', "NAME:KEY=VALUE", .help = "the one whose calls are priced (kmeans)"},
+        {"plugin", .argument = "FILE.so", .help = "loads a partitioner", .names_files = true},
+        {"out", 'o', "FILE", .help = "for the profile (costs.json)"},
+        {"force", .help = "replaces that file"},
+        {0},
+    },
+};
+
+const command calibrate_command = {
+    .name = "calibrate",
+    .summary = "Measures a cost profile with live runs on this machine.",
+    .examples = "Example:\n"
+                "  crowdcut calibrate --agent-work 20 --agent-bytes 4000 -o mine.json\n"
+                "  crowdcut compare run.trace --costs mine.json",
+    .options = {&agent_options, &calibrate_options},
+    .run = run,
+};

@@ -1,0 +1,214 @@
+/* Each phase's processor time is fitted by itself, to the counts that can explain it. In the time
+ * of a whole tick, costly agents would drown the small prices in noise. */
+#include "harness/live/calibration.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+#include "harness/cli/progress.h"
+#include "harness/live/live.h"
+#include "metrics/statistics/fit.h"
+#include "partitioners/core/status.h"
+
+enum { LOAD, HALO, SECTOR, MESSAGE, MIGRATION, CALL, TERMS };
+
+static const unsigned TERMS_OF[PHASE_START] = {
+    [PHASE_AGENTS] = 1 << LOAD | 1 << HALO,
+    [PHASE_SYNCHRONISATION] = 1 << LOAD | 1 << HALO | 1 << SECTOR | 1 << MESSAGE,
+    [PHASE_PARTITIONING] = 1 << CALL,
+    [PHASE_MIGRATION] = 1 << LOAD | 1 << MESSAGE | 1 << MIGRATION,
+    [PHASE_OUTPUT] = 1 << LOAD | 1 << MESSAGE,
+};
+
+typedef struct design {
+    const char *scenario, *sector_size, *view;
+    double size;             /* in usual crowds */
+    const char *partitioner; /* NULL for the user's */
+} design;
+
+/* They vary the counts as independently as they can. METIS, called often, moves many agents. */
+static const design FITTED[] = {
+    {"sync", "100", "5", 1, NULL},
+    {"sync", "100", "5", 0.1, NULL},
+    {"sync", "500", "50", 1, NULL},
+    {"sync", "50", "200", 0.25, NULL},
+    {"sync", "100", "500", 2, NULL},
+    {"evacuation", "25", "5", 0.5, NULL},
+    {"evacuation", "50", "200", 1, NULL},
+    {"corridor", "20", "5", 2, NULL},
+    {"corridor", "10", "40", 0.25, NULL},
+    {"corridor", "20", "5", 1, "metis:every=3"},
+    {"evacuation", "50", "5", 0.5, "metis:every=2"},
+    {"sync", "200", "5", 0.25, "metis:every=1"},
+};
+
+static const design TRIED[CALIBRATION_TRIALS] = {
+    {"groups", "10", "5", 0.5, NULL},    {"chaos", "25", "5", 1.5, NULL},
+    {"chaos", "50", "20", 0.4, NULL},    {"station", "25", "5", 1.2, NULL},
+    {"station", "40", "60", 0.7, NULL},  {"strong", "50", "5", 1.7, NULL},
+    {"strong", "100", "100", 0.8, NULL},
+};
+
+enum { FITS = G_N_ELEMENTS(FITTED), REPEATS = 2, RUNS = FITS + REPEATS * CALIBRATION_TRIALS };
+static const char DURATION_S[] = "4";
+
+typedef struct bench {
+    settings *settings;
+    const char *partitioner, *work;
+    double usual_crowd;
+    progress bar;
+    int runs_made;
+} bench;
+
+static crowdcut_status run_design(bench *self, const design *plan, live_outcome **out,
+                                  crowdcut_error *err)
+{
+    settings *settings = self->settings;
+    if (progress_is_due(&self->bar))
+        progress_show(&self->bar, (double)self->runs_made / RUNS);
+    self->runs_made++;
+    g_autofree char *agents = g_strdup_printf("%.0f", ceil(plan->size * self->usual_crowd));
+    g_ptr_array_set_size(settings->arguments, 0);
+    g_ptr_array_add(settings->arguments, g_strdup(plan->scenario));
+    settings_set(settings, "agents", agents);
+    settings_set(settings, "sector-size", plan->sector_size);
+    settings_set(settings, "view", plan->view);
+    settings_set(settings, "partitioners",
+                 plan->partitioner ? plan->partitioner : self->partitioner);
+    return live_run(settings, self->work, out, err);
+}
+
+/* For a tick of the mean rank, except that all wait for rank 0's calls. Times leave out frame 0. */
+static observation observe(const live_outcome *live, phase which)
+{
+    const double *value = live->run->value;
+    const double ranks = live->run->ranks;
+    const double ticks = (double)live->frames - 1;
+    observation seen = {{[LOAD] = value[METRIC_MEAN_LOAD],
+                         [HALO] = value[METRIC_HALO] / ranks,
+                         [SECTOR] = value[METRIC_SUBSCRIBED],
+                         [MESSAGE] = value[METRIC_MESSAGES],
+                         [MIGRATION] = value[METRIC_MIGRATIONS] / ranks / ticks,
+                         [CALL] = (value[METRIC_CALLS] - 1) / ticks},
+                        0};
+    for (int r = 0; r < live->run->ranks; r++)
+        seen.measured += live->usage[r].cpu_s[which] / ranks / ticks;
+    if (which == PHASE_PARTITIONING)
+        seen.measured = live->usage[0].cpu_s[which] / ticks;
+    return seen;
+}
+
+static crowdcut_status fit_profile(bench *self, cost_profile *out, crowdcut_error *err)
+{
+    observation seen[PHASE_START][FITS];
+    for (size_t d = 0; d < FITS; d++) {
+        g_autoptr(live_outcome) live = NULL;
+        TRY(run_design(self, &FITTED[d], &live, err));
+        for (phase p = 0; p < PHASE_START; p++)
+            seen[p][d] = observe(live, p);
+        if (FITTED[d].partitioner)
+            seen[PHASE_PARTITIONING][d].measured = 0;
+    }
+    double price_s[TERMS] = {0};
+    for (phase p = 0; p < PHASE_START; p++) {
+        double part[FIT_MAX_TERMS];
+        fit_prices(seen[p], FITS, TERMS_OF[p], part);
+        for (int t = 0; t < TERMS; t++)
+            price_s[t] += part[t];
+    }
+    const double step_s = price_s[LOAD];
+    if (!(step_s > 0))
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "the agents took no measurable time");
+    *out = (cost_profile){{.halo = price_s[HALO] / step_s,
+                           .migration = price_s[MIGRATION] / step_s,
+                           .sector = price_s[SECTOR] / step_s,
+                           .message = price_s[MESSAGE] / step_s,
+                           .call = price_s[CALL] / step_s},
+                          1e6 * step_s};
+    return CROWDCUT_OK;
+}
+
+/* Ranks never sleep, so each gets a core's whole time unless it has to share the core. */
+static bool shared_cores(const live_outcome *live)
+{
+    double cpu_s = 0;
+    for (int r = 0; r < live->run->ranks; r++)
+        for (phase p = 0; p < PHASE_START; p++)
+            cpu_s += live->usage[r].cpu_s[p];
+    return cpu_s < 0.9 * live->run->ranks * usage_wall_s(live->usage, live->run->ranks);
+}
+
+/* The prediction is the one that a user would make from runs.csv. The quicker repeat counts. */
+static crowdcut_status try_design(bench *self, const design *plan, calibration *out, trial *result,
+                                  crowdcut_error *err)
+{
+    bool shared = true;
+    result->wall_s = result->busiest_s = INFINITY;
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        g_autoptr(live_outcome) live = NULL;
+        TRY(run_design(self, plan, &live, err));
+        const run_result *run = live->run;
+        const double ticks = (double)live->frames - 1;
+        result->wall_s = fmin(result->wall_s, usage_wall_s(live->usage, run->ranks) / ticks);
+        result->busiest_s =
+            fmin(result->busiest_s, usage_busiest_s(live->usage, run->ranks) / ticks);
+        result->predicted_s = 1e-6 * out->profile.agent_us * run->value[METRIC_MEAN_LOAD] *
+                              (1 + run->value[METRIC_OVERHEAD]);
+        shared &= shared_cores(live);
+    }
+    out->cores_shared |= shared;
+    g_snprintf(result->name, sizeof result->name, "%s, %s agents, sectors %s, view %s",
+               plan->scenario, settings_text(self->settings, "agents"), plan->sector_size,
+               plan->view);
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status measure(bench *self, calibration *out, crowdcut_error *err)
+{
+    TRY(fit_profile(self, &out->profile, err));
+    g_autofree char *path = g_build_filename(self->work, "costs.json", NULL);
+    TRY(profile_save(&out->profile, NULL, path, err));
+    settings_set(self->settings, "costs", path);
+    settings_set(self->settings, "seed", "2");
+    double wall_errors[CALIBRATION_TRIALS];
+    double busiest_errors[CALIBRATION_TRIALS];
+    for (size_t t = 0; t < CALIBRATION_TRIALS; t++) {
+        trial *result = &out->trials[t];
+        TRY(try_design(self, &TRIED[t], out, result, err));
+        wall_errors[t] = fabs(result->predicted_s / result->wall_s - 1);
+        busiest_errors[t] = fabs(result->predicted_s / result->busiest_s - 1);
+    }
+    out->wall_error = gsl_stats_median(wall_errors, 1, CALIBRATION_TRIALS);
+    out->busiest_error = gsl_stats_median(busiest_errors, 1, CALIBRATION_TRIALS);
+    return CROWDCUT_OK;
+}
+
+/* As many agents as make a tick of a few milliseconds, and fit in memory. */
+static crowdcut_status size_crowd(const settings *settings, double *agents, crowdcut_error *err)
+{
+    const double tick_s = 3e-3;
+    const double rank_bytes = 1e8;
+    live_terms terms;
+    int64_t ranks = 0;
+    TRY(live_terms_read(settings, 1, &terms, err));
+    TRY(settings_integer(settings, "ranks", 2, CROWDCUT_MAX_RANKS, &ranks, err));
+    const double each = fmin(tick_s / terms.agent_work_s, rank_bytes / (double)terms.agent_bytes);
+    *agents = (double)ranks * CLAMP(each, 50, 5000);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status calibrate(const settings *settings, const char *work, calibration *out,
+                          crowdcut_error *err)
+{
+    *out = (calibration){.fitted_runs = FITS};
+    g_autoptr(settings) own = settings_copy(settings);
+    bench self = {own, settings_text(settings, "partitioners"), work,
+                  .bar = progress_start("calibrating")};
+    TRY(size_crowd(settings, &self.usual_crowd, err));
+    settings_set(own, "duration", DURATION_S);
+    settings_set(own, "no-check", "");
+    settings_set(own, "no-plots", "");
+    const crowdcut_status status = measure(&self, out, err);
+    progress_end(&self.bar);
+    return status;
+}

@@ -178,17 +178,17 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
     g_autoptr(GArray) weight = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) rank = g_array_new(FALSE, FALSE, sizeof(int));
     converter self = {
-        {.next = converter_next, .id_label = converter_id_label},
-        from,
-        placing,
+        .base = {.next = converter_next, .id_label = converter_id_label},
+        .from = from,
+        .placing = placing,
         .facts = {.extent = EMPTY_EXTENT},
         .intervals = intervals,
-        rows,
-        id,
-        x,
-        y,
-        weight,
-        rank,
+        .rows = rows,
+        .id = id,
+        .x = x,
+        .y = y,
+        .weight = weight,
+        .rank = rank,
         .frame = {.index = -1},
     };
     self.base.info = (source_info){.format = from->format,

@@ -271,9 +271,9 @@ crowdcut_status read_lammps(reading *self, crowdcut_error *err)
 {
     TRY(input_start_text(&self->input, err));
     g_autoptr(GArray) rows = rows_new();
-    dump state = {self,
-                  {.labels = self->labels},
-                  rows,
+    dump state = {.from = self,
+                  .parser = {.labels = self->labels},
+                  .rows = rows,
                   .step = NAN,
                   .count = NAN,
                   .time = NAN,

@@ -254,7 +254,12 @@ crowdcut_status read_sumo(reading *self, crowdcut_error *err)
     self->takes_kinds = true;
     g_autoptr(GArray) agents = g_array_new(FALSE, FALSE, sizeof(agent));
     g_autoptr(GArray) rows = rows_new();
-    fcd state = {self, XML_ParserCreate(NULL), .err = err, {1, 1, 1}, .agents = agents, rows};
+    fcd state = {.from = self,
+                 .xml = XML_ParserCreate(NULL),
+                 .err = err,
+                 .weight = {1, 1, 1},
+                 .agents = agents,
+                 .rows = rows};
     if (!state.xml)
         return fail_memory(err);
     for (int kind = 0; kind < KINDS; kind++)

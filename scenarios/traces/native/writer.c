@@ -89,7 +89,11 @@ crowdcut_status trace_write(source *from, const trace_clock *clock, const char *
 {
     g_autoptr(GByteArray) frames = g_byte_array_new();
     g_autoptr(GByteArray) labels = g_byte_array_new();
-    writer self = {from, .codec = codec_create(), tally_start(&from->info), frames, labels};
+    writer self = {.from = from,
+                   .codec = codec_create(),
+                   .tally = tally_start(&from->info),
+                   .frames = frames,
+                   .labels = labels};
     const crowdcut_status status = write_file(&self, clock, path, err);
     chunks_close(&self.file);
     codec_destroy(self.codec);

@@ -129,8 +129,10 @@ static void run_workers(body *shared, const layout *table)
     const int count = from->ended ? 1 : CLAMP(shared->from->options->threads, 1, MAX_THREADS);
     g_autofree worker *workers = g_new(worker, (size_t)count);
     for (int w = 0; w < count; w++) {
-        workers[w] = (worker){shared, .parser = {*table, .labels = id_table_new(g_free)},
-                              g_string_new(NULL), rows_new()};
+        workers[w] = (worker){.body = shared,
+                              .parser = {.layout = *table, .labels = id_table_new(g_free)},
+                              .text = g_string_new(NULL),
+                              .rows = rows_new()};
         if (w > 0)
             workers[w].thread = g_thread_try_new("table", work, &workers[w], NULL);
     }

@@ -120,6 +120,9 @@ static crowdcut_status use_header(reading *from, const preamble *found, bool ran
     preamble_split_names(&names, best->text, best->layout.separator);
     *out = best->layout;
     TRY(names_override(from->options->columns, &names, out, err));
+    TRY(skip_to(from, best->line + 1, err));
+    if (!layout_has(out, ROLE_X) && !layout_has(out, ROLE_POSITION))
+        sample_find_position(from, out);
     const char *lacking = names_lacking(out, ranks_only);
     if (lacking)
         return fail_at_line(err, best->line, "the header '%.*s' has no column for %s; %s",
@@ -137,7 +140,7 @@ static crowdcut_status use_header(reading *from, const preamble *found, bool ran
                             "'%.*s' names %d columns, but the rows have %d; list them in order "
                             "with --columns, as id,frame,x,y",
                             SPAN_SHOWN(best->text), names.filled, out->width);
-    TRY(skip_to(from, best->line + 1, err));
+
     if (!best->is_comment)
         TRY(read_unit_row(from, out, of, err));
     TRY(state_units(from, of, out, err));

@@ -43,6 +43,27 @@ void sample_find_point(const input *rows, layout *table)
     table->point = commas > points && (commas > doubtful || whole_positions == 0) ? ',' : '.';
 }
 
+void sample_find_position(reading *from, layout *table)
+{
+    span rows = input_peek_lines(&from->input);
+    g_auto(cells) first = {0};
+    cells_split(&first, span_take_line(&rows), table->separator);
+    int pairs = 0;
+    int column = CROWDCUT_NONE;
+    for (int c = 0; c < MIN(first.count, table->width); c++)
+        if (span_starts_with(first.at[c], "(") || span_starts_with(first.at[c], "[")) {
+            pairs++;
+            column = c;
+        }
+    if (pairs != 1)
+        return;
+    table->column[ROLE_POSITION] = column;
+    reading_note(from,
+                 "column %d is taken as the position, being the only one with pairs; --columns "
+                 "position=NAME sets it",
+                 column + 1);
+}
+
 /* The first rows with a position. Faulty lines are reported when all rows are read. */
 static GArray *sample_rows(const input *rows, const layout *table, guint most)
 {

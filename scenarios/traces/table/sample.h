@@ -6,6 +6,9 @@
 /* Sets the layout's decimal point. */
 void sample_find_point(const input *rows, layout *table);
 
+/* Takes the one column of the first row that holds a pair, such as (1, 2), for the position. */
+void sample_find_position(reading *from, layout *table);
+
 /* Leaves one column to tell frames apart, where there is both a time and a frame or step. */
 void sample_choose_stamp(reading *from, layout *table);
 

@@ -204,6 +204,8 @@ Test(foreign_traces, lammps_boxes_and_columns)
         {SNAPSHOT(0, 1, BOX("pp ss pp"), "id x y") "1 5 1\n" SNAPSHOT(
              20, 1, "pp ss pp\n-20 20\n0 9\n-1 1\n", "id x y") "1 10 8\n",
          "[20t 1@5,1][20t 1@5,8] world -10,0,10,9 x;"},
+        {"My run\n\n" SNAPSHOT(0, 1, BOX("PP FF PP"), "ID X Y") "1 3 1\n",
+         "[1@3,1] world -10,0,10,4 x;"},
         {SNAPSHOT(0, 2, BOX("ff ff ff"), "id x y z") "1 0 1 0\n2 1 1 0.5\n", "the dump is 3-D"},
         {"ITEM: UNITS\nsi\nITEM: TIME\n0\n" SNAPSHOT(
              0, 1, BOX("ff ff pp"), "id x y") "1 0 1\n"

@@ -10,14 +10,14 @@ enum { MAX_IDS_COMPARED = 20000 };
 
 typedef struct format {
     const char *name;
-    const char *start; /* how its files begin, after any blank space; NULL for tables */
+    const char *pattern; /* matches the start of its files; NULL for tables */
     crowdcut_status (*read)(reading *self, crowdcut_error *err);
 } format;
 
 static const format FORMATS[] = {
-    {"jupedsim", "SQLite format 3", read_jupedsim},
-    {"lammps", "ITEM:", read_lammps},
-    {"sumo", "<", read_sumo},
+    {"jupedsim", "\\ASQLite format 3", read_jupedsim},
+    {"lammps", "(?im)^(\\xef\\xbb\\xbf)? *ITEM: ", read_lammps},
+    {"sumo", "\\A(\\xef\\xbb\\xbf)?\\s*<", read_sumo},
     {"csv", NULL, read_table},
     {"eth", NULL, read_table},
     {"obsmat", NULL, read_table},
@@ -41,10 +41,9 @@ static crowdcut_status format_named(const char *name, const format **out, crowdc
 
 static const format *format_of(span head)
 {
-    while (head.size > 0 && strchr("\xef\xbb\xbf \t\r\n", *head.at))
-        head = (span){head.at + 1, head.size - 1};
+    g_autofree char *start = g_strdelimit(g_strndup(head.at, MIN(head.size, 4096)), "\r", '\n');
     const format *found = FORMATS;
-    while (found->start && !span_starts_with(head, found->start))
+    while (found->pattern && !g_regex_match_simple(found->pattern, start, G_REGEX_RAW, 0))
         found++;
     return found;
 }

@@ -63,8 +63,9 @@ static crowdcut_status read_count(dump *self, crowdcut_error *err)
                         self->count, FRAME_MAX_AGENTS);
 }
 
-static crowdcut_status read_box(dump *self, const char *flags, crowdcut_error *err)
+static crowdcut_status read_box(dump *self, const char *written_flags, crowdcut_error *err)
 {
+    g_autofree char *flags = g_ascii_strdown(written_flags, -1);
     g_autofree char *place = g_strdup_printf("line %" PRId64, self->from->input.line);
     const int width = strstr(flags, "abc") ? 0 : strstr(flags, "xy") ? 3 : 2;
     double values[3][3] = {0};
@@ -220,17 +221,19 @@ static crowdcut_status read_item(dump *self, const char *item, crowdcut_error *e
 {
     const char *const box = "ITEM: BOX BOUNDS";
     const char *const atoms = "ITEM: ATOMS";
-    if (g_str_equal(item, "ITEM: TIMESTEP"))
+    if (g_ascii_strcasecmp(item, "ITEM: TIMESTEP") == 0)
         return take_numbers(self, 1, &self->step, err);
-    if (g_str_equal(item, "ITEM: TIME"))
+    if (g_ascii_strcasecmp(item, "ITEM: TIME") == 0)
         return take_numbers(self, 1, &self->time, err);
-    if (g_str_equal(item, "ITEM: UNITS"))
+    if (g_ascii_strcasecmp(item, "ITEM: UNITS") == 0)
         return read_units(self, err);
-    if (g_str_equal(item, "ITEM: NUMBER OF ATOMS"))
+    if (g_ascii_strcasecmp(item, "ITEM: NUMBER OF ATOMS") == 0)
         return read_count(self, err);
-    if (g_str_has_prefix(item, box))
+    if (strcasestr(item, box) == item)
         return read_box(self, item + strlen(box), err);
-    if (!g_str_has_prefix(item, atoms))
+    if (self->snapshots == 0 && isnan(self->step) && !strcasestr(item, "ITEM:"))
+        return CROWDCUT_OK; /* a title */
+    if (strcasestr(item, atoms) != item)
         return fail_at_line(err, self->from->input.line,
                             "found '%.60s' where an ITEM: of an atom or custom dump belongs; check "
                             "the NUMBER OF ATOMS before it",

@@ -8,7 +8,8 @@
 #include "scenarios/traces/table/remarks.h"
 #include "scenarios/traces/table/sample.h"
 
-/* Programs that are known by their names for the id and for x. */
+/* Programs that are known by their names for the id and for x. A plain x is too common to tell
+ * a program in anything but blank-separated text. */
 static const struct dialect {
     const char *id, *x, *format, *unit;
 } DIALECTS[] = {
@@ -46,7 +47,7 @@ static void name_format(reading *from, const heading of[ROLE_COUNT], bool in_com
         from->format = "csv-mesa";
     for (const struct dialect *known = DIALECTS; known < DIALECTS + G_N_ELEMENTS(DIALECTS); known++)
         if (g_str_equal(of[ROLE_ID].name, known->id) && g_str_equal(of[ROLE_X].name, known->x) &&
-            (separator == ' ') == g_str_has_prefix(known->format, "vadere")) {
+            (separator == ' ' || !g_str_equal(known->x, "x"))) {
             from->format = known->format;
             from->clock_assumed = false;
             if (!*of[ROLE_X].unit)

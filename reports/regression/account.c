@@ -107,25 +107,16 @@ static char *list_moves(const gate *judged, const gate_case *one, gate_outcome l
     return g_string_free(text, FALSE);
 }
 
-G_GNUC_PRINTF(2, 3) static void append_escaped(GString *xml, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_markup_vprintf_escaped(format, arguments);
-    va_end(arguments);
-    g_string_append(xml, text);
-}
-
 static void append_case(GString *xml, const gate *judged, const gate_case *one)
 {
     g_autofree char *moves = list_moves(judged, one, GATE_MOVED);
     g_autofree char *faults = list_moves(judged, one, GATE_WORSE);
-    append_escaped(xml, "    <testcase classname=\"%s\" name=\"%s\">", one->source, one->setting);
+    append_markup(xml, "    <testcase classname=\"%s\" name=\"%s\">", one->source, one->setting);
     if (one->outcome >= GATE_WORSE)
-        append_escaped(xml, "<failure type=\"%s\" message=\"%s\">%s</failure>",
-                       OUTCOME_NAMES[one->outcome], faults, moves);
+        append_markup(xml, "<failure type=\"%s\" message=\"%s\">%s</failure>",
+                      OUTCOME_NAMES[one->outcome], faults, moves);
     else if (*moves)
-        append_escaped(xml, "<system-out>%s</system-out>", moves);
+        append_markup(xml, "<system-out>%s</system-out>", moves);
     g_string_append(xml, "</testcase>\n");
 }
 
@@ -139,7 +130,7 @@ char *account_junit(const gate *judged)
         append_case(xml, judged, judged->cases->pdata[c]);
     g_string_append(xml, "    <system-out>");
     for (guint n = 0; n < judged->notes->len; n++)
-        append_escaped(xml, "%s\n", (const char *)judged->notes->pdata[n]);
+        append_markup(xml, "%s\n", (const char *)judged->notes->pdata[n]);
     return g_string_free(g_string_append(xml, "</system-out>\n  </testsuite>\n</testsuites>\n"),
                          FALSE);
 }

@@ -1,0 +1,158 @@
+/* crowdcut reproduce: the thesis's experiments, beside its figures. */
+#include <stdio.h>
+
+#include "harness/cli/options.h"
+#include "harness/cli/progress.h"
+#include "harness/reproduce/experiments.h"
+#include "harness/results/manifest.h"
+#include "harness/results/study_file.h"
+#include "harness/study/matrix.h"
+#include "harness/study/schedule.h"
+#include "partitioners/core/status.h"
+#include "reports/run_tables.h"
+#include "reports/thesis/published.h"
+#include "reports/thesis/reproduction.h"
+
+extern const command reproduce_command;
+
+enum { PART_REPLAY, PART_SYNC, PART_SCALING, PARTS };
+
+static crowdcut_status read_parts(const settings *settings, bool wanted[PARTS], crowdcut_error *err)
+{
+    static const char *const names[PARTS] = {"replay", "sync", "scaling"};
+    g_auto(GStrv) words = settings_words(settings, "part");
+    for (int part = 0; part < PARTS; part++)
+        wanted[part] = !*words;
+    for (char **word = words; *word; word++) {
+        int part = 0;
+        while (part < PARTS && !g_str_equal(g_strstrip(*word), names[part]))
+            part++;
+        if (part == PARTS)
+            return fail_unknown(err, "part", *word, names, PARTS);
+        wanted[part] = true;
+    }
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status plan_replays(study *study, crowdcut_error *err)
+{
+    for (int test = 0; test < THESIS_TESTS; test++)
+        g_ptr_array_add(study->settings->arguments, g_strdup(thesis_test_names[test]));
+    settings_set(study->settings, "partitioners", "thesis");
+    if (!settings_has(study->settings, "step"))
+        settings_set(study->settings, "step", "5");
+    settings_set(study->settings, "ranks", "2,4,8");
+    return matrix_fill(study, err);
+}
+
+static crowdcut_status plan(settings *settings, const folder *folder, study **out, GArray *trials,
+                            crowdcut_error *err)
+{
+    TRY(study_file_recall(&reproduce_command, folder, settings, err));
+    g_ptr_array_set_size(settings->arguments, 0);
+    if (!settings_has(settings, "seeds"))
+        settings_set(settings, "seeds", settings_has(settings, "quick") ? "3" : "10");
+    int64_t seeds = 0;
+    bool wanted[PARTS];
+    TRY(settings_integer(settings, "seeds", 1, SERIES_MAX_SEEDS, &seeds, err));
+    TRY(read_parts(settings, wanted, err));
+    TRY(study_create(settings, folder->work, out, err));
+    if (wanted[PART_REPLAY])
+        TRY(plan_replays(*out, err));
+    if (wanted[PART_SYNC])
+        TRY(experiments_plan_sync(settings, trials, err));
+    return wanted[PART_SCALING] ? experiments_plan_scaling(settings, trials, err) : CROWDCUT_OK;
+}
+
+/* The caller releases *text, which is for the terminal. */
+static crowdcut_status write_results(const study *study, const GArray *trials,
+                                     publish_options publishing, const char *folder, char **text,
+                                     crowdcut_error *err)
+{
+    const results replays = study_results(study);
+    g_autoptr(article) opening = publishing.opening = article_create();
+    g_autoptr(article) sections = publishing.sections = article_create();
+    TRY(reproduction_publish(&replays, trials, opening, sections, folder, err));
+    if (settings_has(study->settings, "agents") || settings_has(study->settings, "duration"))
+        article_add(opening, BLOCK_TEXT,
+                    "--agents or --duration has changed the experiments, so they are no longer "
+                    "the thesis's.");
+    g_autofree char *details = article_terminal(sections, terminal_has_colour());
+    g_autofree char *verdicts = article_terminal(opening, terminal_has_colour());
+    *text = g_strconcat(details, "\n", verdicts, NULL);
+    TRY(run_tables_write(&replays, folder, err));
+    return publish(&replays, &publishing, folder, err);
+}
+
+static crowdcut_status reproduce(settings *settings, pool *pool, size_t *failed_runs,
+                                 crowdcut_error *err)
+{
+    g_autoptr(folder) folder = NULL;
+    g_autoptr(study) study = NULL;
+    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(trial));
+    json_auto_t *manifest = NULL;
+    publish_options publishing;
+    TRY(folder_open(settings, &folder, err));
+    TRY(plan(settings, folder, &study, trials, err));
+    TRY(options_for_publishing(settings, &publishing, err));
+    TRY(manifest_create(&reproduce_command, study, folder, &manifest, err));
+    TRY(manifest_begin(manifest, study, folder, err));
+    if (folder->complete) {
+        printf("The reproduction in %s is complete.\n", folder->path);
+        return CROWDCUT_OK;
+    }
+
+    g_autofree char *label = g_strdup_printf("%u replays", study->runs->len);
+    g_autofree char *text = NULL;
+    TRY(schedule_study(study, pool, label, err));
+    pool_dismiss(pool);
+    TRY(experiments_run(settings, folder->work, trials, err));
+    TRY(write_results(study, trials, publishing, folder->staging, &text, err));
+    TRY(manifest_commit(manifest, study, folder, err));
+    printf("%s\nResults are in %s%s\n", text, folder->path,
+           publishing.plots ? "; open report.html there." : ".");
+    *failed_runs = study_report_failures(study);
+    return CROWDCUT_OK;
+}
+
+static exit_code lead(settings *settings, pool *pool)
+{
+    crowdcut_error err;
+    size_t failed_runs = 0;
+    const crowdcut_status status = reproduce(settings, pool, &failed_runs, &err);
+    return failed_runs > 0 ? EXIT_FAILED : command_finish(status, &err);
+}
+
+static exit_code run(settings *settings)
+{
+    return pool_run(settings, lead);
+}
+
+static const option_group reproduce_options = {
+    "Reproducing:",
+    (const option_spec[]){
+        {"part", .argument = "NAME,...", .help = "replay, sync or scaling (all three)",
+         .repeats = true},
+        {"quick", .help = "takes fewer seeds, and fewer and shorter live runs"},
+        {"seeds", .argument = "N", .help = "for each replay (10, or 3); live runs take up to 3"},
+        {"seed", .argument = "FIRST", .help = "the first random seed (1)"},
+        {"duration", .argument = "S", .help = "simulated seconds, in place of each part's own"},
+        {"agents", .argument = "N", .help = "the smallest crowd of each experiment"},
+        {"step", .argument = "S", .help = "simulated seconds in a row of steps.csv (5)"},
+        {"resume", .help = "finishes the interrupted reproduction in the results folder",
+         .incidental = true},
+        {0},
+    },
+};
+
+const command reproduce_command = {
+    .name = "reproduce",
+    .summary = "Repeats the experiments of Thiel's thesis, and tests its findings.",
+    .examples = "Under mpirun, the processes share the replays. The live runs start their own "
+                "ranks on this machine.\n\n"
+                "Examples:\n"
+                "  crowdcut reproduce --quick\n"
+                "  crowdcut reproduce --part replay --out thesis",
+    .options = {&reproduce_options, &output_options, &jobs_options},
+    .run = run,
+};

@@ -1,0 +1,136 @@
+#include "harness/reproduce/experiments.h"
+
+#include <stdio.h>
+
+#include "harness/cli/options.h"
+#include "harness/cli/progress.h"
+#include "harness/live/live.h"
+#include "partitioners/core/status.h"
+
+enum {
+    MOST_SEEDS = 3,
+    MOST_RANKS = 16,
+    SYNC_AGENTS = 50000,
+    STRONG_AGENTS = 80000,
+    WEAK_AGENTS = 5000 /* for each rank */
+};
+
+static const double FULL_DURATION_S = 20;
+static const double QUICK_DURATION_S = 1;
+
+/* `agents` is replaced by --agents, and then multiplied. */
+static crowdcut_status plan(const settings *settings, experiment which, int ranks, int64_t agents,
+                            int multiple, GArray *trials, crowdcut_error *err)
+{
+    source_options options;
+    int64_t seeds = 1;
+    TRY(options_for_source(settings, &options, err));
+    TRY(settings_integer(settings, "seeds", 1, SERIES_MAX_SEEDS, &seeds, err));
+    for (int64_t s = 0; s < MIN(seeds, MOST_SEEDS); s++) {
+        const trial planned = {which, ranks, (options.agents ? options.agents : agents) * multiple,
+                               .seed = options.seed + (uint64_t)s};
+        g_array_append_val(trials, planned);
+    }
+    return CROWDCUT_OK;
+}
+
+crowdcut_status experiments_plan_sync(const settings *settings, GArray *trials, crowdcut_error *err)
+{
+    static const int multiples[] = {1, 2, 4, 6, 10};
+    const size_t sizes = settings_has(settings, "quick") ? 2 : G_N_ELEMENTS(multiples);
+    for (int ranks = 2; ranks <= 8; ranks *= 2)
+        for (size_t size = 0; size < sizes; size++)
+            for (experiment kind = EXPERIMENT_PARTIAL; kind <= EXPERIMENT_FULL; kind++)
+                TRY(plan(settings, kind, ranks, SYNC_AGENTS, multiples[size], trials, err));
+    return CROWDCUT_OK;
+}
+
+crowdcut_status experiments_plan_scaling(const settings *settings, GArray *trials,
+                                         crowdcut_error *err)
+{
+    const bool quick = settings_has(settings, "quick");
+    for (int ranks = 1; ranks <= MOST_RANKS; ranks += quick ? ranks : 1) {
+        TRY(plan(settings, EXPERIMENT_STRONG, ranks, STRONG_AGENTS, 1, trials, err));
+        TRY(plan(settings, EXPERIMENT_WEAK, ranks, WEAK_AGENTS, ranks, trials, err));
+    }
+    return CROWDCUT_OK;
+}
+
+static void set_number(settings *settings, const char *name, double value)
+{
+    g_autofree char *text = g_strdup_printf("%.17g", value);
+    settings_set(settings, name, text);
+}
+
+static settings *settings_for(const settings *given, const trial *planned)
+{
+    const bool is_sync = planned->experiment <= EXPERIMENT_FULL;
+    const char *name = experiment_names[planned->experiment];
+    settings *live = settings_create("live");
+    live->argv = given->argv;
+    live->command_line = g_strdup(given->command_line);
+    g_ptr_array_add(live->arguments, g_strdup(is_sync ? "sync" : name));
+    settings_set(live, "partitioners", is_sync ? "kmeans" : "peschlow");
+    settings_set(live, "sync", is_sync ? name : "partial");
+    settings_set(live, "no-check", "");
+    settings_set(live, "no-plots", "");
+    set_number(live, "ranks", planned->ranks);
+    set_number(live, "agents", (double)planned->agents);
+    set_number(live, "seed", (double)planned->seed);
+    set_number(live, "duration", settings_has(given, "quick") ? QUICK_DURATION_S : FULL_DURATION_S);
+    if (settings_has(given, "duration"))
+        settings_set(live, "duration", settings_text(given, "duration"));
+    return live;
+}
+
+static crowdcut_status make(const settings *given, const char *work, trial *planned,
+                            crowdcut_error *err)
+{
+    g_autoptr(settings) live = settings_for(given, planned);
+    g_autoptr(live_outcome) outcome = NULL;
+    g_autofree char *place =
+        g_strdup_printf("the live run '%s' with %" G_GINT64_FORMAT " agents on %d ranks",
+                        experiment_names[planned->experiment], planned->agents, planned->ranks);
+    TRY(fail_within(err, live_run(live, work, &outcome, err), place));
+    planned->frames = outcome->frames;
+    planned->oversubscribed = outcome->oversubscribed;
+    trial_measure(planned, outcome->usage);
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status recall_or_make(const settings *given, const char *work, guint number,
+                                      trial *planned, crowdcut_error *err)
+{
+    g_autofree char *path = g_strdup_printf("%s/%u.trial", work, number);
+    g_autofree char *kept = NULL;
+    gsize size = 0;
+    if (g_file_get_contents(path, &kept, &size, NULL) && size == sizeof *planned) {
+        memcpy(planned, kept, size);
+        return CROWDCUT_OK;
+    }
+    TRY(make(given, work, planned, err));
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents(path, (const char *)planned, sizeof *planned, &error))
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", error->message);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status experiments_run(const settings *settings, const char *work, GArray *trials,
+                                crowdcut_error *err)
+{
+    g_autofree char *label = g_strdup_printf("%u live runs", trials->len);
+    progress shown = progress_start(label);
+    crowdcut_status status = CROWDCUT_OK;
+    for (guint t = 0; t < trials->len && status == CROWDCUT_OK; t++) {
+        /* Each run draws a bar of its own, which gets the line below. */
+        if (shown.on_terminal) {
+            progress_show(&shown, (double)t / trials->len);
+            fputs("\n", stderr);
+        }
+        status = recall_or_make(settings, work, t, &g_array_index(trials, trial, t), err);
+        if (shown.on_terminal)
+            fputs("\033[A", stderr);
+    }
+    progress_end(&shown);
+    return status;
+}

@@ -1,0 +1,34 @@
+#include "reports/thesis/reproduction.h"
+
+#include "partitioners/core/status.h"
+#include "reports/thesis/claims.h"
+#include "reports/thesis/partitioning.h"
+#include "reports/thesis/scalability.h"
+#include "reports/thesis/synchronisation.h"
+#include "reports/thesis/verdicts.h"
+
+crowdcut_status reproduction_publish(const results *replays, const GArray *trials, article *opening,
+                                     article *sections, const char *folder, crowdcut_error *err)
+{
+    g_autoptr(GPtrArray) findings = findings_create();
+    if (replays->run_count > 0) {
+        g_autoptr(summary) summed = summary_create(replays);
+        partitioning_describe(sections, summed);
+        claims_add(findings, summed);
+        TRY(partitioning_write_csv(summed, folder, err));
+    }
+    if (trials->len > 0) {
+        synchronisation_describe(sections, findings, trials);
+        scalability_describe(sections, findings, trials);
+        TRY(trials_write_csv(trials, folder, err));
+    }
+    for (guint f = 0; f < findings->len; f++)
+        finding_judge(findings->pdata[f]);
+    verdicts_tabulate(opening, findings);
+    verdicts_explain(sections, findings);
+    article_add(sections, BLOCK_NOTE,
+                "The thesis is Christian Thiel's \"Analyse von Partitionierungen und partieller "
+                "Synchronisation in stark verteilten multiagentenbasierten Fußgängersimulationen\" "
+                "(master's thesis, HAW Hamburg, 2013).");
+    return verdicts_write_csv(findings, folder, err);
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# crowdcut reproduce, on crowds small enough for a test.
+# shellcheck source=tests/support/script.sh
+source "$CROWDCUT_SOURCE_DIR/tests/support/script.sh"
+
+replay=(reproduce --part replay --agents 200 --duration 8 --seeds 2 --no-plots)
+expect_exit 0 "$CROWDCUT" "${replay[@]}" --out alone
+expect_output "Of 11 findings"
+expect_output "no longer the thesis's"
+expect_equal "$(csv_column alone/runs.csv status | grep -c ok)" $((5 * 5 * 3 * 2))
+
+# A cell is the mean of the runs on 8 ranks, in the thesis's unit, over the thesis's figure.
+expected=$(paste <(csv_column alone/runs.csv halo) <(tail -n +2 alone/runs.csv) |
+    awk '$2 ~ /^chaos,qhull,sectors,8,/ { sum += $1 } END { printf "%.6g", 0.4 * sum / 2 / 1833 }')
+expect_equal "$(awk -F, '/^chaos,qhull,updates,/ { printf "%.6g", $7 }' alone/thesis.csv)" "$expected"
+
+expect_exit 0 "$CROWDCUT" check alone
+expect_output "75 unchanged"
+
+expect_exit 0 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader \
+    --mca oob_tcp_if_include lo -n 3 "$CROWDCUT" "${replay[@]}" --out shared
+cmp alone/runs.csv shared/runs.csv
+cmp alone/findings.csv shared/findings.csv
+
+# Killed among the live runs, it keeps the finished ones and makes the rest.
+"$CROWDCUT" reproduce --quick --part sync,scaling --agents 500 --duration 0.4 --seeds 1 \
+    --out live >/dev/null &
+until [[ -e live/.unfinished/1.trial ]]; do
+    kill -0 $! || fail "it ended early"
+    sleep 0.05
+done
+kill -TERM $!
+wait $! && fail "it was not interrupted"
+cp live/.unfinished/{0,1}.trial # a mark that shows in live.csv unless the run is made again
+expect_exit 1 "$CROWDCUT" reproduce --quick --resume --out live
+expect_exit 0 "$CROWDCUT" reproduce --resume --out live
+expect_output "ms / K of shared work"
+expect_equal "$(wc -l <live/live.csv)" $((1 + 12 + 10))
+expect_equal "$(sed -n 2p live/live.csv)" "$(sed -n 3p live/live.csv)"
+for plot in sync-time sync-bytes {strong,weak}-scaling-phases scaling-{speed-up,efficiency}; do
+    [[ -s live/plots/$plot.svg ]] || fail "no plot $plot"
+done
+grep -q 'Partial synchronisation sends over 10× less' live/report.html || fail "no verdicts"
+
+expect_exit 2 "$CROWDCUT" reproduce --part scalling
+expect_output "scaling"

@@ -32,8 +32,6 @@ static const char *const MPI_DEFAULTS[][2] = {
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "self,vader"},
     {"OMPI_MCA_oob_tcp_if_include", "lo"},
-    /* Containers often forbid reading another process's memory. */
-    {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"},
     /* Costs little on an idle machine, and saves a thousandfold on a busy one. */
     {"OMPI_MCA_mpi_yield_when_idle", "1"},
     /* End at once, and without pages of text. */

@@ -187,7 +187,6 @@ void post_share(post *self, channel which)
     const phase working = self->phase;
     post_enter(self, PHASE_WAITING);
     MPI_Allgather(&own, 1, MPI_INT, counts, 1, MPI_INT, MPI_COMM_WORLD);
-    post_enter(self, working);
     for (int r = 0; r < self->ranks; r++) {
         offsets[r] = words(self->start[r]);
         self->start[r + 1] = self->start[r] + (size_t)counts[r] * WORD_SIZE;
@@ -196,6 +195,7 @@ void post_share(post *self, channel which)
     if (self->in.size > 0)
         MPI_Allgatherv(self->out[0].bytes, own, WORD, self->in.bytes, counts, offsets, WORD,
                        MPI_COMM_WORLD);
+    post_enter(self, working);
     count_sent(self, which, self->out[0].size, own > 0 ? self->ranks - 1 : 0);
     self->out[0].size = 0;
 }

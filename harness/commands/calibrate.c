@@ -124,6 +124,7 @@ static const option_group calibrate_options = {
         {"ranks", .argument = "K", .help = "how many (one for each core, from 2 to 8)"},
         {"partitioners", 'p', "NAME:KEY=VALUE", .help = "the one whose calls are priced (kmeans)"},
         {"plugin", .argument = "FILE.so", .help = "loads a partitioner", .names_files = true},
+        {"duration", .argument = "S", .help = "simulated seconds of each run (4)"},
         {"out", 'o', "FILE", .help = "for the profile (costs.json)"},
         {"force", .help = "replaces that file"},
         {0},

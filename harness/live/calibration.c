@@ -50,7 +50,6 @@ static const design TRIED[CALIBRATION_TRIALS] = {
 };
 
 enum { FITS = G_N_ELEMENTS(FITTED), REPEATS = 2, RUNS = FITS + REPEATS * CALIBRATION_TRIALS };
-static const char DURATION_S[] = "4";
 
 typedef struct bench {
     settings *settings;
@@ -205,7 +204,10 @@ crowdcut_status calibrate(const settings *settings, const char *work, calibratio
     bench self = {own, settings_text(settings, "partitioners"), work,
                   .bar = progress_start("calibrating")};
     TRY(size_crowd(settings, &self.usual_crowd, err));
-    settings_set(own, "duration", DURATION_S);
+    double duration_s = 0;
+    if (!settings_has(own, "duration"))
+        settings_set(own, "duration", "4");
+    TRY(settings_real(own, "duration", 0.4, 600, &duration_s, err));
     settings_set(own, "no-check", "");
     settings_set(own, "no-plots", "");
     const crowdcut_status status = measure(&self, out, err);

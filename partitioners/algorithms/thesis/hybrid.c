@@ -5,13 +5,15 @@
 #include "partitioners/algorithms/shared/talk.h"
 #include "partitioners/core/status.h"
 
-enum { MARGIN, SLACK, TOLERANCE, DETOUR };
+enum { MARGIN, SLACK, TOLERANCE, REACH, DETOUR };
 
 static const crowdcut_param hybrid_params[] = {
     [MARGIN] = {"margin", CROWDCUT_PARAM_REAL, 0.25, 0, 100, "0.1/0.25/1",
                 "fraction by which a sector must talk more to another rank than to its own"},
     [SLACK] = TALK_SLACK_PARAM,
     [TOLERANCE] = TALK_TOLERANCE_PARAM,
+    [REACH] = {"reach", CROWDCUT_PARAM_INTEGER, 8, 1, 1e7, NULL,
+               "empty sectors in a row that a light rank may cross in one call"},
     [DETOUR] = TRADE_DETOUR_PARAM,
     {0},
 };
@@ -20,17 +22,19 @@ static const crowdcut_param hybrid_params[] = {
 static const double LAST = 1e15;
 
 /* Queues a sector for the ranks that it touches, by the communication that a move would add. */
-static void offer(trade *self, int sector, int steps_taken)
+static void offer(trade *self, int sector, double empties_crossed)
 {
     const int rank = self->owner[sector];
     const bool is_empty = self->call->items.agents[sector] == 0;
+    if (is_empty && empties_crossed >= self->call->setup->params[REACH])
+        return;
     for (int e = self->neighbours.start[sector]; e < self->neighbours.start[sector + 1]; e++) {
         const int other = self->owner[self->neighbours.sector[e]];
         if (other == rank)
             continue;
         trade_listen(self, sector);
         const double added = (double)(self->talk[rank] - self->talk[other]);
-        trade_offer(self, rank, other, is_empty ? LAST + steps_taken : added, sector);
+        trade_offer(self, rank, other, is_empty ? LAST + empties_crossed : added, sector);
     }
 }
 
@@ -55,34 +59,40 @@ static void enlist_if_heavy(trade *self, heap *givers, int rank)
         heap_push(givers, &self->memory, -(double)self->load[rank], rank);
 }
 
+/* Passes on the route's first sector if it can, and offers what lay behind it. */
+static void give(trade *self, int giver, route *way)
+{
+    const keyed first = heap_pop(&way->offers);
+    const int sector = first.item;
+    if (self->load[way->partner] + self->call->items.load[sector] >= self->load[giver] ||
+        !trade_allows(self, sector, way->partner))
+        return;
+    trade_move(self, sector, way->partner);
+    for (int e = self->neighbours.start[sector]; e < self->neighbours.start[sector + 1]; e++)
+        if (self->owner[self->neighbours.sector[e]] == giver)
+            offer(self, self->neighbours.sector[e], first.key < LAST ? 0 : first.key - LAST + 1);
+}
+
 /* Parts stay connected, so the heaviest rank gives to its lightest neighbour. */
 static void level_load(trade *self)
 {
-    const crowdcut_items *items = &self->call->items;
     heap givers = {0};
     for (int r = 0; r < self->ranks; r++)
         enlist_if_heavy(self, &givers, r);
-    for (int s = 0; s < items->count; s++)
+    for (int s = 0; s < self->call->items.count; s++)
         offer(self, s, 0);
-    for (int steps = 1; givers.count > 0; steps++) {
+    while (givers.count > 0) {
         const keyed heaviest = heap_pop(&givers);
         const int giver = heaviest.item;
-        route *way =
-            -heaviest.key == (double)self->load[giver] ? neediest_route(self, giver) : NULL;
+        const int64_t load = self->load[giver];
+        const bool is_outdated = -heaviest.key != (double)load;
+        route *way = is_outdated ? NULL : neediest_route(self, giver);
         if (!way)
             continue;
-        const int sector = heap_pop(&way->offers).item;
-        if (self->load[way->partner] + items->load[sector] < self->load[giver] &&
-            trade_allows(self, sector, way->partner)) {
-            trade_move(self, sector, way->partner);
-            for (int e = self->neighbours.start[sector]; e < self->neighbours.start[sector + 1];
-                 e++)
-                if (self->owner[self->neighbours.sector[e]] == giver)
-                    offer(self, self->neighbours.sector[e], steps);
-            if (items->load[sector] > 0)
-                enlist_if_heavy(self, &givers, way->partner);
-        }
+        give(self, giver, way);
         enlist_if_heavy(self, &givers, giver);
+        if (self->load[giver] < load)
+            enlist_if_heavy(self, &givers, way->partner);
     }
 }
 

@@ -106,8 +106,10 @@ Test(peers, rcb_chooses_its_directions_again_once_the_crowd_has_grown)
 Test(peers, zoltan_can_be_destroyed_after_mpi_has_ended)
 {
     require("zoltan-rcb");
+    overlook_leaks(true); /* Zoltan's handle can no longer be freed then */
     g_autoptr(crowdcut_partitioner) p = partitioner_for("zoltan-rcb", 2, open_world(2, 1), 1);
     cr_assert_str_eq(picture_parts(p, "11"), "ab");
+    overlook_leaks(false);
     MPI_Finalize();
 }
 

@@ -1,10 +1,14 @@
 #include "tests/support/swarm.h"
 
-#include <mpi.h>
 #include <stdlib.h>
 
+#include "harness/mpi_session.h"
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/level.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 crowdcut_world open_world(int columns, int rows)
 {
@@ -101,20 +105,22 @@ char **every_builtin_choice(void)
     return (char **)g_ptr_array_free(choices, FALSE);
 }
 
-static void end_mpi(void)
+void overlook_leaks(bool from_now)
 {
-    int has_ended = 0;
-    MPI_Finalized(&has_ended);
-    if (!has_ended)
-        MPI_Finalize();
+#ifdef __SANITIZE_ADDRESS__
+    (from_now ? __lsan_disable : __lsan_enable)();
+#else
+    (void)from_now;
+#endif
 }
 
 void start_lone_mpi(void)
 {
-    g_setenv("OMPI_MCA_ess_singleton_isolated", "1", TRUE);
-    g_setenv("OMPI_MCA_pml", "ob1", TRUE);
-    g_setenv("OMPI_MCA_btl", "self", TRUE);
-    int provided = 0;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
-    atexit(end_mpi);
+    /* Open MPI leaks from modules that it unloads, which no suppression can name. */
+    overlook_leaks(true);
+    crowdcut_error err;
+    if (mpi_start(&err) != CROWDCUT_OK)
+        g_error("%s", err.message);
+    overlook_leaks(false);
+    atexit(mpi_stop);
 }

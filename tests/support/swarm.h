@@ -32,5 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(crowdcut_partitioner, crowdcut_partitioner_destroy
 /* Each built-in at each of its levels, as for -p. Free with g_strfreev. */
 char **every_builtin_choice(void);
 
+/* While on, the sanitizer takes no note of what this thread allocates. */
+void overlook_leaks(bool from_now);
+
 /* Starts MPI for this process alone, until it exits. */
 void start_lone_mpi(void);

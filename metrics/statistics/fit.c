@@ -41,16 +41,19 @@ static double fit_freely(const observation *seen, size_t count, unsigned terms, 
 }
 
 /* The bounded optimum is the free optimum of some subset of the terms, and there are few. */
-void fit_prices(const observation *seen, size_t count, unsigned terms, double price[FIT_MAX_TERMS])
+double fit_prices(const observation *seen, size_t count, unsigned terms,
+                  double price[FIT_MAX_TERMS])
 {
     memset(price, 0, FIT_MAX_TERMS * sizeof *price);
+    const double rounding = 1e-16; /* a further term must gain more than this */
     double least = INFINITY;
-    for (unsigned subset = terms; subset; subset = (subset - 1) & terms) {
+    for (unsigned subset = 1; subset <= terms; subset++) {
         double tried[FIT_MAX_TERMS] = {0};
-        const double error = fit_freely(seen, count, subset, tried);
-        if (error < least) {
+        const double error = subset & ~terms ? INFINITY : fit_freely(seen, count, subset, tried);
+        if (error < least - rounding) {
             least = error;
             memcpy(price, tried, sizeof tried);
         }
     }
+    return least;
 }

@@ -12,5 +12,7 @@ typedef struct observation {
 
 /* Finds the prices, none below 0, for which the sums of amount times price have the least squared
  * relative error. Only terms whose bit is set in `terms` get one; the others get 0, as do those
- * that the data cannot tell. Observations that measured nothing are left out. */
-void fit_prices(const observation *seen, size_t count, unsigned terms, double price[FIT_MAX_TERMS]);
+ * that the data cannot tell. Observations that measured nothing are left out. Gives that error,
+ * summed, or infinity if nothing fits. */
+double fit_prices(const observation *seen, size_t count, unsigned terms,
+                  double price[FIT_MAX_TERMS]);

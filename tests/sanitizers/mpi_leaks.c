@@ -1,0 +1,11 @@
+/* Open MPI's start leaks from modules that it later unloads, which no suppression can name. */
+#include <mpi.h>
+#include <sanitizer/lsan_interface.h>
+
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
+{
+    __lsan_disable();
+    const int status = PMPI_Init_thread(argc, argv, required, provided);
+    __lsan_enable();
+    return status;
+}

@@ -1,0 +1,5 @@
+if(CROWDCUT_SANITIZE)
+  foreach(program crowdcut crowdcut_lossy)
+    target_sources(${program} PRIVATE "${CMAKE_CURRENT_LIST_DIR}/mpi_leaks.c")
+  endforeach()
+endif()

@@ -41,9 +41,9 @@ static void tabulate(article *page, const GArray *points)
 /* A rank count has a colour, and a kind a dash. */
 static figure *plot(const GArray *points, int measure, const char *name, const char *y_label)
 {
-    chart *lines =
-        chart_begin(&(chart_options){CHART_POINTS, name, "partial and full synchronisation",
-                                     "agents (thousands)", y_label, .log_y = true});
+    chart *lines = chart_begin(
+        &(chart_options){CHART_POINTS, name, "partial and full synchronisation",
+                         "agents (thousands)", y_label, .log_y = measure == TRIAL_MEGABYTES});
     for (guint kind = 0; kind < KINDS; kind++)
         for (guint p = kind, colour = 0; p < points->len; p += KINDS) {
             const trial_point *point = trial_point_at(points, p);

@@ -72,8 +72,8 @@ void trials_explain(article *page, const GArray *points)
                 first->clock == CLOCK_OF_WALL
                     ? "Times are the slowest rank's wall time."
                     : "Some had more ranks than this machine has cores, so all times are the "
-                      "busiest rank's processor time. That leaves out waiting and a network's "
-                      "delay.");
+                      "busiest rank's processor time. That leaves out most waiting, and a "
+                      "network's delay.");
 }
 
 static void write_header(csv_writer *csv)

@@ -1,0 +1,26 @@
+/* The outlook at level agents. */
+#pragma once
+
+#include "partitioners/algorithms/lookahead/motion.h"
+
+/* An agent's place and heading. Those that are close in both share a parcel. */
+typedef struct spot {
+    float at[4];
+    float load;
+    int item;
+} spot;
+
+/* Starts as {0}. */
+typedef struct agent_forecast {
+    motion motion;
+    VECTOR(spot) spots; /* parcel after parcel */
+} agent_forecast;
+
+/* Adds parcels to an empty outlook. No parcel spans two owners. */
+void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int *owner,
+                     outlook *ahead);
+
+/* Gives each agent its parcel's first rank, and remembers the rest for the next plan. */
+void agents_adopt(agent_forecast *self, const outlook *ahead, int *owner);
+
+void agents_release(agent_forecast *self);

@@ -61,7 +61,8 @@ static void ask_for_ranks(crowdcut_partitioner *partitioner, int tick, int *want
     for (int i = 0; i < count; i++)
         id[i] = mine[i].id, x[i] = mine[i].x, y[i] = mine[i].y;
     MPI_Gather(&count, 1, MPI_INT, counts, 1, MPI_INT, 0, MPI_COMM_WORLD);
-    const crowdcut_agents agents = {(size_t)lay_out(counts, starts), id, x, y, NULL};
+    const crowdcut_agents agents = {
+        .count = (size_t)lay_out(counts, starts), .id = id, .x = x, .y = y};
     const bool is_root = my_rank == 0;
     MPI_Gatherv(is_root ? MPI_IN_PLACE : id, count, MPI_UINT64_T, id, counts, starts, MPI_UINT64_T,
                 0, MPI_COMM_WORLD);

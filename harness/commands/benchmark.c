@@ -1,0 +1,127 @@
+/* crowdcut benchmark: one partitioner against the best of its tuned peers. */
+#include <stdio.h>
+
+#include "harness/benchmark/scoreboard.h"
+#include "harness/cli/options.h"
+#include "harness/cli/progress.h"
+#include "harness/results/manifest.h"
+#include "partitioners/core/status.h"
+#include "reports/thesis/published.h"
+
+extern const command benchmark_command;
+
+static void set_defaults(settings *settings)
+{
+    static const char *const DEFAULTS[][2] = {
+        {"subject", "lookahead"}, {"against", "all"}, {"ranks", "8,32"}, {"seeds", "3"}};
+    for (size_t d = 0; d < G_N_ELEMENTS(DEFAULTS); d++)
+        if (!settings_has(settings, DEFAULTS[d][0]))
+            settings_set(settings, DEFAULTS[d][0], DEFAULTS[d][1]);
+    guint at = 0;
+    GPtrArray *sources = settings->arguments;
+    if (g_ptr_array_find_with_equal_func(sources, "thesis", g_str_equal, &at))
+        g_ptr_array_remove_index(sources, at);
+    else if (sources->len > 0)
+        return;
+    for (int test = 0; test < THESIS_TESTS; test++)
+        g_ptr_array_insert(sources, (int)at + test, g_strdup(thesis_test_names[test]));
+}
+
+/* All are set up before any is played, so that a fault in the last shows at once. */
+static crowdcut_status set_up(const settings *settings, const folder *folder, GPtrArray *matches,
+                              crowdcut_error *err)
+{
+    for (guint s = 0; s < settings->arguments->len; s++) {
+        g_autofree char *journal = g_strdup_printf("%s/source-%u", folder->work, s);
+        match *added = NULL;
+        const crowdcut_status status =
+            match_create(settings, settings->arguments->pdata[s], journal, &added, err);
+        g_ptr_array_add(matches, added);
+        TRY(status);
+        settings_locate(settings, added->name); /* for the manifest's list of inputs */
+    }
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status benchmark(settings *settings, pool *pool, size_t *failed_runs,
+                                 crowdcut_error *err)
+{
+    g_autoptr(folder) folder = NULL;
+    g_autoptr(study) whole = NULL; /* without runs, which are the matches' */
+    g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_destroy);
+    json_auto_t *manifest = NULL;
+    set_defaults(settings);
+    TRY(folder_open(settings, &folder, err));
+    TRY(study_create(settings, folder->work, &whole, err));
+    TRY(set_up(settings, folder, matches, err));
+    TRY(manifest_create(&benchmark_command, whole, folder, &manifest, err));
+    for (guint m = 0; m < matches->len; m++) {
+        json_array_append_new(json_object_get(manifest, "sources"),
+                              document_text(settings->arguments->pdata[m]));
+        TRY(match_play(matches->pdata[m], pool, err));
+    }
+    pool_dismiss(pool);
+
+    g_autoptr(article) tables = article_create();
+    scoreboard_write(matches, tables);
+    g_autofree char *text = article_terminal(tables, terminal_has_colour());
+    const results none = study_results(whole);
+    TRY(scoreboard_save(matches, folder->staging, err));
+    TRY(publish(&none, &(publish_options){.opening = tables}, folder->staging, err));
+    TRY(manifest_commit(manifest, whole, folder, err));
+    printf("%s\nResults are in %s.\n", text, folder->path);
+    for (guint m = 0; m < matches->len; m++) {
+        const match *played = matches->pdata[m];
+        for (int profile = 0; profile < played->profiles; profile++)
+            *failed_runs += study_report_failures(played->studies[profile]);
+    }
+    return CROWDCUT_OK;
+}
+
+static exit_code lead(settings *settings, pool *pool)
+{
+    crowdcut_error err;
+    size_t failed_runs = 0;
+    const crowdcut_status status = benchmark(settings, pool, &failed_runs, &err);
+    return failed_runs > 0 ? EXIT_FAILED : command_finish(status, &err);
+}
+
+static exit_code run(settings *settings)
+{
+    return pool_run(settings, lead);
+}
+
+static const option_group benchmark_options = {
+    "Benchmark:",
+    (const option_spec[]){
+        {"subject", 'p', "NAME:KEY=VALUE", .help = "the partitioner under test (lookahead)"},
+        {"against", .argument = "NAME,...", .help = "its peers, as for compare's -p (all)",
+         .repeats = true},
+        {"plugin", .argument = "FILE.so", .help = "loads a partitioner", .repeats = true,
+         .names_files = true},
+        {"ranks", .argument = "K,...", .help = "rank counts (8,32)", .repeats = true},
+        {"seeds", .argument = "N", .help = "for the subject and the leading peers (3)"},
+        {"costs", .argument = "COSTS", .help = "one profile, as for compare (walksim and heavy)",
+         .names_files = true},
+        {"out", 'o', "DIR", "the results folder", .incidental = true},
+        {"force", .help = "replaces the results in that folder", .incidental = true},
+        {0},
+    },
+};
+
+const command benchmark_command = {
+    .name = "benchmark",
+    .arguments = "[SOURCE[:OPTION=VALUE...]...]",
+    .summary = "Tests one partitioner against the best of its tuned peers.",
+    .examples =
+        "The source `thesis`, the default, stands for the five scenarios. An option after a "
+        "colon holds for that source alone. Each peer runs at four intervals, and the "
+        "leaders at further ones until neither neighbour is better. A scenario takes some "
+        "minutes.\n\n"
+        "Examples:\n"
+        "  crowdcut benchmark thesis run.xml.gz:sector-size=25:view=20\n"
+        "  crowdcut benchmark station --plugin mine.so -p mine --seeds 1",
+    .max_arguments = SIZE_MAX,
+    .options = {&benchmark_options, &movement_options, &trace_options, &jobs_options},
+    .run = run,
+};

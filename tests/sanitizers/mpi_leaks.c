@@ -9,3 +9,10 @@ int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
     __lsan_enable();
     return status;
 }
+
+/* Checks now, in place of at exit, while what MPI's own threads hold is still reachable. */
+int MPI_Finalize(void)
+{
+    __lsan_do_leak_check();
+    return PMPI_Finalize();
+}

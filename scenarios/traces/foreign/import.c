@@ -16,7 +16,7 @@ typedef struct format {
 
 static const format FORMATS[] = {
     {"jupedsim", "\\ASQLite format 3", read_jupedsim},
-    {"lammps", "(?im)^(\\xef\\xbb\\xbf)? *ITEM: ", read_lammps},
+    {"lammps", "(?im)^(\\xef\\xbb\\xbf)? *ITEM: (TIME|UNITS)", read_lammps},
     {"sumo", "\\A(\\xef\\xbb\\xbf)?\\s*<", read_sumo},
     {"csv", NULL, read_table},
     {"eth", NULL, read_table},

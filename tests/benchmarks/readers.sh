@@ -11,30 +11,31 @@ trap 'rm -rf "$scratch"' EXIT
 
 best() { for _ in 1 2 3; do "$@"; done | sort -g | head -n 1; }
 
-# Prints seconds and peak kB for the whole program, which also sorts, checks and writes a .trace.
+# Prints seconds, CPU seconds and peak kB for the whole program, which also sorts, checks and writes a .trace.
 import() {
     /usr/bin/python3 -I -S -c 'import os, sys, time
 start = time.perf_counter()
 child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=[
     (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)])
 _, status, usage = os.wait4(child, 0)
-print(time.perf_counter() - start, usage.ru_maxrss)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 sys.exit(status != 0)' "$crowdcut" info "$scratch/walk.csv" "$@"
 }
 
 # The same for read_csv alone, without starting Python.
 pandas() {
     /usr/bin/python3 -c 'import pandas, resource, sys, time
-start = time.perf_counter()
+start, cpu = time.perf_counter(), time.process_time()
 pandas.read_csv(sys.argv[1])
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)' \
+print(time.perf_counter() - start, time.process_time() - cpu,
+      resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)' \
         "$scratch/walk.csv"
 }
 
 show() {
     awk -v name="$1" -v rows="$rows" -v peer="${peer%% *}" '{
         printf "%-22s %7.2f ns a row %6.1fx pandas", name, $1 / rows * 1e9, peer / $1
-        print (NF > 1 ? sprintf(" %6.0f MB", $2 / 1024) : "") }' <<<"$2"
+        print (NF > 1 ? sprintf(" %7.2f ns of CPU %6.0f MB", $2 / rows * 1e9, $3 / 1024) : "") }' <<<"$2"
 }
 
 "$bench" make "$rows" >"$scratch/walk.csv"

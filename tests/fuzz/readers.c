@@ -1,6 +1,5 @@
 /* A libFuzzer target for every reader of traces. The variable FUZZ_FORMAT chooses one: a
  * --format, "assignments" or "trace". readers.sh builds and runs it. */
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "scenarios/traces/formats/formats.h"
@@ -60,8 +59,8 @@ static void read_ranks(const char *path, const source_options *options)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *format = getenv("FUZZ_FORMAT");
-    const int descriptor = memfd_create("input", 0);
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", descriptor);
+    g_autofree char *path = NULL;
+    const int descriptor = g_file_open_tmp(NULL, &path, NULL);
     const source_options options = {.format = format, .allow_truncated = size % 2};
     if (!g_strcmp0(format, "trace"))
         wrap_in_chunks(path, data, size);
@@ -69,5 +68,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
     (!g_strcmp0(format, "assignments") ? read_ranks : replay)(path, &options);
     close(descriptor);
+    unlink(path);
     return 0;
 }

@@ -50,7 +50,7 @@ done
 
 for reader in "${readers[@]}"; do
     FUZZ_FORMAT=$reader tests/fuzz_readers "corpus/$reader" -max_total_time="$seconds" -timeout=20 \
-        -max_len=4096 -artifact_prefix="$reader-" >"$reader.log" 2>&1 || {
+        -max_len=4096 -len_control=0 -artifact_prefix="$reader-" >"$reader.log" 2>&1 || {
         tail -n 60 "$reader.log"
         exit 1
     }

@@ -7,7 +7,7 @@ expect_exit 0 cmake -S "$CROWDCUT_SOURCE_DIR" -B build -DCMAKE_BUILD_TYPE=Plain 
     -DCROWDCUT_SCOTCH=OFF -DCROWDCUT_ZOLTAN=OFF
 expect_output 'Leaving out ZOLTAN, which needs libtrilinos-zoltan-dev'
 expect_exit 0 cmake --build build --parallel 2
-expect_equal "$(ldd build/libcrowdcut.so | grep -oE 'lib(metis|mpi|scotch|trilinos)')" libmetis
+expect_equal "$(ldd build/libcrowdcut.so | grep -oE 'lib(metis|mpi|scotch|trilinos)' | uniq)" libmetis
 
 compare=(build/crowdcut compare groups --duration 1 --no-plots)
 expect_exit 0 "${compare[@]}" -p all --out all

@@ -4,6 +4,7 @@
 #include "scenarios/crowd/crowd.h"
 
 enum { HOLDS = 1, WANTS = 2 };
+enum { PUBLISHING_BLOCK = 1024 };
 
 typedef struct announcement {
     int sector, flags;
@@ -79,9 +80,9 @@ void directory_destroy(directory *self)
     g_free(self);
 }
 
-enum { BLOCK = 9 };
+enum { PLACES = 9 };
 
-/* One of the block of cells round a sector, itself included. CROWDCUT_NONE if that is no sector. */
+/* One of the cells round a sector, itself included. CROWDCUT_NONE if that is no sector. */
 static int sector_round(const grid *grid, int sector, int place)
 {
     const int cell = grid->sectors.cell[sector];
@@ -92,7 +93,7 @@ static int sector_round(const grid *grid, int sector, int place)
 void directory_note_handover(directory *self, int sector)
 {
     touch(self, sector);
-    for (int place = 0; self->sync == SYNC_NEIGHBOURS && place < BLOCK; place++)
+    for (int place = 0; self->sync == SYNC_NEIGHBOURS && place < PLACES; place++)
         touch(self, sector_round(self->grid, sector, place));
 }
 
@@ -136,7 +137,7 @@ static bool wants(const directory *self, int sector)
         return false;
     if (self->sync == SYNC_PARTIAL)
         return self->entries[sector].seers > 0;
-    for (int place = 0; self->sync == SYNC_NEIGHBOURS && place < BLOCK; place++)
+    for (int place = 0; self->sync == SYNC_NEIGHBOURS && place < PLACES; place++)
         if (holds(self, sector_round(self->grid, sector, place)))
             return true;
     return self->sync == SYNC_FULL;
@@ -209,19 +210,23 @@ static void update_subscriptions(directory *self)
     }
 }
 
-static void publish(const directory *self, const tracked_frame *tracked)
+static void publish(const directory *self, const tracked_frame *tracked, size_t first)
 {
-    const frame own = *tracked->frame;
-    const int *subscribers = self->subscribers;
-    const int *sector = tracked->sector;
-    for (size_t i = 0; i < own.count; i++) {
-        if (subscribers[sector[i]] == 0)
-            continue;
-        const entry *wanted = &self->entries[sector[i]];
-        for (int o = 0; o < wanted->other_count; o++)
-            if (wanted->others[o].flags & WANTS)
-                PARCEL_ADD(&self->post->out[wanted->others[o].rank], crowd_position, own.x[i],
-                           own.y[i]);
+    /* Agents in order of id stand anywhere, so a branch on their sector would be mispredicted. */
+    const size_t end = MIN(first + PUBLISHING_BLOCK, tracked->frame->count);
+    size_t wanted[PUBLISHING_BLOCK];
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        wanted[count] = i;
+        count += self->subscribers[tracked->sector[i]] > 0;
+    }
+    for (const size_t *i = wanted; i < wanted + count; i++) {
+        const crowd_position position = {tracked->frame->x[*i], tracked->frame->y[*i]};
+        const entry *sector = &self->entries[tracked->sector[*i]];
+        for (int o = 0; o < sector->other_count; o++)
+            if (sector->others[o].flags & WANTS)
+                PARCEL_ADD(&self->post->out[sector->others[o].rank], crowd_position, position.x,
+                           position.y);
     }
 }
 
@@ -230,7 +235,8 @@ void directory_synchronise(directory *self, const tracked_frame *tracked, parcel
 {
     post *post = self->post;
     update_subscriptions(self);
-    publish(self, tracked);
+    for (size_t first = 0; first < tracked->frame->count; first += PUBLISHING_BLOCK)
+        publish(self, tracked, first);
     post_exchange(post, CHANNEL_HALO, self->sends_to, self->receives_from);
     counts->halo = (int64_t)(post->in.size / sizeof(crowd_position));
     counts->subscribed = self->subscribed;

@@ -115,7 +115,8 @@ static crowdcut_status migrate(engine *self, const call_outcome *call, int64_t *
     post_enter(&self->post, PHASE_MIGRATION);
     for (size_t h = 0; h < call->handover_count; h++)
         directory_note_handover(self->directory, call->handovers[h].sector);
-    return holding_migrate(&self->held, owner ? owner : call->rank, owner != NULL, migrations, err);
+    const destinations where = {owner ? owner : call->rank, owner != NULL, call->called};
+    return holding_migrate(&self->held, where, migrations, err);
 }
 
 /* Sort-last: each rank draws its own share, and a reduction lays the images over each other. */

@@ -67,15 +67,31 @@ static char *ballast_of(const holding *self, size_t agent)
     return self->ballast.bytes + (size_t)self->tracked.slot[agent] * self->ballast_size;
 }
 
-/* Gives how many leave. */
-static size_t pack_leavers(holding *self, const int *rank, bool by_sector, int64_t *migrations)
+static int rank_of(const tracked_frame *tracked, destinations where, size_t agent)
 {
-    const int *sector = self->tracked.sector;
-    const size_t held = self->tracked.frame->count;
+    return where.rank[where.by_sector ? (size_t)tracked->sector[agent] : agent];
+}
+
+/* Spares most frames the pass over all agents. */
+static bool may_anybody_leave(const holding *self, destinations where)
+{
+    for (size_t c = 0; !where.renewed && c < self->tracked.change_count; c++) {
+        const int sector = self->tracked.changes[c].to;
+        if (sector != CROWDCUT_NONE && where.rank[sector] != self->post->rank)
+            return true;
+    }
+    return where.renewed;
+}
+
+/* Gives how many leave. */
+static size_t pack_leavers(holding *self, destinations where, int64_t *migrations)
+{
+    const tracked_frame tracked = self->tracked;
+    const size_t suspects = may_anybody_leave(self, where) ? tracked.frame->count : 0;
     const int here = self->post->rank;
     self->leavers.size = self->records.size = 0;
-    for (size_t i = 0; i < held; i++)
-        if (rank[by_sector ? (size_t)sector[i] : i] != here)
+    for (size_t i = 0; i < suspects; i++)
+        if (rank_of(&tracked, where, i) != here)
             PARCEL_ADD(&self->leavers, size_t, i);
     const size_t *leavers = (const void *)self->leavers.bytes;
     const size_t count = self->leavers.size / sizeof *leavers;
@@ -87,7 +103,7 @@ static size_t pack_leavers(holding *self, const int *rank, bool by_sector, int64
     self->mover->take(self->mover, leavers, count, records);
     for (size_t n = 0; n < count; n++) {
         const size_t i = leavers[n];
-        parcel *to = &self->post->out[rank[by_sector ? (size_t)sector[i] : i]];
+        parcel *to = &self->post->out[rank_of(&tracked, where, i)];
         memcpy(parcel_extend(to, size), records + n * size, size);
         memcpy(parcel_extend(to, self->ballast_size), ballast_of(self, i), self->ballast_size);
         *migrations += !holding_is_newcomer(self, i);
@@ -122,12 +138,12 @@ static void stow_ballast(const holding *self, const parcel *in)
     }
 }
 
-crowdcut_status holding_migrate(holding *self, const int *rank, bool by_sector, int64_t *migrations,
+crowdcut_status holding_migrate(holding *self, destinations where, int64_t *migrations,
                                 crowdcut_error *err)
 {
     post *post = self->post;
     const bool first = self->tracked.frame->index == 0;
-    const size_t leavers = pack_leavers(self, rank, by_sector, migrations);
+    const size_t leavers = pack_leavers(self, where, migrations);
     post_surprise(post, first ? CHANNEL_PARTITIONING : CHANNEL_MIGRATION);
     if (leavers == 0 && post->in.size == 0)
         return CROWDCUT_OK;

@@ -37,7 +37,13 @@ static inline bool holding_is_newcomer(const holding *self, size_t agent)
     return born_in[self->tracked.slot[agent]] == self->tracked.frame->index;
 }
 
-/* Collective. Sends each agent to its rank: agent i to rank[i], or with `by_sector` to the entry
- * for its sector. Counts those that left and were no newcomers. */
-crowdcut_status holding_migrate(holding *self, const int *rank, bool by_sector, int64_t *migrations,
+/* Where the agents belong. */
+typedef struct destinations {
+    const int *rank; /* for each agent, or for each sector */
+    bool by_sector;
+    bool renewed; /* since the frame before */
+} destinations;
+
+/* Collective. Sends each agent to its rank, and counts those that left and were no newcomers. */
+crowdcut_status holding_migrate(holding *self, destinations where, int64_t *migrations,
                                 crowdcut_error *err);

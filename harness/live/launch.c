@@ -16,7 +16,7 @@
 #include "plots/file.h"
 #include "scenarios/traces/files.h"
 
-enum { POLL_US = 5000 };
+enum { POLL_US = 5000, MOST_CROWDED_RANKS = 128 };
 
 static const char JOB[] = "job", FAILURE[] = "failure", MESSAGES[] = "messages";
 
@@ -38,6 +38,10 @@ static const char *const MPI_DEFAULTS[][2] = {
     {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
     {"OMPI_MCA_opal_signal", ""},
 };
+
+/* A killed mpirun leaves its files in these, so they are ours to remove. */
+static const char *const MPI_FOLDERS[] = {"OMPI_MCA_btl_vader_backing_directory",
+                                          "OMPI_MCA_orte_tmpdir_base"};
 
 exit_code launched_main(const char *folder)
 {
@@ -67,12 +71,14 @@ static void set_apart(G_GNUC_UNUSED void *unused)
     signal(SIGTTOU, SIG_IGN);
 }
 
-static crowdcut_status start_mpirun(const char *folder, int ranks, int messages, GPid *pid,
-                                    crowdcut_error *err)
+static crowdcut_status start_mpirun(const char *folder, const char *shared, int ranks, int messages,
+                                    GPid *pid, crowdcut_error *err)
 {
     g_auto(GStrv) environment = mpi_unlaunched_environment();
     for (size_t i = 0; i < G_N_ELEMENTS(MPI_DEFAULTS); i++)
         environment = g_environ_setenv(environment, MPI_DEFAULTS[i][0], MPI_DEFAULTS[i][1], FALSE);
+    for (size_t i = 0; shared && i < G_N_ELEMENTS(MPI_FOLDERS); i++)
+        environment = g_environ_setenv(environment, MPI_FOLDERS[i], shared, FALSE);
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *count = g_strdup_printf("%d", ranks);
     g_autofree char *host = g_strdup_printf("localhost:%d", ranks);
@@ -150,6 +156,12 @@ static crowdcut_status explain(int wait_status, const char *folder, const char *
 crowdcut_status launch_job(GBytes *packed_job, const char *folder, int ranks, int64_t frames,
                            crowdcut_error *err)
 {
+    const int most_ranks = MAX(MOST_CROWDED_RANKS, (int)g_get_num_processors());
+    if (ranks > most_ranks)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--ranks is %d, and live starts at most %d processes on this machine; "
+                             "run it under mpirun on more machines, or replay with compare",
+                             ranks, most_ranks);
     g_autofree char *job_path = g_build_filename(folder, JOB, NULL);
     g_autofree char *messages_path = g_build_filename(folder, MESSAGES, NULL);
     TRY(file_write(job_path, g_bytes_get_data(packed_job, NULL), g_bytes_get_size(packed_job),
@@ -159,11 +171,15 @@ crowdcut_status launch_job(GBytes *packed_job, const char *folder, int ranks, in
         return fail_write(messages_path, err);
 
     interrupt_defer();
+    char pattern[] = "/dev/shm/crowdcut-XXXXXX";
+    const char *shared = g_mkdtemp(pattern);
     GPid pid = 0;
-    const crowdcut_status started = start_mpirun(folder, ranks, messages, &pid, err);
+    const crowdcut_status started = start_mpirun(folder, shared, ranks, messages, &pid, err);
     close(messages);
     const double log_size = (double)frames * ranks * (double)sizeof(log_row);
     const int wait_status = started == CROWDCUT_OK ? await_mpirun(pid, folder, log_size) : 0;
+    if (shared)
+        remove_tree(shared);
     if (interrupt_deliver())
         return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "interrupted");
     TRY(started);

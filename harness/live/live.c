@@ -1,9 +1,12 @@
 #include "harness/live/live.h"
 
+#include <unistd.h>
+
 #include "harness/catalogue.h"
 #include "harness/live/job.h"
 #include "harness/live/launch.h"
 #include "harness/live/pictures.h"
+#include "harness/mpi_session.h"
 #include "harness/results/folder.h"
 #include "harness/study/matrix.h"
 #include "partitioners/core/status.h"
@@ -11,6 +14,20 @@
 #include "scenarios/traces/files.h"
 
 static const char DEFAULT_PARTITIONER[] = "kmeans";
+
+/* Ranks that a launcher has spread over machines may well have room. */
+static crowdcut_status check_memory(const live_outcome *self, crowdcut_error *err)
+{
+    const double agents = (double)study_source_at(self->study, 0)->peak_agents;
+    const double needed_gb = agents * (double)self->terms.agent_bytes / 1e9;
+    const double machine_gb = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 1e9;
+    if (needed_gb <= machine_gb || mpi_launched_size() > 0)
+        return CROWDCUT_OK;
+    return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                         "the agents would take %.0f GB, and this machine has %.0f; lower "
+                         "--agent-bytes or --agents",
+                         needed_gb, machine_gb);
+}
 
 static crowdcut_status plan(live_outcome *self, crowdcut_error *err)
 {
@@ -31,6 +48,7 @@ static crowdcut_status plan(live_outcome *self, crowdcut_error *err)
     self->run = study_run_at(self->study, 0);
     self->frames = study_source_result_at(self->study, 0)->frames;
     TRY(live_terms_read(settings, self->frames, &self->terms, err));
+    TRY(check_memory(self, err));
     return self->terms.pictures
                ? picture_prepare_folder(self->terms.pictures, settings_has(settings, "force"), err)
                : CROWDCUT_OK;

@@ -63,6 +63,10 @@ for level in sectors agents; do
     expect_equal "$(metric halo) $(total halo_messages)" "$((600 * 3)) $((100 * 4 * 3))"
 done
 
+# Two halves of 50 by 50 sectors: the neighbours are one line of them, whoever stands there.
+agree groups --duration 1 -p static --ranks 2 --sync neighbours
+expect_equal "$(metric subscribed)" 50
+
 # Groups that never meet have nothing to say to each other.
 agree groups --duration 4 -p kmeans:level=agents --ranks 2
 expect_equal "$(total halo_messages)" 0
@@ -96,7 +100,7 @@ expect_output "not checked"
 expect_output "wall times mean little"
 
 refuses() {
-    expect_exit 2 "$CROWDCUT" live groups --ranks 2 --out refused "${@:2}"
+    expect_exit 2 "$CROWDCUT" live groups --out refused "${@:2}"
     expect_output "$1"
     [[ ! -e refused ]] || fail "a folder was left by ${*:2}"
 }
@@ -105,3 +109,5 @@ refuses "reaches past the neighbours" --sync neighbours --view 11
 refuses "wherever it can walk" --world 0,0,100,100
 refuses "neighbours" --sync neighbors
 refuses "ask for 2" -p kmeans,metis
+refuses "at most" --ranks 4096
+refuses "lower --agent-bytes" --agents 1000000 --agent-bytes 16000000

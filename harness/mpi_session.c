@@ -33,7 +33,7 @@ crowdcut_status mpi_start(crowdcut_error *err)
         g_setenv("OMPI_MCA_opal_signal", "", FALSE);
     }
     int provided = 0;
-    if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS)
+    if (MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided) != MPI_SUCCESS)
         return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot start MPI");
     return CROWDCUT_OK;
 }

@@ -17,6 +17,7 @@ crowdcut_status job_unpack(GBytes *packed, job *out, crowdcut_error *err)
     TRY(options_for_source(settings, &out->options, err));
     out->choice.every = run->every;
     out->options.ranks = run->ranks;
+    out->options.threads = 1; /* a rank has one core */
     return CROWDCUT_OK;
 }
 

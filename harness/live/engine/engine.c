@@ -28,7 +28,6 @@ static crowdcut_status open_world(engine *self, crowdcut_error *err)
     /* The job says how many frames there are, which spares the ranks a pass over a trace. */
     source_options options = self->job->options;
     options.duration_s = 0;
-    options.threads = 1;
     TRY(source_open(self->job->batch.source, &options, &self->source, err));
     TRY(grid_create(&self->source->info.world, self->source->info.scale, &self->grid, err));
     if (self->job->terms.sync == SYNC_NEIGHBOURS &&
@@ -48,10 +47,8 @@ static crowdcut_status open_mover(engine *self, crowdcut_error *err)
         self->held.mover = mover_for_trace(self->source, &self->post, &self->homes);
         return CROWDCUT_OK;
     }
-    source_options options = self->job->options;
-    options.threads = 1;
-    return mover_for_crowd(self->job->batch.source, &options, info, self->post.rank, &self->homes,
-                           &self->held.mover, err);
+    return mover_for_crowd(self->job->batch.source, &self->job->options, info, self->post.rank,
+                           &self->homes, &self->held.mover, err);
 }
 
 static crowdcut_status set_up(engine *self, crowdcut_error *err)

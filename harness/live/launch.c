@@ -117,7 +117,7 @@ static int await_mpirun(GPid pid, const char *folder, double log_size)
         if (interrupt_is_pending() && !told_to_end)
             told_to_end = kill(pid, SIGTERM) == 0;
         struct stat log;
-        if (progress_is_due(&bar) && stat(log_path, &log) == 0) {
+        if (log_size > 0 && progress_is_due(&bar) && stat(log_path, &log) == 0) {
             bar.label = (double)log.st_size < log_size ? "live" : "live, checking";
             progress_show(&bar, (double)log.st_size / log_size);
         }

@@ -6,7 +6,7 @@
 #define LAUNCHED_OPTION "launched"
 
 /* Runs a job whose journal is `folder`, and waits for it. A signal that would end this process
- * ends the ranks first. */
+ * ends the ranks first. Given the job's frame count, or else 0, it shows progress. */
 crowdcut_status launch_job(GBytes *packed_job, const char *folder, int ranks, int64_t frames,
                            crowdcut_error *err);
 

@@ -100,7 +100,7 @@ crowdcut_status live_run(const settings *settings, const char *work, live_outcom
 {
     g_autoptr(GBytes) job = NULL;
     TRY(live_prepare(settings, work, out, &job, err));
-    TRY(launch_job(job, (*out)->scratch, (*out)->run->ranks, (*out)->frames, err));
+    TRY(launch_job(job, (*out)->scratch, (*out)->run->ranks, 0, err));
     return live_collect(*out, err);
 }
 

@@ -1,4 +1,4 @@
-/* crowdcut record: writes any source as a .trace or as CSV. */
+/* crowdcut record: writes any source as a .trace or as CSV, or its walls as WKT. */
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
@@ -36,53 +36,86 @@ static crowdcut_status start_draft(const char *path, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-static void report(const source_info *info, const char *path, bool as_csv)
+static crowdcut_status write_trace(source *from, const char *path, crowdcut_error *err)
+{
+    return trace_write(from, NULL, path, err);
+}
+
+static void report_trace(const source_info *info, const char *path)
+{
+    printf("Wrote %" G_GINT64_FORMAT " frames to %s\n", info->frames, path);
+}
+
+static void report_csv(const source_info *info, const char *path)
 {
     const crowdcut_world *world = &info->world;
-    for (const char *const *note = info->notes; *note; note++)
-        printf("note: %s\n", *note);
-    printf("Wrote %" G_GINT64_FORMAT " frames to %s\n", info->frames, path);
-    if (!as_csv)
-        return;
-    printf("CSV keeps no walls, clock or empty frames. Replay it with --world %.12g,%.12g,%.12g,"
-           "%.12g --sector-size %g --view %g",
+    report_trace(info, path);
+    if (info->ground)
+        puts("CSV keeps no walls. Record them with -o walls.wkt, and add --geometry walls.wkt.");
+    printf("CSV keeps no clock or empty frames. Replay it with --world %.15g,%.15g,%.15g,%.15g "
+           "--sector-size %.15g --view %.15g",
            world->x0, world->y0, world->x1, world->y1, world->sector_size, world->view);
     if (world->periodic_x || world->periodic_y)
         printf(" --periodic %s%s", world->periodic_x ? "x" : "", world->periodic_y ? "y" : "");
     if (!isnan(info->frame_dt_s))
-        printf(" --frame-dt %g", info->frame_dt_s);
+        printf(" --frame-dt %.15g", info->frame_dt_s);
     if (info->ticks_per_frame != 1)
-        printf(" --ticks-per-frame %g", info->ticks_per_frame);
+        printf(" --ticks-per-frame %.15g", info->ticks_per_frame);
     putchar('\n');
 }
 
-static crowdcut_status write_source(const settings *settings, const char *path, bool as_csv,
+static void report_walls(const source_info *info, const char *path)
+{
+    (void)info;
+    printf("Wrote the walkable area to %s\n", path);
+}
+
+typedef struct output {
+    const char *ending;
+    crowdcut_status (*write)(source *from, const char *path, crowdcut_error *err);
+    void (*report)(const source_info *info, const char *path);
+} output;
+
+static const output *output_for(const char *path)
+{
+    static const output outputs[] = {{".trace", write_trace, report_trace},
+                                     {".csv", export_csv, report_csv},
+                                     {".wkt", export_walls, report_walls}};
+    g_autofree char *lower = g_ascii_strdown(path ? path : "", -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
+        if (g_str_has_suffix(lower, outputs[i].ending))
+            return &outputs[i];
+    return NULL;
+}
+
+static crowdcut_status write_source(const settings *settings, const char *path, const output *as,
                                     crowdcut_error *err)
 {
     source_options options;
     TRY(options_for_source(settings, &options, err));
     g_autoptr(source) from = NULL;
     TRY(source_open_once(settings->arguments->pdata[0], &options, &from, err));
-    TRY(as_csv ? export_csv(from, draft, err) : trace_write(from, NULL, draft, err));
+    TRY(as->write(from, draft, err));
     if (rename(draft, path) != 0)
         return fail_write(path, err);
-    report(&from->info, path, as_csv);
+    for (const char *const *note = from->info.notes; *note; note++)
+        printf("note: %s\n", *note);
+    as->report(&from->info, path);
     return CROWDCUT_OK;
 }
 
 static crowdcut_status record(const settings *settings, crowdcut_error *err)
 {
     const char *path = settings_text(settings, "out");
-    g_autofree char *lower = g_ascii_strdown(path ? path : "", -1);
-    const bool as_csv = g_str_has_suffix(lower, ".csv");
-    if (!as_csv && !g_str_has_suffix(lower, ".trace"))
+    const output *as = output_for(path);
+    if (!as)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "give the file to write as -o NAME.trace or -o NAME.csv");
+                             "give the file to write as -o NAME.trace, NAME.csv or NAME.wkt");
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !settings_has(settings, "force"))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "%s exists; choose another name, or replace it with --force", path);
     TRY(start_draft(path, err));
-    const crowdcut_status status = write_source(settings, path, as_csv, err);
+    const crowdcut_status status = write_source(settings, path, as, err);
     unlink(draft);
     return status;
 }
@@ -96,7 +129,8 @@ static exit_code run(settings *settings)
 static const option_group record_options = {
     "Output:",
     (const option_spec[]){
-        {"out", 'o', "FILE", .help = "NAME.trace, or NAME.csv for frame,id,x,y"},
+        {"out", 'o', "FILE",
+         .help = "NAME.trace, NAME.csv for frame,id,x,y, or NAME.wkt for the walls"},
         {"force", .help = "replaces that file"},
         {0},
     },

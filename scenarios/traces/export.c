@@ -111,3 +111,14 @@ crowdcut_status export_csv(source *from, const char *path, crowdcut_error *err)
     TRY(close_written(file, path, err));
     return status;
 }
+
+crowdcut_status export_walls(source *from, const char *path, crowdcut_error *err)
+{
+    if (!from->info.ground)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "this source has no walls");
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return fail_write(path, err);
+    fprintf(file, "%s\n", ground_wkt(from->info.ground));
+    return close_written(file, path, err);
+}

@@ -10,3 +10,6 @@ crowdcut_status export_csv(source *from, const char *path, crowdcut_error *err);
 /* Appends a cell, and returns `row`. Text that a spreadsheet would take for a formula gets an
  * apostrophe in front. */
 GString *csv_append_text(GString *row, const char *text);
+
+/* Writes the walkable area as WKT, for --geometry. */
+crowdcut_status export_walls(source *from, const char *path, crowdcut_error *err);

@@ -58,6 +58,12 @@ static void assume_lengths(source_info *info, GPtrArray *notes)
 /* A periodic axis ends at round numbers close to the positions, since it wraps there. */
 static void cover(double min, double max, double size, bool periodic, double *start, double *end)
 {
+    /* Whole positions from 0 to 49 are the cells of a grid 50 wide. */
+    if (periodic && min == floor(min) && max == floor(max) && fmod(max - min, 5) != 0) {
+        *start = min;
+        *end = max + 1;
+        return;
+    }
     const double step = periodic && max > min ? round_length((max - min) / 50) : size;
     const double first = floor(min / step + 1e-9);
     const double last = periodic ? ceil(max / step - 1e-9) : floor(max / step + 1e-9) + 1;
@@ -74,6 +80,20 @@ static void assume_box(source_info *info, GPtrArray *notes)
     g_ptr_array_add(notes, g_strdup_printf("the world %.12g,%.12g,%.12g,%.12g is drawn round the "
                                            "positions; --world sets it",
                                            world->x0, world->y0, world->x1, world->y1));
+}
+
+static void note_strays(const source_info *info, GPtrArray *notes)
+{
+    const crowdcut_world *world = &info->world;
+    const extent *box = info->reach;
+    const double beyond_x = fmax(world->x0 - box->xmin, box->xmax - world->x1);
+    const double beyond_y = fmax(world->y0 - box->ymin, box->ymax - world->y1);
+    const double beyond = fmax(world->periodic_x ? 0 : beyond_x, world->periodic_y ? 0 : beyond_y);
+    if (beyond > world->sector_size)
+        g_ptr_array_add(notes,
+                        g_strdup_printf("positions lie up to %g outside the world, and count "
+                                        "in the nearest sector; check its place and unit",
+                                        beyond));
 }
 
 static crowdcut_status set_periodic(crowdcut_world *world, const char *axes, crowdcut_error *err)
@@ -114,5 +134,7 @@ crowdcut_status world_settle(source_info *info, const source_options *options, G
         assume_lengths(info, notes);
     if (info->box_assumed)
         assume_box(info, notes);
+    else if (info->reach)
+        note_strays(info, notes);
     return crowdcut_world_measure(world, &(int){0}, &(int){0}, err);
 }

@@ -49,6 +49,8 @@ for packer in cat gzip zstd xz; do
         expect_equal "$(facts - <packed)" "$(facts station.csv)"
     done
 done
+tr , '\t' <station.csv | iconv -t UTF-16 >unicode.txt
+expect_equal "$(facts unicode.txt)" "$(facts station.csv)"
 gzip <station.csv >packed
 head -c $(($(stat -c %s packed) * 9 / 10)) packed >cut.gz
 expect_exit 1 "$CROWDCUT" info cut.gz
@@ -88,6 +90,13 @@ replay() {
 # A .trace replays to its scenario's numbers.
 replay live station --agents 200 --duration 2 -p kmeans,metis >expected
 replay recorded station.trace -p kmeans,metis >found
+cmp expected found
+
+# So does a CSV, with its walls and the options that `record` prints.
+expect_exit 0 "$CROWDCUT" record station -o walls.wkt
+expect_exit 0 "$CROWDCUT" record station.trace -o station.csv --force
+read -ra printed < <(sed -n 's/.*Replay it with //p' output)
+replay table station.csv "${printed[@]}" --geometry walls.wkt -p kmeans,metis >found
 cmp expected found
 
 # `given` reproduces a run from its assignments, text ids and all.

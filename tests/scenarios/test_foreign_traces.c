@@ -75,6 +75,9 @@ Test(foreign_traces, a_table_reads_the_same_however_it_was_saved)
         {"\xef\xbb\xbf"
          "FRAME;Id;X;Y\r\n0;1;1,5;-2\r\n\r\n0;2;30;4\r\n1;1;1,75;-2\r\n;;;\r\n",
          CLEAN},
+        {HEAD "0,1,1.5,-2\n1,1,1.75,-2\n\xef\xbb\xbf" HEAD "0,2,30,4\n", CLEAN},
+        {"[step],who,xcor,ycor\n0,1,1.5,-2\n0,2,30,4\n1,1,1.75,-2\n", CLEAN},
+        {"cycle;name;location\n0;1;{1.5,-2,0.0}\n0;2;{30,4,0.0}\n1;1;{1.75,-2,0.0}\n", CLEAN},
         {"frame,id,x,y\r0,1,1.5,-2\r0,2,30,4\r1,1,1.75,-2\r", CLEAN},
         {"Run 3 of 12 on 5 nodes\nSaved,2024,10,5,noon\n\n" HEAD
          "0,1,1.5,-2\n0,2,30,4\n1,1,1.75,-2\n",
@@ -122,9 +125,23 @@ Test(foreign_traces, each_program_is_known_by_its_content)
          "No;Y;SimSec;X\n4;2;0.5;1\n4;3;1;1\n",
          "csv-viswalk [0s 4@1,2][0.5s 4@1,3] world"},
         {"Step,AgentID,Wealth,Where\n0,1,5,\"(1, 2)\"\n", "csv-mesa [1@1,2] world"},
+        {"Step,AgentID,Where\n0,1,\n1,1,\"(1, 2)\"\n", "csv-mesa [][1@1,2] world"},
+        {"$VISION\n$PEDESTRIAN:SIMSEC;NO;COORDCENT\n0.5;4;1 2 0\n", "csv-viswalk [0s 4@1,2] world"},
         {"time,pedID,posX,posY\n0,3,1,2\n0.5,3,2,2\n", "csv-crowdit [0s 3@1,2][0.5s 3@2,2] world"},
         {"timeStep pedestrianId x y\n1 3 1 2\n2 3 2 2\n",
          "vadere-trajectories [3@1,2][3@2,2] world"});
+}
+
+#define WALK "# id frame x y z\n1 0 100 0 170\n1 1 200 0 170\n"
+
+Test(foreign_traces, comments_give_the_rate_and_the_unit)
+{
+    CHECK({"# filmed at 50 fps\n# framerate: 25\n" WALK, "[0.04s 1@200,0]"},
+          {"# filmed at 50 fps\n" WALK, "[0.02s 1@200,0]"},
+          {"# framerate: 30000/1001 fps\n" WALK, "[0.0333666667s 1@200,0]"},
+          {"# all values in cm\n" WALK, "[1@2,0]"},
+          {"# position of the head, height in cm\n" WALK, "[1@200,0]"},
+          {"# id frame x/cm y/cm\n1 0 200 0\n", "[1@2,0]", {.columns = "id,frame,x,y"}});
 }
 
 Test(foreign_traces, ids_and_positions_stay_exact)
@@ -148,6 +165,8 @@ Test(foreign_traces, ticks_follow_the_median_interval)
     CHECK(
         {"t,id,x,y\n0.1,1,0,0\n0.2,1,0,0\n0.3,1,0,0\n0.55,1,0,0\n",
          "[0s 1@0,0][0.1s 1@0,0][0.2s 1@0,0][0.45s 2.5t 1@0,0]"},
+        {"t,id,x,y\n0.3,1,0,0\n0.30000000000000004,2,1,1\n", "csv [0s 1@0,0 2@1,1] world"},
+        {"timestep,id,x,y\n0,1,0,0\n0.5,1,0,0\n", "csv [1@0,0][1@0,0] world"},
         {"frame,t,id,x,y\n0,0,1,0,0\n1,1,1,0,0\n2,2,1,0,0\n3,5,1,0,0\n", "[2s 1@0,0][5s 3t 1@0,0]"},
         {"time_ms,id,x,y\n1700000000000,1,0,0\n1700000000040,1,0,0\n", "[0s 1@0,0][0.04s 1@0,0]"},
         {"time,id,x,y\n2024-02-29T23:59:59,1,0,0\n2024-03-01 00:00:01,1,0,0\n", "[2s 1@0,0]"},
@@ -167,6 +186,7 @@ Test(foreign_traces, the_world_covers_the_positions)
 {
     CHECK({HEAD "0,1,-3,12\n0,2,20,15\n", "world -10,10,30,20 ;", {.sector_size = 10}},
           {HEAD "0,1,0.01,0.2\n0,2,99.9,59.7\n", "world 0,0,100,60 xy;", {.periodic = "xy"}},
+          {HEAD "0,1,0,0\n0,2,9,100\n", "[1@0,0 2@9,0] world 0,0,10,100 xy;", {.periodic = "xy"}},
           {HEAD "0,1,-1,-1\n0,2,10,25\n",
            "[1@9,-1 2@0,25] world 0,0,10,10 x;",
            {.periodic = "x", .has_world = true, .world = {0, 0, 10, 10}}});
@@ -189,6 +209,7 @@ Test(foreign_traces, footsteps_are_interpolated_and_never_extrapolated)
     "ITEM: TIMESTEP\n" #step "\nITEM: NUMBER OF ATOMS\n" #count "\nITEM: BOX BOUNDS " box          \
     "ITEM: ATOMS " columns "\n"
 #define BOX(flags) flags "\n-10 10\n0 4\n-1 1\n"
+#define AT_STEP(step, x) SNAPSHOT(step, 1, BOX("ff ff pp"), "id x y") "1 " #x " 1\n"
 
 Test(foreign_traces, lammps_boxes_and_columns)
 {
@@ -204,6 +225,23 @@ Test(foreign_traces, lammps_boxes_and_columns)
         {SNAPSHOT(0, 1, BOX("pp ss pp"), "id x y") "1 5 1\n" SNAPSHOT(
              20, 1, "pp ss pp\n-20 20\n0 9\n-1 1\n", "id x y") "1 10 8\n",
          "[20t 1@5,1][20t 1@5,8] world -10,0,10,9 x;"},
+        {SNAPSHOT(0, 1, "abc origin pp pp pp\n6 8 0 1\n-4 3 0 2\n0 0 1 0\n",
+                  "id x y") "1 3.2 6.6\n",
+         "[1@6,3] world 1,2,11,7 xy; the periodic box is tilted"},
+        {SNAPSHOT(0, 1, "abc origin ff ff pp\n6 8 0 1\n-4 3 0 2\n0 0 1 0\n",
+                  "id xs ys") "1 0.5 0.2\n",
+         "[1@3.2,6.6] world -3,2,7,13 ;"},
+        {SNAPSHOT(0, 1, "xy xz yz pp pp pp\n0 12 0\n0 9 2\n0 4 1\n", "id x y z") "1 6 4.5 2\n",
+         "[1@5,4] world 0,0,10,8 xy;"},
+        {SNAPSHOT(0, 1, "xy xz yz pp pp pp\n0 12 0\n0 9 2\n0 4 1\n", "id x y"), "need z too"},
+        {SNAPSHOT(0, 1, "pp pp pp\n0 9\n0 9\n0 0\n", "id xs ys") "1 0.5 0\n", "[1@4.5,0]"},
+        {AT_STEP(0, 1) AT_STEP(5, 2) AT_STEP(5, 2) AT_STEP(10, 3),
+         "[5t 1@1,1][5t 1@2,1][5t 1@3,1] world -10,0,10,4 ; left out 1 snapshot"},
+        {AT_STEP(0, 1) AT_STEP(0, 2) AT_STEP(0, 3), "2 of 3 snapshots are duplicates"},
+        {AT_STEP(0, 1) SNAPSHOT(0, 1, BOX("ff ff pp"), "id x y") "2 3 1\n", "[1@1,1 2@3,1] world"},
+        {AT_STEP(0, 1) AT_STEP(10, 3) AT_STEP(5, 2),
+         "[5t 1@2,1][5t 1@3,1] world -10,0,10,4 ; the steps go back"},
+        {AT_STEP(0, 1) AT_STEP(5, 2) AT_STEP(0, 3), "a file that holds several runs"},
         {"My run\n\n" SNAPSHOT(0, 1, BOX("PP FF PP"), "ID X Y") "1 3 1\n",
          "[1@3,1] world -10,0,10,4 x;"},
         {SNAPSHOT(0, 2, BOX("ff ff ff"), "id x y z") "1 0 1 0\n2 1 1 0.5\n", "the dump is 3-D"},
@@ -219,7 +257,7 @@ Test(foreign_traces, lammps_boxes_and_columns)
         {SNAPSHOT(0, 99999999999, BOX("pp pp pp"), "id x y"),
          "line 4: the number of atoms is 99999999999"},
         {SNAPSHOT(0, 1, "pp pp pp\n0 1e300\n0 1\n0 1\n", "id x y"),
-         "line 5: the box runs from 0 to 1e+300"});
+         "line 5: the box runs from 0 to 1e+300 in x"});
 }
 
 #define RIDER                                                                                      \
@@ -240,6 +278,14 @@ Test(foreign_traces, sumo_kinds_clocks_and_degrees)
         {"<!-- <configuration><fcd-output.geo value=\"true\"/> -->" DEGREES,
          "sumo-fcd-geo [0s 1@0,0 2@558,1114.123]"},
         {DEGREES, "give --unit deg or --unit m"}, {DEGREES, "2@558,1114.123]", {.unit = "deg"}},
+        {"<!-- <configuration><fcd-output.geo value=\"true\"/> --><fcd-export><timestep time='0'>"
+         "<person id='1' x='1' y='2'/><person id='2' x='80' y='2'/></timestep></fcd-export>",
+         "sumo-fcd [0s 1@1,2 2@80,2]"},
+        {"timestep_time;vehicle_id;vehicle_x;vehicle_y;person_id;person_x;person_y\n"
+         "0;0;1;2;;;\n1;;;;;;\n2;;;;0;3;4\n",
+         "csv-sumo [0s vehicle:0@1,2w4][1s ][2s person:0@3,4w1] world",
+         {.weight = "vehicle=4"}},
+        {"timestep_time;person_id;person_x;person_y\n0;a;13.518111;52.425002\n", "give --unit deg"},
         {"<!DOCTYPE a [<!ENTITY b 'c'>]><fcd-export/>",
          "line 1: XML entity declarations are refused"},
         {"<net/>", "starts with <net>"},
@@ -285,9 +331,17 @@ Test(foreign_traces, faults_and_doubts_are_named)
           {"# id frame x pos y pos z pos\n1 0 1 2 3\n", "--columns"},
           {"0 0 0 0\n0 1 1 0\n1 0 0 1\n1 1 1 1\n",
            "does not settle their order; give it with --columns"},
+          {"0 1 0 0\n0 2 0.1 0\n10 1 5 0\n10 2 5.1 0\n20 1 10 0\n20 2 10.1 0\n",
+           "does not settle their order"},
+          {"t,id,x,y\n23:59:58,1,0,0\n23:59:59,1,1,0\n00:00:00,1,2,0\n00:00:01,1,3,0\n",
+           "one gap between frames is 86397 times the median"},
+          {"t,id,lon,lat\n0,1,179.9,10\n1,1,-179.9,10\n", "across the date line"},
+          {HEAD "0,1,0,0\n0,2,900,0\n",
+           "positions lie up to 891 outside the world",
+           {.has_world = true, .world = {0, 0, 9, 9}}},
           {"\xff\xfe"
            "frame",
-           "UTF-16"});
+           "the UTF-16 text is truncated"});
 }
 
 /* Large enough for several threads, blocks and sorted runs. */

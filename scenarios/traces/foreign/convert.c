@@ -6,6 +6,9 @@
 #include "scenarios/traces/native/trace.h"
 #include "scenarios/traces/tally.h"
 
+/* A gap of this many median intervals may well outweigh all other frames. */
+static const double ODD_GAP = 1000;
+
 typedef struct converter {
     source base;
     reading *from;
@@ -13,6 +16,7 @@ typedef struct converter {
     source_facts facts;
     trace_clock clock;
     double first_stamp, last_stamp;
+    double longest;   /* interval through which an agent stayed */
     int64_t breaks;   /* frames whose agents are all others than in the frame before */
     GTree *intervals; /* how often each occurs; a steady clock has few, however many frames */
     GArray *rows;
@@ -109,8 +113,13 @@ static void settle_clock(converter *self)
         from->stamps_per_second = median / asked;
     else if (from->clock_assumed)
         reading_note(from, "times are taken as seconds; --frame-dt overrules that");
+    if (self->longest > ODD_GAP * median)
+        reading_note(from,
+                     "one gap between frames is %.0f times the median, and counts for as many "
+                     "frames; check the times, and give clock times past midnight a date",
+                     self->longest / median);
     info->frame_dt_s = median / from->stamps_per_second;
-    info->ticks_per_frame = from->stamps == STAMP_STEP ? median : 1;
+    info->ticks_per_frame = from->stamps == STAMP_STEP && median == floor(median) ? median : 1;
     self->clock = (trace_clock){1 / from->stamps_per_second, median / info->ticks_per_frame};
 }
 
@@ -152,6 +161,7 @@ static crowdcut_status converter_next(source *base, const frame **out, crowdcut_
         const double interval = interval_between(self->last_stamp, stamp);
         count_interval(self->intervals, interval);
         next->ticks = anyone_stays(next, self->rows) ? interval : 0;
+        self->longest = fmax(self->longest, next->ticks);
         self->breaks += next->ticks == 0 && next->count > 0 && self->rows->len > 0;
         next->time_s = interval_between(self->first_stamp, stamp);
     }

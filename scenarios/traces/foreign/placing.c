@@ -19,6 +19,11 @@ static crowdcut_status project(reading *from, placing *out, crowdcut_error *err)
                              "x from %g to %g and y from %g to %g are no longitudes and latitudes; "
                              "give the unit with --unit",
                              box.xmin, box.xmax, box.ymin, box.ymax);
+    if (box.xmax - box.xmin > 180)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "longitudes from %g to %g are too far apart for a flat map; across "
+                             "the date line, count them from 0 to 360",
+                             box.xmin, box.xmax);
     const double radius = 6378137;
     const double eccentricity_squared = 6.69437999014e-3;
     const double radian = G_PI / 180;

@@ -131,11 +131,12 @@ static crowdcut_status fail_duplicate(const reading *self, const row *a, const r
 {
     static const char *const places[] = {"in frame", "at step", "at time"};
     g_autofree char *id = reading_spell_id(self, a->id);
-    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                         "duplicate id %s %s %.15g, on %ss %" PRId64 " and %" PRId64
-                         "; remove one, or give each agent its own id",
-                         id, places[self->stamps], a->stamp, self->line_word, MIN(a->line, b->line),
-                         MAX(a->line, b->line));
+    return crowdcut_fail(
+        err, CROWDCUT_ERR_INPUT,
+        "duplicate id %s %s %.15g, on %ss %" PRId64 " and %" PRId64
+        "; remove one, give each agent its own id, or split a file that holds several runs",
+        id, places[self->stamps], a->stamp, self->line_word, MIN(a->line, b->line),
+        MAX(a->line, b->line));
 }
 
 crowdcut_status reading_take_frame(reading *self, GArray *rows, double *stamp, crowdcut_error *err)

@@ -118,9 +118,11 @@ static crowdcut_status look_ahead(spool *self, run *from, crowdcut_error *err)
 static crowdcut_status take_from(spool *self, run *from, double stamp, GArray *rows,
                                  crowdcut_error *err)
 {
-    while (from->stamp == stamp) {
+    /* Agents that each add up their own time differ in its last digits. */
+    const double last = stamp + fmin(1e-12 * fabs(stamp), 1e-6);
+    while (from->stamp <= last) {
         const size_t first = from->taken;
-        while (from->taken < from->count && from->rows[from->taken].stamp == stamp)
+        while (from->taken < from->count && from->rows[from->taken].stamp <= last)
             from->taken++;
         g_array_append_vals(rows, from->rows + first, (guint)(from->taken - first));
         if (rows->len > FRAME_MAX_AGENTS)

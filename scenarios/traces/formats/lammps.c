@@ -20,11 +20,12 @@ typedef struct dump {
     lammps_box box;
 
     /* The whole ones. */
-    int64_t snapshots;
+    int64_t snapshots, repeats;
+    uint64_t last_atom; /* one of the last snapshot */
     lammps_box first_box;
     extent bounds;
-    double first_step, first_time, first_z, time_per_step, seconds_per_time;
-    bool is_3d, is_mapped;
+    double first_step, last_step, first_time, first_z, time_per_step, seconds_per_time;
+    bool is_3d, is_mapped, goes_back;
 } dump;
 
 /* The next line that is not blank, trimmed. A line without an end counts as the input's end. */
@@ -67,10 +68,9 @@ static crowdcut_status read_box(dump *self, const char *written_flags, crowdcut_
 {
     g_autofree char *flags = g_ascii_strdown(written_flags, -1);
     g_autofree char *place = g_strdup_printf("line %" PRId64, self->from->input.line);
-    const int width = strstr(flags, "abc") ? 0 : strstr(flags, "xy") ? 3 : 2;
-    double values[3][3] = {0};
-    for (int axis = 0; axis < 3 && width > 0; axis++)
-        TRY(take_numbers(self, width, values[axis], err));
+    double values[3][4] = {0};
+    for (int axis = 0; axis < 3; axis++)
+        TRY(take_numbers(self, lammps_box_width(flags), values[axis], err));
     self->has_box = true;
     return self->ended ? CROWDCUT_OK
                        : fail_within(err, lammps_box_make(flags, values, &self->box, err), place);
@@ -94,12 +94,6 @@ static crowdcut_status read_units(dump *self, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-static int column_of(const cells *names, const char *axis, const char *suffix)
-{
-    g_autofree char *name = g_strconcat(axis, suffix, NULL);
-    return names_find(names, name);
-}
-
 static crowdcut_status map_columns(dump *self, const char *header, crowdcut_error *err)
 {
     static const char *const suffixes[] = {"", "u", "s", "su"};
@@ -111,9 +105,9 @@ static crowdcut_status map_columns(dump *self, const char *header, crowdcut_erro
     table->column[ROLE_ID] = names_find(names, "id");
     table->column[ROLE_RANK] = names_find(names, "proc");
     for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && !layout_has(table, ROLE_X); i++) {
-        table->column[ROLE_X] = column_of(names, "x", suffixes[i]);
-        table->column[ROLE_Y] = column_of(names, "y", suffixes[i]);
-        table->column[ROLE_Z] = column_of(names, "z", suffixes[i]);
+        table->column[ROLE_X] = names_find_joined(names, "x", suffixes[i]);
+        table->column[ROLE_Y] = names_find_joined(names, "y", suffixes[i]);
+        table->column[ROLE_Z] = names_find_joined(names, "z", suffixes[i]);
         self->scaled = suffixes[i][0] == 's';
     }
     TRY(names_override(self->from->options->columns, names, table, err));
@@ -127,6 +121,11 @@ static crowdcut_status map_columns(dump *self, const char *header, crowdcut_erro
     if (isnan(self->step + self->count) || !self->has_box)
         return fail_at_line(err, self->from->input.line,
                             "TIMESTEP, NUMBER OF ATOMS and BOX BOUNDS must come before the atoms");
+    if (self->box.leans && !layout_has(table, ROLE_Z))
+        return fail_at_line(err, self->from->input.line,
+                            "the box is tilted in z, so the columns '%.60s' need z too; add it to "
+                            "the dump command",
+                            header);
     self->from->has_ranks |= layout_has(table, ROLE_RANK);
     self->from->has_weights |= layout_has(table, ROLE_WEIGHT);
     return CROWDCUT_OK;
@@ -138,27 +137,24 @@ static void place_atom(dump *self, row *atom, extent *as_read)
     const lammps_box *box = &self->box;
     const lammps_box *first = &self->first_box;
     const bool has_z = layout_has(&self->parser.layout, ROLE_Z);
-    double point[3] = {atom->x, atom->y, has_z ? self->parser.z : self->scaled ? 0 : box->low[2]};
-    self->first_z = isnan(self->first_z) ? point[2] : self->first_z;
-    self->is_3d |= has_z && point[2] != self->first_z;
-    if (self->scaled)
-        lammps_box_to_lengths(box, point);
-    atom->x = point[0];
-    atom->y = point[1];
+    const double read[3] = {atom->x, atom->y, has_z ? self->parser.z : 0};
+    self->first_z = isnan(self->first_z) ? read[2] : self->first_z;
+    self->is_3d |= read[2] != self->first_z;
+    if (self->scaled) {
+        atom->x = lammps_box_length(box, read, 0);
+        atom->y = lammps_box_length(box, read, 1);
+    }
     extent_add(as_read, atom->x, atom->y);
 
-    const bool upright = box->tilted && (first->periodic_x || first->periodic_y);
-    double *coordinates[] = {&atom->x, &atom->y};
-    bool converted = false;
+    const bool upright = box->tilted && (first->periodic[0] || first->periodic[1]);
     for (int axis = 0; axis < 2; axis++) {
         const bool changed =
             box->low[axis] != first->low[axis] || box->length[axis] != first->length[axis];
-        if (!upright && !(changed && (axis ? first->periodic_y : first->periodic_x)))
+        if (!upright && !(changed && first->periodic[axis]))
             continue;
-        if (!converted)
-            lammps_box_to_fractions(box, point);
-        converted = self->is_mapped = true;
-        *coordinates[axis] = first->low[axis] + point[axis] * first->length[axis];
+        const double fraction = self->scaled ? read[axis] : lammps_box_fraction(box, read, axis);
+        *(axis ? &atom->y : &atom->x) = first->low[axis] + fraction * first->length[axis];
+        self->is_mapped = true;
     }
 }
 
@@ -170,15 +166,36 @@ static crowdcut_status keep_snapshot(dump *self, extent as_read, crowdcut_error 
         self->first_time = self->time;
     } else if (self->step != self->first_step)
         self->time_per_step = (self->time - self->first_time) / (self->step - self->first_step);
+    self->goes_back |= self->step < self->last_step;
+    self->last_step = self->step;
+    self->last_atom = self->rows->len > 0 ? rows_of(self->rows)->id : UINT64_MAX;
     extent_add(&self->bounds, self->box.bounds.xmin, self->box.bounds.ymin);
     extent_add(&self->bounds, self->box.bounds.xmax, self->box.bounds.ymax);
     from->as_read.extent = as_read;
     for (guint i = 0; i < self->rows->len; i++)
         from->as_read.rows += !isnan(rows_of(self->rows)[i].x);
     g_array_append_vals(self->rows, &(row){self->step, .x = NAN}, 1);
+    return reading_add(from, rows_of(self->rows), self->rows->len, err);
+}
+
+/* A run that appends to a dump starts with the step on which the one before ended. The files of
+ * several ranks share steps too, but no atoms. */
+static bool is_repeat(const dump *self)
+{
+    for (guint i = 0; i < self->rows->len && self->step == self->last_step; i++)
+        if (rows_of(self->rows)[i].id == self->last_atom)
+            return true;
+    return false;
+}
+
+static crowdcut_status end_snapshot(dump *self, extent as_read, crowdcut_error *err)
+{
+    if (is_repeat(self))
+        self->repeats++;
+    else
+        TRY(keep_snapshot(self, as_read, err));
     self->begun = self->has_box = false;
     self->step = self->count = self->time = NAN;
-    TRY(reading_add(from, rows_of(self->rows), self->rows->len, err));
     g_array_set_size(self->rows, 0);
     return CROWDCUT_OK;
 }
@@ -214,7 +231,7 @@ static crowdcut_status read_atoms(dump *self, crowdcut_error *err)
             place_atom(self, &atom, &as_read);
         g_array_append_val(self->rows, atom);
     }
-    return keep_snapshot(self, as_read, err);
+    return end_snapshot(self, as_read, err);
 }
 
 static crowdcut_status read_item(dump *self, const char *item, crowdcut_error *err)
@@ -247,22 +264,33 @@ static void settle_world(const dump *self)
     reading *from = self->from;
     const lammps_box *first = &self->first_box;
     const double per_metre = from->unit ? from->unit->per_metre : 1;
-    const bool upright = first->tilted && (first->periodic_x || first->periodic_y);
+    const bool upright = first->tilted && (first->periodic[0] || first->periodic[1]);
     extent box = self->bounds;
-    if (first->periodic_x || upright)
+    if (first->periodic[0] || upright)
         box = (extent){first->low[0], first->low[0] + first->length[0], box.ymin, box.ymax};
-    if (first->periodic_y || upright)
+    if (first->periodic[1] || upright)
         box = (extent){box.xmin, box.xmax, first->low[1], first->low[1] + first->length[1]};
     from->has_box = true;
     from->world = (crowdcut_world){box.xmin / per_metre,
                                    box.ymin / per_metre,
                                    box.xmax / per_metre,
                                    box.ymax / per_metre,
-                                   .periodic_x = first->periodic_x,
-                                   first->periodic_y};
+                                   .periodic_x = first->periodic[0],
+                                   first->periodic[1]};
     from->stamps = STAMP_STEP;
     if (self->time_per_step > 0)
         from->stamps_per_second = 1 / (self->time_per_step * self->seconds_per_time);
+}
+
+static void note_findings(const dump *self)
+{
+    reading *from = self->from;
+    if (self->repeats > 0)
+        reading_note(from, "left out %" PRId64 " snapshot%s with the same step as the one before",
+                     self->repeats, self->repeats > 1 ? "s" : "");
+    if (self->goes_back)
+        reading_note(from, "the steps go back, and snapshots are put in order of step; split the "
+                           "file if it holds several runs");
     if (self->is_3d)
         reading_note(from, "the dump is 3-D, and is projected onto x and y");
     if (self->is_mapped)
@@ -281,6 +309,7 @@ crowdcut_status read_lammps(reading *self, crowdcut_error *err)
                   .count = NAN,
                   .time = NAN,
                   .bounds = EMPTY_EXTENT,
+                  .last_step = NAN,
                   .first_z = NAN,
                   .seconds_per_time = NAN};
     crowdcut_status status = CROWDCUT_OK;
@@ -301,6 +330,12 @@ crowdcut_status read_lammps(reading *self, crowdcut_error *err)
                               self->input.line, state.step, rows->len, state.count));
     else if (state.begun || self->input.cut_short)
         TRY(reading_truncated(self, err, "at line %" PRId64, self->input.line));
+    if (state.repeats > 0 && state.repeats >= state.snapshots)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "%" PRId64 " of %" PRId64 " snapshots are duplicates, with the step "
+                             "of the one before; give each its own TIMESTEP",
+                             state.repeats, state.repeats + state.snapshots);
     settle_world(&state);
+    note_findings(&state);
     return CROWDCUT_OK;
 }

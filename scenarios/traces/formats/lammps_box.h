@@ -1,19 +1,24 @@
 /* The simulation box of a LAMMPS snapshot, which may be tilted. */
 #pragma once
 
-#include "scenarios/traces/table/layout.h"
+#include "scenarios/traces/foreign/reading.h"
 
 typedef struct lammps_box {
-    double low[3], length[3];
-    double xy, xz, yz;
-    extent bounds; /* round the tilted box */
-    bool periodic_x, periodic_y, tilted;
+    double low[3];        /* the corner at which the edges start */
+    double edge[3][3];    /* three vectors */
+    double inverse[3][3]; /* row k gives a point's fraction of edge k */
+    double length[2];     /* of the box, set upright */
+    extent bounds;        /* round the tilted box */
+    bool periodic[2], tilted;
+    bool leans; /* z bears on x and y, or on their fractions */
 } lammps_box;
 
-/* `flags` follow ITEM: BOX BOUNDS, and `values` are the three lines after it. */
-crowdcut_status lammps_box_make(const char *flags, double values[3][3], lammps_box *out,
+/* How many numbers stand on each of the three lines after ITEM: BOX BOUNDS and these flags. */
+int lammps_box_width(const char *flags);
+
+crowdcut_status lammps_box_make(const char *flags, double values[3][4], lammps_box *out,
                                 crowdcut_error *err);
 
-/* These convert a point in place, between fractions of the box and lengths. */
-void lammps_box_to_lengths(const lammps_box *self, double point[3]);
-void lammps_box_to_fractions(const lammps_box *self, double point[3]);
+/* A point's length along an axis, from its fractions of the edges, and the reverse. */
+double lammps_box_length(const lammps_box *self, const double fractions[3], int axis);
+double lammps_box_fraction(const lammps_box *self, const double point[3], int edge);

@@ -3,13 +3,12 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "partitioners/core/number.h"
 #include "partitioners/core/status.h"
+#include "scenarios/traces/foreign/kinds.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/ids.h"
 
-enum { KINDS = 3, MAX_DEPTH = 16 };
-static const char *const KIND_NAMES[KINDS] = {"vehicle", "person", "container"};
+enum { MAX_DEPTH = 16 };
 
 typedef struct agent {
     int kind;
@@ -29,7 +28,7 @@ typedef struct fcd {
     double stamp;
     int depth;
     size_t quiet_bytes; /* fed since the last element */
-    bool has_settings;  /* SUMO's comment with its options was there */
+    sumo_claim claim;
 } fcd;
 
 static int64_t line_of(const fcd *self)
@@ -130,17 +129,15 @@ static void on_end(void *context, const char *name)
     g_array_set_size(self->rows, 0);
 }
 
-/* Only the options that SUMO echoes tell degrees from metres. --unit outranks them, since SUMO
- * writes metres all the same where a network has no projection. */
+/* Only the options that SUMO echoes tell degrees from metres. */
 static void on_comment(void *context, const char *text)
 {
     fcd *self = context;
-    if (self->depth > 0 || self->from->unit || !strcasestr(text, "configuration"))
-        return;
-    self->has_settings = true;
-    if (g_regex_match_simple("<fcd-output.geo\\s+value=[\"'](true|1|yes|on|x|t)[\"']", text,
-                             G_REGEX_CASELESS, 0))
-        reading_state_unit(self->from, length_unit_named("deg"));
+    if (self->depth == 0 && self->claim != SUMO_SAYS_DEGREES && strcasestr(text, "configuration"))
+        self->claim = g_regex_match_simple("<fcd-output.geo\\s+value=[\"'](true|1|yes|on|x|t)[\"']",
+                                           text, G_REGEX_CASELESS, 0)
+                          ? SUMO_SAYS_DEGREES
+                          : SUMO_SAYS_METRES;
 }
 
 static void on_doctype(void *context, const char *name, const char *system_id,
@@ -176,26 +173,6 @@ static crowdcut_status feed(fcd *self)
                              self->time ? " (" : "", line_of(self), self->time ? ")" : "");
 }
 
-static crowdcut_status read_weights(fcd *self, const char *option)
-{
-    g_auto(GStrv) entries = g_strsplit(option ? option : "", ",", -1);
-    for (char **entry = entries; *entry; entry++) {
-        char *value = *entry;
-        const char *name = g_strstrip(strsep(&value, "="));
-        int kind = 0;
-        while (kind < KINDS && g_ascii_strcasecmp(name, KIND_NAMES[kind]) != 0)
-            kind++;
-        if (kind == KINDS)
-            return fail_unknown(self->err, "kind in --weight", name, KIND_NAMES, KINDS);
-        double weight = 1;
-        g_autofree char *what = g_strconcat("--weight ", name, NULL);
-        TRY(number_parse(what, value ? value : "", 1, FRAME_MAX_WEIGHT, true, &weight, self->err));
-        self->weight[kind] = (uint32_t)weight;
-        self->from->has_weights = true;
-    }
-    return CROWDCUT_OK;
-}
-
 /* Agents that would share an id, as a bus and its rider may, get their kind in front. */
 static void name_agents(const fcd *self)
 {
@@ -217,47 +194,29 @@ static void name_agents(const fcd *self)
     }
 }
 
-static crowdcut_status settle_unit(const fcd *self)
-{
-    reading *from = self->from;
-    const extent *box = &from->extent;
-    const bool may_be_degrees = from->per_unit >= 1e5 && box->xmin <= box->xmax &&
-                                fmax(box->xmax - box->xmin, box->ymax - box->ymin) < 5 &&
-                                fabs(box->xmin) <= 180 && fabs(box->ymin) <= 90;
-    if (!from->unit && !self->has_settings && may_be_degrees)
-        return crowdcut_fail(
-            self->err, CROWDCUT_ERR_INPUT,
-            "the positions look like longitude and latitude, but the file does not "
-            "say; give --unit deg or --unit m");
-    if (!from->unit)
-        reading_state_unit(from, length_unit_named("m"));
-    from->format = length_unit_is_degrees(from->unit) ? "sumo-fcd-geo" : "sumo-fcd";
-    return CROWDCUT_OK;
-}
-
 static crowdcut_status read_all(fcd *self)
 {
     XML_SetUserData(self->xml, self);
     XML_SetElementHandler(self->xml, on_start, on_end);
     XML_SetCommentHandler(self->xml, on_comment);
     XML_SetStartDoctypeDeclHandler(self->xml, on_doctype);
-    TRY(read_weights(self, self->from->options->weight));
+    TRY(kinds_read_weights(self->from, self->weight, self->err));
     TRY(feed(self));
     name_agents(self);
-    return settle_unit(self);
+    TRY(sumo_settle_unit(self->from, self->claim, self->err));
+    self->from->format = length_unit_is_degrees(self->from->unit) ? "sumo-fcd-geo" : "sumo-fcd";
+    return CROWDCUT_OK;
 }
 
 crowdcut_status read_sumo(reading *self, crowdcut_error *err)
 {
     self->stamps = STAMP_TIME;
     self->stamps_per_second = 1;
-    self->takes_kinds = true;
     g_autoptr(GArray) agents = g_array_new(FALSE, FALSE, sizeof(agent));
     g_autoptr(GArray) rows = rows_new();
     fcd state = {.from = self,
-                 .xml = XML_ParserCreate(NULL),
+                 .xml = XML_ParserCreate(self->input.recoded ? "UTF-8" : NULL),
                  .err = err,
-                 .weight = {1, 1, 1},
                  .agents = agents,
                  .rows = rows};
     if (!state.xml)

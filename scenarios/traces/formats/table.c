@@ -8,9 +8,9 @@ crowdcut_status read_table(reading *self, crowdcut_error *err)
 {
     layout table;
     TRY(header_read(self, false, &table, err));
-    self->has_weights = layout_has(&table, ROLE_WEIGHT);
+    self->has_weights |= layout_has(&table, ROLE_WEIGHT);
     self->has_ranks = layout_has(&table, ROLE_RANK);
-    if (self->has_weights)
+    if (layout_has(&table, ROLE_WEIGHT))
         reading_note(self, "column %d gives each agent's load; --columns weight= leaves it out",
                      table.column[ROLE_WEIGHT] + 1);
     if (layout_has(&table, ROLE_Z))
@@ -20,7 +20,8 @@ crowdcut_status read_table(reading *self, crowdcut_error *err)
         layout_has(&table, ROLE_END_Y) && layout_stamp(&table) == ROLE_TIME)
         return footsteps_read(self, &table, err);
     table.column[ROLE_END_TIME] = CROWDCUT_NONE;
-    return body_read(self, &table, err);
+    TRY(body_read(self, &table, err));
+    return table.kind_count > 0 ? sumo_settle_unit(self, SUMO_SAYS_NOTHING, err) : CROWDCUT_OK;
 }
 
 crowdcut_status read_assignments(reading *self, crowdcut_error *err)

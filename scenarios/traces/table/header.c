@@ -16,6 +16,8 @@ static const struct dialect {
     {"pedestrianid", "startx", "vadere-traj", "m"},
     {"pedestrianid", "x", "vadere-trajectories", "m"},
     {"no", "coordcentx", "csv-viswalk", "m"},
+    {"no", "coordcent", "csv-viswalk", "m"},
+    {"no", "coordfront", "csv-viswalk", "m"},
     {"pedid", "posx", "csv-crowdit", "m"},
 };
 
@@ -41,16 +43,17 @@ static void shape_from_row(span first_row, layout *table)
 static void name_format(reading *from, const heading of[ROLE_COUNT], bool in_comment,
                         char separator)
 {
-    if (g_str_equal(from->format, "csv") && in_comment && separator == ' ')
+    if (g_str_equal(from->format, "csv") && in_comment && separator == ' ' && *of[ROLE_FRAME].name)
         from->format = "petrack";
     if (g_str_equal(of[ROLE_ID].name, "agentid") && g_str_equal(of[ROLE_STEP].name, "step"))
         from->format = "csv-mesa";
+    const heading *x = &of[*of[ROLE_X].name ? ROLE_X : ROLE_POSITION];
     for (const struct dialect *known = DIALECTS; known < DIALECTS + G_N_ELEMENTS(DIALECTS); known++)
-        if (g_str_equal(of[ROLE_ID].name, known->id) && g_str_equal(of[ROLE_X].name, known->x) &&
+        if (g_str_equal(of[ROLE_ID].name, known->id) && g_str_equal(x->name, known->x) &&
             (separator == ' ' || !g_str_equal(known->x, "x"))) {
             from->format = known->format;
             from->clock_assumed = false;
-            if (!*of[ROLE_X].unit)
+            if (!*x->unit)
                 reading_state_unit(from, length_unit_named(known->unit));
         }
 }
@@ -63,7 +66,7 @@ static crowdcut_status state_units(reading *from, const heading of[ROLE_COUNT], 
     if (*x->unit && *of[ROLE_Y].unit && unit != length_unit_named(of[ROLE_Y].unit))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "x is in %s but y in %s; use one unit",
                              x->unit, of[ROLE_Y].unit);
-    const bool is_longitude = place_in_list("|longitude|lon|lng|", x->name) >= 0;
+    const bool is_longitude = place_in_list("|longitude|lon|lng|long|", x->name) >= 0;
     reading_state_unit(from, is_longitude ? length_unit_named("deg") : unit);
     if (layout_has(table, ROLE_TIME)) {
         from->clock_assumed = !*of[ROLE_TIME].unit;
@@ -113,6 +116,27 @@ static crowdcut_status read_headings(const cells *names, const layout *table, in
     return CROWDCUT_OK;
 }
 
+/* SUMO names each column after its XML element and attribute. */
+static crowdcut_status find_kinds(reading *from, const cells *names, layout *table,
+                                  crowdcut_error *err)
+{
+    if (from->options->columns || names_find(names, "timestep_time") == CROWDCUT_NONE)
+        return CROWDCUT_OK;
+    uint32_t weights[KINDS];
+    TRY(kinds_read_weights(from, weights, err));
+    for (int k = 0; k < KINDS; k++) {
+        const char *name = KIND_NAMES[k];
+        const kind_columns kind = {name, names_find_joined(names, name, "_id"),
+                                   names_find_joined(names, name, "_x"),
+                                   names_find_joined(names, name, "_y"), weights[k]};
+        if (kind.id != CROWDCUT_NONE && kind.x != CROWDCUT_NONE && kind.y != CROWDCUT_NONE)
+            table->kinds[table->kind_count++] = kind;
+    }
+    from->format = "csv-sumo";
+    from->clock_assumed = false;
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status use_header(reading *from, const preamble *found, bool ranks_only,
                                   layout *out, crowdcut_error *err)
 {
@@ -146,7 +170,8 @@ static crowdcut_status use_header(reading *from, const preamble *found, bool ran
         TRY(read_unit_row(from, out, of, err));
     TRY(state_units(from, of, out, err));
     name_format(from, of, best->is_comment, out->separator);
-    return CROWDCUT_OK;
+    out->header_id = layout_header_id(best->text);
+    return find_kinds(from, &names, out, err);
 }
 
 static crowdcut_status use_list(reading *from, const preamble *found, const char *columns,

@@ -85,7 +85,7 @@ static crowdcut_status read_position(const parser *self, row *out, crowdcut_erro
     g_autofree char *copy = g_strndup(text.at, text.size);
     double values[3] = {0};
     size_t count = 0;
-    for (char *rest = copy, *word; (word = strsep(&rest, "()[], "));) {
+    for (char *rest = copy, *word; (word = strsep(&rest, "()[]{}, "));) {
         if (!*word || g_str_has_prefix(word, "np.") || g_str_equal(word, "array"))
             continue;
         if (count == 3 || !(span_number(span_of(word), '.', &values[count]) ||
@@ -98,12 +98,30 @@ static crowdcut_status read_position(const parser *self, row *out, crowdcut_erro
     return count >= 2 ? CROWDCUT_OK : fail_number(self, ROLE_POSITION, out->line, err);
 }
 
-static crowdcut_status read_id(const parser *self, row *out, crowdcut_error *err)
+/* Points the layout at the columns of the kind that this row holds. */
+static const kind_columns *choose_kind(parser *self)
+{
+    layout *table = &self->layout;
+    const kind_columns *kind = table->kinds;
+    while (kind + 1 < table->kinds + table->kind_count && self->cells.at[kind->id].size == 0)
+        kind++;
+    table->column[ROLE_ID] = kind->id;
+    table->column[ROLE_X] = kind->x;
+    table->column[ROLE_Y] = kind->y;
+    return kind;
+}
+
+static crowdcut_status read_id(const parser *self, const kind_columns *kind, row *out,
+                               crowdcut_error *err)
 {
     span text = cell_of(self, ROLE_ID);
     /* Undoes the apostrophe that keeps a spreadsheet from running an id as a formula. */
     if (text.size > 1 && text.at[0] == '\'' && strchr("=+-@", text.at[1]))
         text = (span){text.at + 1, text.size - 1};
+    /* A bus and its rider may have the same id. */
+    g_autofree char *with_kind = NULL;
+    if (self->layout.kind_count > 1 && text.size > 0)
+        text = span_of(with_kind = g_strdup_printf("%s:%.*s", kind->name, (int)text.size, text.at));
     out->id = span_id(text, self->layout.point);
     if (out->id < FIRST_TEXT_ID || isnan(out->x))
         return CROWDCUT_OK;
@@ -132,10 +150,11 @@ static crowdcut_status read_whole(const parser *self, role of, double min, doubl
     return CROWDCUT_OK;
 }
 
-static crowdcut_status read_extras(parser *self, row *out, crowdcut_error *err)
+static crowdcut_status read_extras(parser *self, const kind_columns *kind, row *out,
+                                   crowdcut_error *err)
 {
     const layout *table = &self->layout;
-    double weight = 1;
+    double weight = kind ? kind->weight : 1;
     double rank = CROWDCUT_NONE;
     if (layout_has(table, ROLE_WEIGHT))
         TRY(read_whole(self, ROLE_WEIGHT, 1, FRAME_MAX_WEIGHT, out->line, &weight, err));
@@ -150,6 +169,12 @@ static crowdcut_status read_extras(parser *self, row *out, crowdcut_error *err)
     TRY(read_number(self, ROLE_END_TIME, out->line, &self->end_time, err));
     TRY(read_number(self, ROLE_END_X, out->line, &self->end_x, err));
     return read_number(self, ROLE_END_Y, out->line, &self->end_y, err);
+}
+
+uint64_t layout_header_id(span line)
+{
+    const size_t mark = span_starts_with(line, "\xef\xbb\xbf") ? 3 : 0;
+    return span_id(span_trim((span){line.at + mark, line.size - mark}), '.');
 }
 
 crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, bool *is_row,
@@ -168,8 +193,11 @@ crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, b
 
     *out = (row){.stamp = NAN, .line = number};
     const role stamp = layout_stamp(table);
-    if (layout_has(table, stamp) && (fits || table->column[stamp] + 1 < split->count))
-        TRY(read_number(self, stamp, number, &out->stamp, err));
+    if (layout_has(table, stamp) && (fits || table->column[stamp] + 1 < split->count) &&
+        read_number(self, stamp, number, &out->stamp, err) != CROWDCUT_OK) {
+        *is_row = !table->header_id || layout_header_id(line) != table->header_id;
+        return *is_row ? CROWDCUT_ERR_INPUT : CROWDCUT_OK;
+    }
     if (!closed)
         return fail_at_line(
             err, number,
@@ -180,11 +208,12 @@ crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, b
                             "'%.*s' has %d cells, where the table has %d; check for a missing "
                             "value, or a separator within one",
                             SPAN_SHOWN(span_trim(line)), split->count, table->width);
+    const kind_columns *kind = table->kind_count > 0 ? choose_kind(self) : NULL;
     if (layout_has(table, ROLE_X)) {
         TRY(read_number(self, ROLE_X, number, &out->x, err));
         TRY(read_number(self, ROLE_Y, number, &out->y, err));
     } else if (layout_has(table, ROLE_POSITION))
         TRY(read_position(self, out, err));
-    TRY(read_id(self, out, err));
-    return isnan(out->x) || isnan(out->y) ? CROWDCUT_OK : read_extras(self, out, err);
+    TRY(read_id(self, kind, out, err));
+    return isnan(out->x) || isnan(out->y) ? CROWDCUT_OK : read_extras(self, kind, out, err);
 }

@@ -1,7 +1,7 @@
 /* Which column of a text table holds what, and how a line becomes a row. */
 #pragma once
 
-#include "scenarios/traces/foreign/reading.h"
+#include "scenarios/traces/foreign/kinds.h"
 #include "scenarios/traces/text/cells.h"
 
 typedef enum role {
@@ -21,12 +21,22 @@ typedef enum role {
     ROLE_COUNT
 } role;
 
+/* SUMO's tables have these columns for each kind of agent, and a row fills those of one. */
+typedef struct kind_columns {
+    const char *name;
+    int id, x, y;
+    uint32_t weight;
+} kind_columns;
+
 typedef struct layout {
     char separator; /* as for cells_split */
     char point;
 
     int width;              /* the cells in a row */
     int column[ROLE_COUNT]; /* CROWDCUT_NONE if there is none */
+    uint64_t header_id;     /* span_id of the header, which joined files repeat */
+    int kind_count;
+    kind_columns kinds[KINDS];
 } layout;
 
 layout layout_blank(char separator);
@@ -40,6 +50,8 @@ static inline bool layout_has(const layout *self, role wanted)
 /* The role whose column tells frames apart. */
 role layout_stamp(const layout *self);
 
+uint64_t layout_header_id(span line);
+
 /* Reads lines by a layout. Each thread needs its own. */
 typedef struct parser {
     layout layout;
@@ -51,7 +63,8 @@ typedef struct parser {
 void parser_clear(parser *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parser, parser_clear)
 
-/* *is_row is false for a blank line or a comment. On failure, out->stamp is set if it was read. */
+/* *is_row is false for a blank line, a comment or the header again.
+ * On failure, out->stamp is set if it was read. */
 crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, bool *is_row,
                             crowdcut_error *err);
 

@@ -7,15 +7,17 @@
 /* Where a header has several names for a role, the earliest here wins. */
 static const char *const NAMES[ROLE_COUNT] = {
     [ROLE_FRAME] = "|frame|fr|frameid|frameno|framenumber|frameindex|frameidx|",
-    [ROLE_STEP] = "|step|timestep|tick|ticks|",
+    [ROLE_STEP] = "|step|timestep|tick|ticks|cycle|",
     [ROLE_TIME] = "|time|t|simtime|simsec|timesteptime|seconds|timestamp|datetime|",
-    [ROLE_ID] = "|agentid|pedestrianid|pedid|persid|personid|vehicleid|trackid|particleid|uniqueid"
-                "|id|agent|pedestrian|particle|who|no|",
-    [ROLE_X] = "|x|posx|xpos|positionx|xposition|xcor|xcoord|coordcentx|startx|vehiclex|longitude"
-               "|lon|lng|",
-    [ROLE_Y] = "|y|posy|ypos|positiony|yposition|ycor|ycoord|coordcenty|starty|vehicley|latitude"
-               "|lat|",
-    [ROLE_POSITION] = "|position|pos|xy|coordcent|coordinates|coordinate|coords|",
+    [ROLE_ID] = "|agentid|pedestrianid|pedid|persid|personid|vehicleid|containerid|trackid"
+                "|particleid|uniqueid|id|objectid|objid|entityid|atomid|uid|agent|pedestrian"
+                "|particle|who|no|name|",
+    [ROLE_X] = "|x|posx|xpos|positionx|xposition|xcor|xcoord|coordx|coordcentx|locationx|xcenter"
+               "|localx|startx|vehiclex|personx|containerx|easting|longitude|lon|lng|long|",
+    [ROLE_Y] = "|y|posy|ypos|positiony|yposition|ycor|ycoord|coordy|coordcenty|locationy|ycenter"
+               "|localy|starty|vehicley|persony|containery|northing|latitude|lat|",
+    [ROLE_POSITION] = "|coordcent|coordfront|position|pos|xy|coordinates|coordinate|coords"
+                      "|location|",
     [ROLE_Z] = "|z|posz|zpos|coordcentz|",
     [ROLE_WEIGHT] = "|weight|load|",
     [ROLE_RANK] = "|rank|proc|mpirank|",
@@ -40,7 +42,7 @@ heading heading_of(span text)
     char *processor = strcasestr(name, "-PID");
     if (processor)
         *processor = '\0';
-    char *unit = strpbrk(name, "/[(");
+    char *unit = *name ? strpbrk(name + 1, "/[(") : NULL; /* NetLogo writes [step] */
     char *suffix = strrchr(name, '_');
     if (!unit && suffix &&
         (length_unit_named(suffix + 1) || !isnan(time_units_per_second(suffix + 1))))
@@ -79,6 +81,12 @@ int names_find(const cells *header, const char *name)
             g_ascii_strncasecmp(header->at[c].at, name, strlen(name)) == 0)
             return c;
     return CROWDCUT_NONE;
+}
+
+int names_find_joined(const cells *header, const char *start, const char *end)
+{
+    g_autofree char *name = g_strconcat(start, end, NULL);
+    return names_find(header, name);
 }
 
 static crowdcut_status override(char *entry, const cells *header, layout *table,

@@ -17,6 +17,7 @@ int names_match(const cells *header, layout *table);
 
 /* The column with just this name, in any letter case, or CROWDCUT_NONE. */
 int names_find(const cells *header, const char *name);
+int names_find_joined(const cells *header, const char *start, const char *end);
 
 /* Applies the ROLE=NAME entries of --columns, which may be NULL, to a header. */
 crowdcut_status names_override(const char *columns, const cells *header, layout *table,

@@ -46,15 +46,17 @@ void sample_find_point(const input *rows, layout *table)
 void sample_find_position(reading *from, layout *table)
 {
     span rows = input_peek_lines(&from->input);
-    g_auto(cells) first = {0};
-    cells_split(&first, span_take_line(&rows), table->separator);
+    g_auto(cells) split = {0};
     int pairs = 0;
     int column = CROWDCUT_NONE;
-    for (int c = 0; c < MIN(first.count, table->width); c++)
-        if (span_starts_with(first.at[c], "(") || span_starts_with(first.at[c], "[")) {
-            pairs++;
-            column = c;
-        }
+    for (int n = 0; n < POINT_LINES && rows.size > 0 && pairs == 0; n++) {
+        cells_split(&split, span_take_line(&rows), table->separator);
+        for (int c = 0; c < MIN(split.count, table->width); c++)
+            if (span_starts_with(split.at[c], "(") || span_starts_with(split.at[c], "[")) {
+                pairs++;
+                column = c;
+            }
+    }
     if (pairs != 1)
         return;
     table->column[ROLE_POSITION] = column;
@@ -125,8 +127,12 @@ void sample_choose_stamp(reading *from, layout *table)
     from->stamps = kinds[layout_stamp(table)];
 }
 
-/* The median length of a step along the tracks; NAN if there are too few, or x never changes. */
-static double typical_step(const input *rows, const layout *table)
+typedef struct tracks {
+    double step;   /* the median length; NAN if there are too few, or x never changes */
+    bool ids_skip; /* no two of several ids are successive, as with video frames */
+} tracks;
+
+static tracks follow_tracks(const input *rows, const layout *table)
 {
     g_autoptr(GArray) sample = sample_rows(rows, table, ORDER_ROWS);
     g_autoptr(GArray) steps = rows_new();
@@ -134,9 +140,13 @@ static double typical_step(const input *rows, const layout *table)
     rows_sort(sample, BY_ID);
     const row *at = rows_of(sample);
     bool x_changes = false;
+    int skips = 0;
+    int successive = 0;
     for (guint i = 1; i < sample->len; i++) {
         if (at[i].id >= FIRST_TEXT_ID || at[i].stamp != floor(at[i].stamp))
-            return NAN;
+            return (tracks){NAN, false};
+        skips += at[i].id > at[i - 1].id + 1;
+        successive += at[i].id == at[i - 1].id + 1;
         if (at[i].id != at[i - 1].id)
             continue;
         x_changes |= at[i].x != at[i - 1].x;
@@ -144,7 +154,14 @@ static double typical_step(const input *rows, const layout *table)
         g_array_append_val(steps, step);
     }
     rows_sort(steps, BY_STAMP);
-    return steps->len >= 2 && x_changes ? rows_of(steps)[steps->len / 2].stamp : NAN;
+    return (tracks){steps->len >= 2 && x_changes ? rows_of(steps)[steps->len / 2].stamp : NAN,
+                    skips > 1 && successive == 0};
+}
+
+/* A fast, close formation is smoother across its agents than along them, so the ids must agree. */
+static bool clearly_better(tracks these, tracks others)
+{
+    return CLEAR_RATIO * these.step < others.step && (!these.ids_skip || others.ids_skip);
 }
 
 static layout with_columns(const input *rows, layout table, int frame, int id, int x, int y)
@@ -178,11 +195,11 @@ static const char *format_from_data(const input *rows, const layout *shape)
         return NULL;
     const layout frame_first = with_columns(rows, *shape, 0, 1, 2, obsmat ? 4 : 3);
     const layout id_first = with_columns(rows, *shape, 1, 0, 2, obsmat ? 4 : 3);
-    const double by_frame = typical_step(rows, &frame_first);
-    const double by_id = typical_step(rows, &id_first);
-    if (CLEAR_RATIO * by_frame < by_id && shape->width != 5)
+    const tracks by_frame = follow_tracks(rows, &frame_first);
+    const tracks by_id = follow_tracks(rows, &id_first);
+    if (clearly_better(by_frame, by_id) && shape->width != 5)
         return obsmat ? "obsmat" : "eth";
-    return CLEAR_RATIO * by_id < by_frame && !obsmat ? "petrack" : NULL;
+    return clearly_better(by_id, by_frame) && !obsmat ? "petrack" : NULL;
 }
 
 crowdcut_status sample_find_order(reading *from, const layout *shape, const char **columns,

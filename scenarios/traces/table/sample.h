@@ -6,7 +6,7 @@
 /* Sets the layout's decimal point. */
 void sample_find_point(const input *rows, layout *table);
 
-/* Takes the one column of the first row that holds a pair, such as (1, 2), for the position. */
+/* Takes the one column that holds pairs, such as (1, 2), for the position. */
 void sample_find_position(reading *from, layout *table);
 
 /* Leaves one column to tell frames apart, where there is both a time and a frame or step. */

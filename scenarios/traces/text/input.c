@@ -10,7 +10,7 @@
 #include "scenarios/traces/files.h"
 
 /* A block of lines, and the rows made of it, should stay in a core's cache. */
-enum { BLOCK_SIZE = 1 << 18 };
+enum { BLOCK_SIZE = 1 << 18, MAX_UTF16_MB = 256 };
 
 /* A CR at the very end waits for the next byte. */
 static void end_lines_at_returns(char *text, const char *end)
@@ -36,6 +36,26 @@ static void fill(input *self, size_t wanted)
     }
     if (self->is_text)
         end_lines_at_returns(self->buffer, self->buffer + self->unread.size);
+}
+
+/* Spreadsheets and PowerShell write UTF-16. Such files are small enough to recode at once. */
+static crowdcut_status recode(input *self, crowdcut_error *err)
+{
+    g_autoptr(GString) wide = g_string_new(NULL);
+    for (span bytes; (bytes = input_take_bytes(self)).size > 0;)
+        if (g_string_append_len(wide, bytes.at, (gssize)bytes.size)->len > MAX_UTF16_MB << 20)
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "UTF-16 text is limited to %d MB; pass it through "
+                                 "`iconv -f UTF-16 -t UTF-8`",
+                                 MAX_UTF16_MB);
+    gsize size = 0;
+    char *text = g_convert(wide->str, (gssize)wide->len, "UTF-8", "UTF-16", NULL, &size, NULL);
+    if (!text)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the UTF-16 text is truncated or damaged");
+    g_free(self->buffer);
+    self->unread = (span){self->buffer = text, size};
+    self->recoded = true;
+    return CROWDCUT_OK;
 }
 
 crowdcut_status input_open(input *self, const char *name, crowdcut_error *err)
@@ -65,7 +85,9 @@ crowdcut_status input_open(input *self, const char *name, crowdcut_error *err)
                              archive_error_string(self->archive));
     self->compressed = archive_filter_count(self->archive) > 1;
     fill(self, INPUT_HEAD_SIZE);
-    return CROWDCUT_OK;
+    const bool is_utf16 =
+        span_starts_with(self->unread, "\xff\xfe") || span_starts_with(self->unread, "\xfe\xff");
+    return is_utf16 ? recode(self, err) : CROWDCUT_OK;
 }
 
 void input_close(input *self)
@@ -85,10 +107,6 @@ static span take(input *self, size_t size)
 
 crowdcut_status input_start_text(input *self, crowdcut_error *err)
 {
-    if (span_starts_with(self->unread, "\xff\xfe") || span_starts_with(self->unread, "\xfe\xff"))
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "the text is UTF-16; save it as UTF-8, or pass it through "
-                             "`iconv -f UTF-16 -t UTF-8`");
     if (memchr(self->unread.at, 0, MIN(self->unread.size, 512)))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "the file is binary, and no .trace or SQLite file; unpack an archive, "

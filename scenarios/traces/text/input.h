@@ -1,4 +1,4 @@
-/* The bytes or lines of a file or of standard input, unpacked if they are compressed. */
+/* The bytes or lines of a file or of standard input, unpacked and recoded if need be. */
 #pragma once
 
 #include "partitioners/crowdcut.h"
@@ -10,11 +10,12 @@ typedef struct input {
     int descriptor;
     struct archive *archive;
     char *buffer;
-    span unread;     /* in the buffer; after input_open, up to INPUT_HEAD_SIZE bytes */
+    span unread;     /* in the buffer; after input_open, INPUT_HEAD_SIZE bytes or all */
     int64_t line;    /* how many lines have been taken */
     bool is_text;    /* since input_start_text */
     bool ended;      /* nothing follows `unread` */
     bool compressed; /* or else the file holds just these bytes */
+    bool recoded;    /* from UTF-16 to UTF-8 */
     bool cut_short;  /* the compressed stream broke off */
 } input;
 

@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
+#include "partitioners/core/grid.h"
 #include "partitioners/core/status.h"
 #include "scenarios/ground.h"
 
@@ -91,8 +92,8 @@ crowdcut_status ground_cells(const ground *self, const crowdcut_world *world, ui
     int columns = 0;
     int rows = 0;
     TRY(crowdcut_world_measure(world, &columns, &rows, err));
-    const double width = world->periodic_x ? (world->x1 - world->x0) / columns : world->sector_size;
-    const double height = world->periodic_y ? (world->y1 - world->y0) / rows : world->sector_size;
+    const double width = grid_cell_width(world);
+    const double height = grid_cell_height(world);
     const axis x = {world->x0, width, columns, 1, world->periodic_x, CROWDCUT_CELL_OPEN_EAST};
     const axis y = {world->y0, height, rows, columns, world->periodic_y, CROWDCUT_CELL_OPEN_NORTH};
     *cells = g_new0(uint8_t, (size_t)columns * (size_t)rows);

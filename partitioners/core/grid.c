@@ -18,6 +18,21 @@ static double cells_along(double length, double size, bool periodic)
     return fmax(1, periodic ? floor(cells + 1e-9) : ceil(cells - 1e-9));
 }
 
+static double cell_side(double length, double size, bool periodic)
+{
+    return periodic ? length / cells_along(length, size, periodic) : size;
+}
+
+double grid_cell_width(const crowdcut_world *world)
+{
+    return cell_side(world->x1 - world->x0, world->sector_size, world->periodic_x);
+}
+
+double grid_cell_height(const crowdcut_world *world)
+{
+    return cell_side(world->y1 - world->y0, world->sector_size, world->periodic_y);
+}
+
 crowdcut_status crowdcut_world_measure(const crowdcut_world *world, int *columns, int *rows,
                                        crowdcut_error *err)
 {
@@ -152,8 +167,8 @@ crowdcut_status grid_create(const crowdcut_world *world, scale scale, grid **out
     int columns = 0;
     int rows = 0;
     TRY(crowdcut_world_measure(world, &columns, &rows, err));
-    const double width = world->periodic_x ? (world->x1 - world->x0) / columns : world->sector_size;
-    const double height = world->periodic_y ? (world->y1 - world->y0) / rows : world->sector_size;
+    const double width = grid_cell_width(world);
+    const double height = grid_cell_height(world);
     const double least = fmax(2 / scale.per_unit, world->view / GRID_MAX_REACH);
     if (fmin(width, height) < least * (1 - 1e-9))
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,

@@ -25,6 +25,10 @@ typedef struct grid {
     arena memory;
 } grid;
 
+/* The sector size, or on a periodic axis the size to which that is stretched. */
+double grid_cell_width(const crowdcut_world *world);
+double grid_cell_height(const crowdcut_world *world);
+
 /* Copies what it needs of `world`. The caller owns *out. */
 crowdcut_status grid_create(const crowdcut_world *world, scale scale, grid **out,
                             crowdcut_error *err);

@@ -1,16 +1,17 @@
 #!/usr/bin/env bash
-# Fuzzes the readers of traces under ASan and UBSan, in build-fuzz/. Needs clang and libomp-dev.
+# Fuzzes the readers of traces and scenarios under ASan and UBSan, in build-fuzz/.
+# Needs clang and libomp-dev.
 # Usage: tests/fuzz/readers.sh [SECONDS [READER...]]
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=${1:-120}
 readers=("${@:2}")
-((${#readers[@]})) || readers=(csv lammps sumo jupedsim assignments trace)
+((${#readers[@]})) || readers=(csv lammps sumo jupedsim assignments trace scenario)
 fixture=$PWD/tests/scenarios/version-1.trace
 
 CC=clang cmake -S . -B build-fuzz -DCROWDCUT_TESTS=ON -DCROWDCUT_SANITIZE=ON \
     -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link -DCROWDCUT_FUZZ=ON >/dev/null
-cmake --build build-fuzz --target fuzz_readers >/dev/null
+cmake --build build-fuzz --target fuzz_readers fuzz_scenario >/dev/null
 cd build-fuzz
 
 seed() {
@@ -29,6 +30,10 @@ ${snapshot/5/7} xy xz yz pp pp pp\n0 9 1\n0 9 0\n0 1 0\nITEM: ATOMS id xs ys zs\
 seed sumo '<!-- <configuration><fcd-output.geo value="true"/> --><fcd-export><timestep time="0:01">
 <vehicle id="a" x="1" y="2"/><person id="a" x="1.5" y="2"/></timestep><timestep time="2"/></fcd-export>'
 seed assignments 'frame,id,rank\n0,a,1\n1,7,0\n'
+seed scenario '<scenario version="1"><area wkt="POLYGON((0 0,9 0,4 7,0 0))"/><wall line="4 0,4 3" width="0.3"/>
+<spawn time="0..0.1" every="0.04" waves="2"><agent at="3 1" speed="normal(1,0.2)"><goal by="3 0"/><restart/></agent></spawn>
+<group count="2*ranks" layout="rows" polygon="0 0,9 0,4 2"><goal/><exit at="4 5"/></group></scenario>'
+cp ../scenarios/builtin/*.xml ../examples/*.xml corpus/scenario
 mkdir -p corpus/jupedsim corpus/trace
 rm -f corpus/jupedsim/seed
 sqlite3 corpus/jupedsim/seed "PRAGMA page_size = 512;
@@ -49,7 +54,9 @@ done
 } >corpus/trace/seed
 
 for reader in "${readers[@]}"; do
-    FUZZ_FORMAT=$reader tests/fuzz_readers "corpus/$reader" -max_total_time="$seconds" -timeout=20 \
+    target=readers
+    [[ $reader != scenario ]] || target=scenario
+    FUZZ_FORMAT=$reader "tests/fuzz_$target" "corpus/$reader" -max_total_time="$seconds" -timeout=20 \
         -max_len=4096 -len_control=0 -artifact_prefix="$reader-" >"$reader.log" 2>&1 || {
         tail -n 60 "$reader.log"
         exit 1

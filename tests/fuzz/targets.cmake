@@ -1,0 +1,10 @@
+# readers.sh sets CROWDCUT_FUZZ, which takes clang. Other builds only keep the targets compiling.
+foreach(name IN ITEMS readers scenario)
+  if(CROWDCUT_FUZZ)
+    add_executable(fuzz_${name} "${CMAKE_CURRENT_LIST_DIR}/${name}.c")
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT "${CMAKE_CURRENT_LIST_DIR}/${name}.c")
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE scenarios)
+endforeach()

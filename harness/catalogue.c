@@ -7,7 +7,7 @@
 #include "partitioners/core/status.h"
 #include "scenarios/given.h"
 
-enum { MAX_EXTRAS = 64, FIRST_PLUGIN = 1 };
+enum { MAX_EXTRAS = 64, FIRST_PLUGIN = 1, MAX_TEXTS = 10000 };
 
 static const crowdcut_partitioner_type *extras[MAX_EXTRAS] = {&given_type};
 static size_t extra_count = FIRST_PLUGIN;
@@ -89,6 +89,15 @@ static bool is_path(const crowdcut_partitioner_type *type, const char *key)
     return false;
 }
 
+/* Without the blanks round each part. */
+static char **split(const char *text, const char *separator, int most)
+{
+    char **parts = g_strsplit(*text ? text : " ", separator, most);
+    for (char **part = parts; *part; part++)
+        g_strstrip(*part);
+    return parts;
+}
+
 /* Appends `start` followed by each combination of the values in `pairs`. */
 static void sweep(const char *start, char **pairs, GPtrArray *texts)
 {
@@ -97,12 +106,12 @@ static void sweep(const char *start, char **pairs, GPtrArray *texts)
             g_ptr_array_add(texts, g_strdup(start));
         return;
     }
-    g_auto(GStrv) pair = g_strsplit(*pairs, "=", 2);
-    const bool swept = pair[0] && pair[1] && *pair[1] && !is_path(find(start), pair[0]);
-    g_auto(GStrv) values = g_strsplit(swept ? pair[1] : " ", "/", -1);
-    for (char **value = values; *value; value++) {
-        g_autofree char *longer = swept ? g_strconcat(start, ":", pair[0], "=", *value, NULL)
-                                        : g_strconcat(start, ":", *pairs, NULL);
+    g_auto(GStrv) pair = split(*pairs, "=", 2);
+    const bool swept = pair[1] && !is_path(find(start), pair[0]);
+    g_auto(GStrv) values = split(pair[1] ? pair[1] : "", "/", swept ? -1 : 1);
+    for (char **value = values; *value && texts->len <= MAX_TEXTS; value++) {
+        g_autofree char *longer =
+            g_strconcat(start, ":", pair[0], pair[1] ? "=" : "", *value, NULL);
         sweep(longer, pairs + 1, texts);
     }
 }
@@ -117,26 +126,38 @@ static bool is_in_set(const crowdcut_partitioner_type *type, const char *set)
     return g_str_equal(set, "thesis") && g_strv_contains((const char *const *)thesis, type->name);
 }
 
-/* A member of a set runs at each of its levels, unless the keys choose one. The thesis knows only
- * sectors. */
+static bool asks_for_missing_level(const crowdcut_partitioner_type *type, const char *text)
+{
+    for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
+        g_autofree char *key = g_strconcat(":level=", level_name(level), NULL);
+        if (type->interval_ticks[level] <= 0 && strstr(text, key))
+            return true;
+    }
+    return false;
+}
+
+/* A member of a set runs at each of its levels, or at those of them that the keys choose. The
+ * thesis knows only sectors. */
 static void expand_member(const crowdcut_partitioner_type *type, char **words, GPtrArray *texts)
 {
     g_autofree char *keys = g_strjoinv(":", words);
-    const bool chosen = strstr(keys, ":level=") != NULL;
+    const bool chosen = g_regex_match_simple(":level\\s*=", keys, G_REGEX_RAW, 0);
+    const guint first = texts->len;
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
         g_autofree char *key = g_strconcat(":level=", level_name(level), NULL);
-        const bool usual = level == type->default_level;
-        const bool wanted = chosen ? strstr(keys, key) || strstr(keys, "/")
-                                   : usual || !g_str_equal(words[0], "thesis");
-        g_autofree char *start = g_strconcat(type->name, usual || chosen ? "" : key, NULL);
-        if (wanted && type->interval_ticks[level] > 0)
+        const bool usual = level == type->default_level || chosen;
+        g_autofree char *start = g_strconcat(type->name, usual ? "" : key, NULL);
+        if (type->interval_ticks[level] > 0 && (usual || !g_str_equal(words[0], "thesis")))
             sweep(start, words + 1, texts);
     }
+    for (guint t = texts->len; t-- > first && texts->len <= MAX_TEXTS;)
+        if (asks_for_missing_level(type, texts->pdata[t]))
+            g_ptr_array_remove_index(texts, t);
 }
 
 static void expand_one(const char *text, GPtrArray *texts)
 {
-    g_auto(GStrv) words = g_strsplit(*text ? text : " ", ":", -1);
+    g_auto(GStrv) words = split(text, ":", -1);
     bool is_set = false;
     for (size_t t = 0; t < catalogue_count(); t++)
         if (is_in_set(catalogue_at(t), words[0])) {
@@ -149,12 +170,31 @@ static void expand_one(const char *text, GPtrArray *texts)
 
 void catalogue_expand(const char *list, GPtrArray *texts)
 {
-    g_auto(GStrv) items = g_strsplit(list ? list : DEFAULT_SET, ",", -1);
+    g_auto(GStrv) items = split(list ? list : DEFAULT_SET, ",", -1);
     for (char **item = items; *item; item++)
-        if (list || find(*item))
-            expand_one(g_strstrip(*item), texts);
+        if (list ? **item != '\0' : find(*item) != NULL)
+            expand_one(*item, texts);
     for (size_t p = FIRST_PLUGIN; !list && p < extra_count; p++)
         expand_one(extras[p]->name, texts);
+}
+
+crowdcut_status catalogue_list(const char *list, GPtrArray *texts, crowdcut_error *err)
+{
+    catalogue_expand(list, texts);
+    if (texts->len == 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "-p names no partitioner; see crowdcut list");
+    if (texts->len > MAX_TEXTS)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "-p stands for over %d settings; shorten its sweeps", MAX_TEXTS);
+    for (guint t = 0; t < texts->len; t++) {
+        const char *text = texts->pdata[t];
+        if (!find(text) && (g_ascii_isdigit(*text) || strcspn(text, "=") < strcspn(text, ":")))
+            return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                                 "'%s' is no partitioner; in -p a comma starts the next one, so "
+                                 "write NAME:KEY=0.1/0.2:KEY=3",
+                                 text);
+    }
+    return CROWDCUT_OK;
 }
 
 char *catalogue_describe(const choice *choice, const char *text)

@@ -18,5 +18,8 @@ crowdcut_status catalogue_parse(const settings *settings, const char *text, choi
  * the strings. A NULL list stands for the default comparison and the plug-ins. */
 void catalogue_expand(const char *list, GPtrArray *texts);
 
+/* The same for a list that the user typed, which may stand for none or for too many. */
+crowdcut_status catalogue_list(const char *list, GPtrArray *texts, crowdcut_error *err);
+
 /* Every parameter with its value, "slack=0.05:rounds=3". The caller releases it with g_free. */
 char *catalogue_describe(const choice *choice, const char *text);

@@ -32,16 +32,14 @@ crowdcut_status document_load(const char *path, const document_format *formats, 
 {
     *out = NULL;
     g_autoptr(GError) error = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &error);
-    if (!file)
+    g_autofree char *text = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(path, &text, &size, &error))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "%s", error->message);
-    const char *text = g_mapped_file_get_contents(file);
-    const size_t size = g_mapped_file_get_length(file);
     const size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 
     json_error_t fault;
-    json_auto_t *document =
-        json_loadb(text ? text + mark : "", size - mark, JSON_REJECT_DUPLICATES, &fault);
+    json_auto_t *document = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault);
     if (!document)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "%s:%d: %s; it must be JSON in UTF-8", path,
                              fault.line, fault.text);

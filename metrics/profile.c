@@ -79,18 +79,28 @@ crowdcut_status profile_parse(const char *text, cost_profile *out, crowdcut_erro
     return CROWDCUT_OK;
 }
 
+static bool is_price(const json_t *value)
+{
+    return json_is_number(value) && json_number_value(value) >= 0 &&
+           json_number_value(value) <= MAX_PRICE;
+}
+
 crowdcut_status profile_load(const char *path, cost_profile *out, crowdcut_error *err)
 {
     json_auto_t *document = NULL;
     TRY(document_load(path, &FORMAT, 1, &document, err));
-    *out = (cost_profile){.agent_us = json_number_value(json_object_get(document, "agent_us"))};
+    const json_t *agent_us = json_object_get(document, "agent_us");
+    *out = (cost_profile){.agent_us = json_number_value(agent_us)};
+    if (agent_us && !is_price(agent_us))
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "%s: \"agent_us\" must be a number from 0 to %g", path, MAX_PRICE);
     for (int k = 0; k < AGENT; k++) {
         const json_t *value = json_object_get(json_object_get(document, "prices"), keys[k]);
         *price(&out->costs, k) = json_number_value(value);
-        if (!json_is_number(value) || json_number_value(value) < 0)
-            return crowdcut_fail(
-                err, CROWDCUT_ERR_INPUT,
-                "%s: \"prices\" needs \"%s\" as a number of agent steps, 0 or more", path, keys[k]);
+        if (!is_price(value))
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "%s: \"prices\" needs \"%s\" as a number of agent steps, 0 to %g",
+                                 path, keys[k], MAX_PRICE);
     }
     return CROWDCUT_OK;
 }

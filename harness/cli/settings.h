@@ -14,6 +14,7 @@ typedef struct option_spec {
     bool repeats; /* given again, it adds to a comma-separated list */
     bool names_files;
     bool incidental; /* it changes no result, so manifests leave it out */
+    bool lasting;    /* incidental, yet study files may hold it, and --resume recalls it */
 } option_spec;
 
 typedef struct option_group {

@@ -3,6 +3,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/live/interrupt.h"
 #include "harness/results/manifest.h"
 #include "harness/results/study_file.h"
 #include "harness/study/estimate.h"
@@ -39,11 +40,10 @@ static crowdcut_status plan(settings *settings, const folder *folder, study **ou
     return CROWDCUT_OK;
 }
 
-static crowdcut_status dry_run(settings *settings, pool *pool, crowdcut_error *err)
+static crowdcut_status dry_run(settings *settings, const folder *folder, pool *pool,
+                               crowdcut_error *err)
 {
-    g_autoptr(folder) folder = NULL;
     g_autoptr(study) study = NULL;
-    TRY(folder_open_temporary(&folder, err));
     TRY(plan(settings, folder, &study, err));
     const int workers = pool_size(pool);
     pool_dismiss(pool); /* other nodes cannot reach the temporary folder */
@@ -51,20 +51,32 @@ static crowdcut_status dry_run(settings *settings, pool *pool, crowdcut_error *e
     TRY(estimate_seconds(study, pool, &seconds, err));
     seconds = seconds * pool_size(pool) / workers;
     const bool long_one = seconds >= 120;
-    printf("%u runs; about %.0f %s with %d %s\n", study->runs->len,
-           long_one ? seconds / 60 : MAX(seconds, 1), long_one ? "min" : "s", workers,
-           workers == 1 ? "worker" : "workers");
+    printf("%u run%s; about %.0f %s with %d %s\n", study->runs->len,
+           study->runs->len == 1 ? "" : "s", long_one ? seconds / 60 : MAX(seconds, 1),
+           long_one ? "min" : "s", workers, workers == 1 ? "worker" : "workers");
     return CROWDCUT_OK;
 }
 
-static crowdcut_status compare(settings *settings, pool *pool, size_t *failed_runs,
+static crowdcut_status make_runs(study *study, pool *pool, crowdcut_error *err)
+{
+    if (study->assignments)
+        journal_forget(study->journal, 0); /* the file does not outlast an interruption */
+    g_autofree char *label = g_strdup_printf("%u runs", study->runs->len);
+    TRY(schedule_study(study, pool, label, err));
+    pool_dismiss(pool);
+    if (study->assignments && study_run_at(study, 0)->failure) {
+        g_autofree char *partial = g_build_filename(study->assignments, ASSIGNMENTS_NAME, NULL);
+        remove(partial);
+    }
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status compare(settings *settings, folder *folder, pool *pool, size_t *failed_runs,
                                crowdcut_error *err)
 {
-    g_autoptr(folder) folder = NULL;
     g_autoptr(study) study = NULL;
     json_auto_t *manifest = NULL;
     publish_options publishing;
-    TRY(folder_open(settings, &folder, err));
     TRY(plan(settings, folder, &study, err));
     TRY(options_for_publishing(settings, &publishing, err));
     TRY(manifest_create(&compare_command, study, folder, &manifest, err));
@@ -74,9 +86,7 @@ static crowdcut_status compare(settings *settings, pool *pool, size_t *failed_ru
         return CROWDCUT_OK;
     }
 
-    g_autofree char *label = g_strdup_printf("%u runs", study->runs->len);
-    TRY(schedule_study(study, pool, label, err));
-    pool_dismiss(pool);
+    TRY(make_runs(study, pool, err));
     const results results = study_results(study);
     g_autofree char *tables = publish_terminal(&results, terminal_has_colour());
     TRY(run_tables_write(&results, folder->staging, err));
@@ -88,13 +98,24 @@ static crowdcut_status compare(settings *settings, pool *pool, size_t *failed_ru
     return CROWDCUT_OK;
 }
 
+static crowdcut_status work_in_folder(settings *settings, pool *pool, size_t *failed_runs,
+                                      crowdcut_error *err)
+{
+    const bool dry = settings_has(settings, "dry-run");
+    g_autoptr(folder) folder = NULL;
+    TRY(dry ? folder_open_temporary(&folder, err) : folder_open(settings, &folder, err));
+    interrupt_guard(folder);
+    const crowdcut_status status = dry ? dry_run(settings, folder, pool, err)
+                                       : compare(settings, folder, pool, failed_runs, err);
+    interrupt_unguard();
+    return status;
+}
+
 static exit_code lead(settings *settings, pool *pool)
 {
     crowdcut_error err;
     size_t failed_runs = 0;
-    const crowdcut_status status = settings_has(settings, "dry-run")
-                                       ? dry_run(settings, pool, &err)
-                                       : compare(settings, pool, &failed_runs, &err);
+    const crowdcut_status status = work_in_folder(settings, pool, &failed_runs, &err);
     return failed_runs > 0 ? EXIT_FAILED : command_finish(status, &err);
 }
 

@@ -3,6 +3,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/live/interrupt.h"
 #include "harness/results/manifest.h"
 #include "harness/study/matrix.h"
 #include "harness/tune/advice.h"
@@ -70,20 +71,30 @@ static crowdcut_status write_results(const tuning_terms *terms, guint first_whol
     return publish(&finals, &publishing, staging, err);
 }
 
+static crowdcut_status search(tuning_terms *terms, const GArray *ranks, tuning *tunings,
+                              guint *first_whole, crowdcut_error *err)
+{
+    terms->seconds /= ranks->len;
+    for (guint r = 0; r < ranks->len; r++)
+        TRY(tuning_search(terms, (int)g_array_index(ranks, double, r), &tunings[r], err));
+    return tuning_confirm(terms, tunings, ranks->len, first_whole, err);
+}
+
 static crowdcut_status search_and_advise(tuning_terms *terms, const GArray *ranks, json_t *manifest,
                                          folder *folder, crowdcut_error *err)
 {
     g_autofree tuning *tunings = g_new(tuning, ranks->len);
-    terms->seconds /= ranks->len;
-    for (guint r = 0; r < ranks->len; r++)
-        TRY(tuning_search(terms, (int)g_array_index(ranks, double, r), &tunings[r], err));
     guint first_whole = 0;
-    TRY(tuning_confirm(terms, tunings, ranks->len, &first_whole, err));
+    const crowdcut_status status = search(terms, ranks, tunings, &first_whole, err);
+    if (status != CROWDCUT_OK && status != CROWDCUT_ERR_SYSTEM)
+        folder->keeps_work = false; /* resuming would fail alike */
+    TRY(status);
     pool_dismiss(terms->pool);
 
     g_autoptr(article) advice = advice_create(terms, tunings, ranks->len);
     g_autofree char *text = article_terminal(advice, terminal_has_colour());
     TRY(write_results(terms, first_whole, advice, folder->staging, err));
+    interrupt_unguard();
     TRY(manifest_commit(manifest, terms->study, folder, err));
     printf("%s\nResults are in %s.\n", text, folder->path);
     study_report_failures(terms->study);
@@ -95,9 +106,8 @@ static int ascending(const void *a, const void *b)
     return (int)(*(const double *)a - *(const double *)b);
 }
 
-static crowdcut_status tune(settings *settings, pool *pool, crowdcut_error *err)
+static crowdcut_status tune(settings *settings, folder *folder, pool *pool, crowdcut_error *err)
 {
-    g_autoptr(folder) folder = NULL;
     g_autoptr(study) study = NULL;
     g_autoptr(GArray) space = NULL;
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(double));
@@ -108,12 +118,12 @@ static crowdcut_status tune(settings *settings, pool *pool, crowdcut_error *err)
     TRY(options_for_publishing(settings, &publishing, err));
     TRY(matrix_ranks(settings, ranks, err));
     g_array_sort(ranks, ascending);
-    TRY(folder_open(settings, &folder, err));
     TRY(study_create(settings, folder->work, &study, err));
     TRY(add_source(study, err));
     TRY(space_create(study, &space, err));
     TRY(manifest_create(&tune_command, study, folder, &manifest, err));
-    TRY(manifest_begin(manifest, study, folder, err));
+    if (terms.seconds == 0)
+        TRY(manifest_begin(manifest, study, folder, err));
     if (folder->complete) {
         printf("The search in %s is complete.\n", folder->path);
         return CROWDCUT_OK;
@@ -123,10 +133,20 @@ static crowdcut_status tune(settings *settings, pool *pool, crowdcut_error *err)
     return search_and_advise(&terms, ranks, manifest, folder, err);
 }
 
+static crowdcut_status work_in_folder(settings *settings, pool *pool, crowdcut_error *err)
+{
+    g_autoptr(folder) folder = NULL;
+    TRY(folder_open(settings, &folder, err));
+    interrupt_guard(folder);
+    const crowdcut_status status = tune(settings, folder, pool, err);
+    interrupt_unguard();
+    return status;
+}
+
 static exit_code lead(settings *settings, pool *pool)
 {
     crowdcut_error err;
-    return command_finish(tune(settings, pool, &err), &err);
+    return command_finish(work_in_folder(settings, pool, &err), &err);
 }
 
 static exit_code run(settings *settings)

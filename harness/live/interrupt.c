@@ -68,7 +68,8 @@ static void *stand_guard(void *data)
     if (guard_cause == UNGUARDED)
         return NULL;
     fputs("crowdcut: interrupted; no results were written\n", stderr);
-    remove_tree(guarded->work);
+    if (!guarded->keeps_work)
+        remove_tree(guarded->work);
     if (guarded->made)
         rmdir(guarded->path);
     signal(guard_cause, SIG_DFL);

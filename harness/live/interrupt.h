@@ -10,6 +10,7 @@ bool interrupt_is_pending(void);
 bool interrupt_deliver(void);
 
 /* Between these two, a signal removes the folder's work, says so and ends the process, even while
- * that is blocked in MPI. After the second it is ignored, so that the results can be committed. */
+ * that is blocked in MPI. After the second it is ignored, so that the results can be committed.
+ * Work that is kept stays, and folder_keep_work takes the signals over. */
 void interrupt_guard(const folder *folder);
 void interrupt_unguard(void);

@@ -6,13 +6,15 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/results/manifest.h"
 #include "partitioners/core/status.h"
 
 static const char WORK[] = ".unfinished";
-static const char TRASH[] = ".finished";
+static const char STAGING[] = "staging";
+static const char TRASH[] = ".unfinished.old";
 static const int ENDING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 
 static char resume_hint[CROWDCUT_MESSAGE_SIZE];
@@ -38,7 +40,14 @@ static crowdcut_status fail_on(const char *action, const char *path, crowdcut_er
 static bool holds(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    return lstat(path, &(struct stat){0}) == 0;
+}
+
+static void remove_result(const folder *self, const char *name)
+{
+    g_autofree char *path = g_build_filename(self->path, name, NULL);
+    if (*name && *name != '.' && !strchr(name, '/'))
+        remove_tree(path);
 }
 
 static bool holds_anything(const char *folder)
@@ -47,19 +56,23 @@ static bool holds_anything(const char *folder)
     return entries && g_dir_read_name(entries);
 }
 
-/* A new one, or for --resume the latest that was interrupted. */
-static char *default_path(bool resume)
+/* A new one, or for --resume the latest that was interrupted. Making it is what claims a name, so
+ * commands that start together get different ones. */
+static void choose_path(folder *self, bool resume)
 {
-    g_autofree char *unfinished = NULL;
     for (int number = 1;; number++) {
         g_autofree char *path =
             number == 1 ? g_strdup("results") : g_strdup_printf("results-%d", number);
-        if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            return unfinished ? g_steal_pointer(&unfinished) : g_steal_pointer(&path);
-        if (resume && holds(path, WORK)) {
-            g_free(unfinished);
-            unfinished = g_steal_pointer(&path);
+        if (self->path && !g_file_test(path, G_FILE_TEST_EXISTS))
+            return;
+        self->made = mkdir(path, 0777) == 0;
+        const bool is_new = self->made || errno != EEXIST;
+        if (is_new || (resume && holds(path, WORK))) {
+            g_free(self->path);
+            self->path = g_steal_pointer(&path);
         }
+        if (is_new)
+            return;
     }
 }
 
@@ -79,12 +92,30 @@ static crowdcut_status lock_folder(folder *self, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
+/* An interruption may have left staged files half written, or some of them moved out already. */
+static void discard_staging(const folder *self, const char *work)
+{
+    g_autofree char *staging = g_build_filename(work, STAGING, NULL);
+    g_autofree char *manifest = g_build_filename(staging, MANIFEST_NAME, NULL);
+    g_auto(GStrv) names = manifest_listed_files(manifest);
+    for (char **name = names; *name; name++)
+        if (!holds(staging, *name))
+            remove_result(self, *name);
+    remove(manifest);
+    remove_tree(staging);
+}
+
+static void empty_trash(folder *self)
+{
+    g_autofree char *trash = g_build_filename(self->path, TRASH, NULL);
+    remove_tree(trash);
+    self->displaced = false;
+}
+
 static crowdcut_status start_work(folder *self, crowdcut_error *err)
 {
     self->work = g_build_filename(self->path, WORK, NULL);
-    self->staging = g_build_filename(self->work, "staging", NULL);
-    if (!self->resumed)
-        remove_tree(self->work);
+    self->staging = g_build_filename(self->work, STAGING, NULL);
     return g_mkdir_with_parents(self->staging, 0777) == 0 ? CROWDCUT_OK
                                                           : fail_on("write to", self->path, err);
 }
@@ -100,11 +131,16 @@ crowdcut_status folder_open(const settings *settings, folder **out, crowdcut_err
 {
     const bool resume = settings_has(settings, "resume");
     const char *given = settings_text(settings, "out");
-    folder *self = *out = folder_create(given ? g_strdup(given) : default_path(resume));
+    folder *self = *out = folder_create(g_strdup(given));
+    if (!given)
+        choose_path(self, resume);
+    if (!*self->path)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "--out is empty; give a folder's name");
     TRY(lock_folder(self, err));
     g_autofree char *trash = g_build_filename(self->path, TRASH, NULL);
     g_autofree char *work = g_build_filename(self->path, WORK, NULL);
-    remove_tree(trash);
+    empty_trash(self);
+    discard_staging(self, work);
     if (!holds(work, MANIFEST_NAME))
         remove_tree(work); /* it ended before its first run */
 
@@ -117,6 +153,9 @@ crowdcut_status folder_open(const settings *settings, folder **out, crowdcut_err
             err, CROWDCUT_ERR_INPUT,
             "%s %s; choose another --out, or replace the results with --force", self->path,
             unfinished ? "holds an interrupted study, which --resume finishes" : "is not empty");
+    self->displaced = unfinished && !resume;
+    if (self->displaced && rename(work, trash) != 0)
+        return fail_on("write to", self->path, err);
     return start_work(self, err);
 }
 
@@ -140,6 +179,7 @@ static void say_how_to_resume(int signal_number)
 
 void folder_keep_work(folder *self)
 {
+    empty_trash(self);
     self->keeps_work = true;
     g_autofree char *quoted = g_shell_quote(self->path);
     g_snprintf(resume_hint, sizeof resume_hint,
@@ -149,36 +189,40 @@ void folder_keep_work(folder *self)
             signal(ENDING_SIGNALS[i], SIG_IGN);
 }
 
+/* What is still in the way is no earlier result, so it is the user's. */
+static crowdcut_status set_aside(const char *path, crowdcut_error *err)
+{
+    for (int number = 1;; number++) {
+        g_autofree char *backup = g_strdup_printf("%s.~%d~", path, number);
+        if (g_file_test(backup, G_FILE_TEST_EXISTS))
+            continue;
+        if (rename(path, backup) != 0)
+            return fail_on("replace", path, err);
+        fprintf(stderr, "crowdcut: your %s was in the way, and is now %s\n", path, backup);
+        return CROWDCUT_OK;
+    }
+}
+
 static crowdcut_status move_out(const folder *self, const char *name, crowdcut_error *err)
 {
     g_autofree char *from = g_build_filename(self->staging, name, NULL);
     g_autofree char *to = g_build_filename(self->path, name, NULL);
-    remove_tree(to);
+    if (holds(self->path, name))
+        TRY(set_aside(to, err));
     return rename(from, to) == 0 ? CROWDCUT_OK : fail_on("write", to, err);
 }
 
-/* Only what the old manifest lists, so the user's own files stay. */
-static void remove_old_results(const folder *self)
+/* A folder with a manifest is complete, so that comes last. */
+crowdcut_status folder_commit(folder *self, char **obsolete, crowdcut_error *err)
 {
-    g_autofree char *manifest = g_build_filename(self->path, MANIFEST_NAME, NULL);
-    g_auto(GStrv) names = manifest_listed_files(manifest);
-    for (char **name = names; *name; name++) {
-        g_autofree char *path = g_build_filename(self->path, *name, NULL);
-        if (**name && **name != '.' && !strchr(*name, '/'))
-            remove_tree(path);
-    }
-    remove(manifest);
-}
-
-/* A folder with a manifest is complete, so that goes first and comes last. */
-crowdcut_status folder_commit(folder *self, crowdcut_error *err)
-{
-    remove_old_results(self);
+    for (char **name = obsolete; *name; name++)
+        remove_result(self, *name);
     g_autofree char *manifest = g_build_filename(self->staging, MANIFEST_NAME, NULL);
     g_auto(GStrv) names = manifest_listed_files(manifest);
     for (char **name = names; *name; name++)
         TRY(move_out(self, *name, err));
     TRY(move_out(self, MANIFEST_NAME, err));
+    empty_trash(self);
     self->keeps_work = false;
     resume_hint[0] = '\0';
     return CROWDCUT_OK;
@@ -194,6 +238,8 @@ void folder_close(folder *self)
         /* Renamed first, so that half of a journal never passes for an interrupted study. */
         g_autofree char *trash = g_build_filename(self->path, TRASH, NULL);
         remove_tree(rename(self->work, trash) == 0 ? trash : self->work);
+        if (self->displaced)
+            rename(trash, self->work);
     }
     if (self->made)
         rmdir(self->path); /* if it stayed empty */

@@ -6,11 +6,12 @@
 
 typedef struct folder {
     char *path;
-    char *work;    /* for journals and scratch files; removed at the end */
-    char *staging; /* the command writes its results here */
-    bool resumed;  /* it holds the work of an earlier, interrupted command */
-    bool complete; /* --resume found that the earlier command had finished */
-    bool made;     /* by this command */
+    char *work;     /* for journals and scratch files; removed at the end */
+    char *staging;  /* the command writes its results here */
+    bool resumed;   /* it holds the work of an earlier, interrupted command */
+    bool complete;  /* --resume found that the earlier command had finished */
+    bool made;      /* by this command */
+    bool displaced; /* --force has moved interrupted work aside, until this command gets going */
     bool keeps_work;
     int lock;
 } folder;
@@ -24,8 +25,9 @@ crowdcut_status folder_open_temporary(folder **out, crowdcut_error *err);
 /* From now on, a failure or a signal leaves the work in place and says how to resume it. */
 void folder_keep_work(folder *self);
 
-/* Moves what is in `staging` into the folder, in place of earlier results. */
-crowdcut_status folder_commit(folder *self, crowdcut_error *err);
+/* Moves what is in `staging` into the folder, in place of the `obsolete` names. Anything else
+ * that is in the way is renamed. */
+crowdcut_status folder_commit(folder *self, char **obsolete, crowdcut_error *err);
 
 /* Removes the work, unless it is kept and was not committed. */
 void folder_close(folder *self);

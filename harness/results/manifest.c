@@ -49,13 +49,13 @@ static char *relative_path(const char *file, const char *folder)
     return g_string_free(g_string_append(path, name), FALSE);
 }
 
-static crowdcut_status add_input(json_t *inputs, const char *name, const char *path,
-                                 const char *content, const folder *folder, crowdcut_error *err)
+static crowdcut_status set_hash(json_t *object, const char *key, const char *path,
+                                crowdcut_error *err)
 {
     enum { CHUNK = 1 << 20 };
-    FILE *file = fopen(content, "rbe");
+    FILE *file = fopen(path, "rbe");
     if (!file)
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "cannot read %s: %s", content,
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "cannot read %s: %s", path,
                              g_strerror(errno));
     XXH3_state_t *hash = XXH3_createState();
     XXH3_128bits_reset(hash);
@@ -66,12 +66,19 @@ static crowdcut_status add_input(json_t *inputs, const char *name, const char *p
     const XXH128_hash_t digest = XXH3_128bits_digest(hash);
     XXH3_freeState(hash);
 
-    g_autofree char *hex =
-        g_strdup_printf("%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
-    g_autofree char *relative = path ? relative_path(path, folder->path) : g_strdup(name);
-    json_array_append_new(inputs, json_pack("{s:o, s:o, s:s}", "name", document_text(name), "path",
-                                            document_text(relative), "xxh128", hex));
+    json_object_set_new(object, key,
+                        json_sprintf("%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64));
     return CROWDCUT_OK;
+}
+
+static crowdcut_status add_input(json_t *inputs, const char *name, const char *path,
+                                 const char *content, const folder *folder, crowdcut_error *err)
+{
+    g_autofree char *relative = path ? relative_path(path, folder->path) : g_strdup(name);
+    json_t *input =
+        json_pack("{s:o, s:o}", "name", document_text(name), "path", document_text(relative));
+    json_array_append_new(inputs, input);
+    return set_hash(input, "xxh128", content, err);
 }
 
 /* What came through a pipe cannot be read again, so the trace made from it stands in. */
@@ -94,13 +101,13 @@ static crowdcut_status list_inputs(const study *study, const folder *folder, jso
     return CROWDCUT_OK;
 }
 
-static json_t *list_settings(const command *command, const settings *settings)
+static json_t *list_settings(const command *command, const settings *settings, bool wishes)
 {
     json_t *listed = json_object();
     g_autoptr(GList) names = sorted_keys(settings->values);
     for (const GList *name = names; name; name = name->next) {
         const option_spec *spec = command_option(command, name->data);
-        if (spec && !spec->incidental)
+        if (spec && (wishes ? spec->lasting : !spec->incidental))
             json_object_set_new(listed, spec->name,
                                 spec->argument ? document_text(settings_text(settings, spec->name))
                                                : json_true());
@@ -151,7 +158,8 @@ crowdcut_status manifest_create(const command *command, const study *study, cons
     json_object_set_new(manifest, "command", json_string(command->name));
     json_object_set_new(manifest, "command_line", document_text(study->settings->command_line));
     json_object_set_new(manifest, "sources", names);
-    json_object_set_new(manifest, "settings", list_settings(command, study->settings));
+    json_object_set_new(manifest, "settings", list_settings(command, study->settings, false));
+    json_object_set_new(manifest, "wishes", list_settings(command, study->settings, true));
     json_object_set_new(manifest, "prices", profile_prices(&study->profile.costs));
     json_object_set_new(manifest, "source_details", details);
     json_object_set_new(manifest, "inputs", inputs);
@@ -185,6 +193,11 @@ static json_t *input_hashes(const json_t *manifest)
     return hashes;
 }
 
+static bool agree_on(const json_t *a, const json_t *b, const char *key)
+{
+    return json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
 static crowdcut_status check_same_study(const json_t *begun, const json_t *now, const char *folder,
                                         crowdcut_error *err)
 {
@@ -194,22 +207,20 @@ static crowdcut_status check_same_study(const json_t *begun, const json_t *now, 
         const char *kind;
         const char *name;
     } differences[] = {
-        {"command", json_equal(json_object_get(begun, "command"), json_object_get(now, "command"))
-                        ? NULL
-                        : ""},
-        {"list of sources",
-         json_equal(json_object_get(begun, "sources"), json_object_get(now, "sources")) ? NULL
-                                                                                        : ""},
+        {"command", agree_on(begun, now, "command") ? NULL : ""},
+        {"list of sources", agree_on(begun, now, "sources") ? NULL : ""},
         {"--", differing_key(json_object_get(begun, "settings"), json_object_get(now, "settings"))},
         {"content of ", differing_key(old_inputs, new_inputs)},
         {"version of ",
          differing_key(json_object_get(begun, "versions"), json_object_get(now, "versions"))},
+        {"build of crowdcut",
+         !json_object_get(begun, "build") || agree_on(begun, now, "build") ? NULL : ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(differences); i++)
         if (differences[i].name)
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                                 "cannot resume %s, which was begun with another %s%s; repeat the "
-                                 "first command, or choose another --out",
+                                 "cannot resume %s, which was begun with another %s%s; go back to "
+                                 "that, or start afresh with another --out",
                                  folder, differences[i].kind, differences[i].name);
     return CROWDCUT_OK;
 }
@@ -218,6 +229,8 @@ crowdcut_status manifest_begin(json_t *manifest, study *study, folder *folder, c
 {
     g_autofree char *path =
         g_build_filename(folder->complete ? folder->path : folder->work, MANIFEST_NAME, NULL);
+    /* Two builds of one version may differ in their results, and in the journal's layout. */
+    TRY(set_hash(manifest, "build", "/proc/self/exe", err));
     if (folder->resumed || folder->complete) {
         json_auto_t *begun = NULL;
         TRY(document_load(path, &MANIFEST_FORMAT, 1, &begun, err));
@@ -244,9 +257,40 @@ static json_t *sorted_array(GList *texts)
     return array;
 }
 
+static bool holds_input(const json_t *manifest, const char *name)
+{
+    g_autofree char *as_folder = g_strconcat(name, "/", NULL);
+    size_t i = 0;
+    const json_t *input = NULL;
+    json_array_foreach (json_object_get(manifest, "inputs"), i, input) {
+        const char *path = json_string_value(json_object_get(input, "path"));
+        if (g_str_equal(path, name) || g_str_has_prefix(path, as_folder))
+            return true;
+    }
+    return false;
+}
+
+/* The earlier results in the folder, except those from which the new ones were made. */
+static char **list_obsolete(const json_t *manifest, const folder *folder)
+{
+    g_autofree char *path = g_build_filename(folder->path, MANIFEST_NAME, NULL);
+    g_auto(GStrv) earlier = manifest_listed_files(path);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (char **name = earlier; *name; name++)
+        if (!holds_input(manifest, *name))
+            g_strv_builder_add(names, *name);
+    if (*earlier)
+        g_strv_builder_add(names, MANIFEST_NAME);
+    return g_strv_builder_end(names);
+}
+
 crowdcut_status manifest_commit(json_t *manifest, const study *study, folder *folder,
                                 crowdcut_error *err)
 {
+    /* These matter only for resuming. */
+    json_object_del(manifest, "wishes");
+    json_object_del(manifest, "build");
+
     GList *workers = NULL;
     for (guint w = 0; w < study->workers->len; w++)
         workers = g_list_prepend(workers, study->workers->pdata[w]);
@@ -255,13 +299,13 @@ crowdcut_status manifest_commit(json_t *manifest, const study *study, folder *fo
     GList *files = NULL;
     g_autoptr(GDir) staged = g_dir_open(folder->staging, 0, NULL);
     for (const char *name = NULL; staged && (name = g_dir_read_name(staged));)
-        if (!g_str_has_prefix(name, MANIFEST_NAME))
-            files = g_list_prepend(files, (void *)g_intern_string(name));
+        files = g_list_prepend(files, (void *)g_intern_string(name));
     json_object_set_new(manifest, "files", sorted_array(files));
 
     g_autofree char *path = g_build_filename(folder->staging, MANIFEST_NAME, NULL);
     TRY(document_save(manifest, path, err));
-    return folder_commit(folder, err);
+    g_auto(GStrv) obsolete = list_obsolete(manifest, folder);
+    return folder_commit(folder, obsolete, err);
 }
 
 char **manifest_listed_files(const char *path)

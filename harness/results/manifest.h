@@ -18,7 +18,7 @@ crowdcut_status manifest_create(const command *command, const study *study, cons
 /* The program's and its libraries'. The caller owns the object. */
 json_t *manifest_versions(void);
 
-/* Makes the folder resumable, or refuses if it was begun with other settings, inputs or versions.
+/* Makes the folder resumable, or refuses if it was begun with other settings, inputs or code.
  * A resumed study keeps the command line that began it. */
 crowdcut_status manifest_begin(json_t *manifest, study *study, folder *folder, crowdcut_error *err);
 

@@ -43,6 +43,10 @@ static crowdcut_status read_options(const command *command, json_t *options, boo
             return fail_unknown_option(command, name, err);
         if (!spec || settings_has(settings, name))
             continue;
+        if (spec->incidental && !spec->lasting)
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "\"%s\" is no part of a study; give --%s on the command line",
+                                 name, name);
         g_autoptr(GString) text = g_string_new(NULL);
         if (spec->argument ? !append_value(text, value) : !json_is_boolean(value))
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "\"%s\" must be %s", name,
@@ -134,6 +138,7 @@ crowdcut_status study_file_load(const command *command, const char *path, const 
     settings->base = base ? g_strdup(base) : g_path_get_dirname(file);
     place_inputs(json_object_get(study, "inputs"), settings->base, settings);
     TRY(fail_within(err, read_sources(json_object_get(study, "sources"), settings, err), file));
+    TRY(read_options(command, json_object_get(study, "wishes"), is_manifest, settings, err));
     return fail_within(
         err, read_options(command, json_object_get(study, "settings"), is_manifest, settings, err),
         file);

@@ -47,9 +47,7 @@ crowdcut_status matrix_ranks(settings *settings, GArray *ranks, crowdcut_error *
 
 static crowdcut_status read_partitioners(matrix *self, settings *settings, crowdcut_error *err)
 {
-    catalogue_expand(settings_text(settings, "partitioners"), self->partitioners);
-    if (self->partitioners->len == 0)
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "-p names no partitioner; see crowdcut list");
+    TRY(catalogue_list(settings_text(settings, "partitioners"), self->partitioners, err));
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint p = 0; p < self->partitioners->len; p++) {
         choice checked;

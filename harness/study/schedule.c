@@ -135,9 +135,8 @@ static crowdcut_status work_through(scheduler *self, progress *shown, crowdcut_e
 
 crowdcut_status schedule_study(study *study, pool *pool, const char *label, crowdcut_error *err)
 {
-    scheduler self = {.study = study, .pool = pool, .terms.costs = study->profile.costs};
-    TRY(settings_real(study->settings, "step", 1e-15, 1e9, &self.terms.step_s, err));
-    TRY(settings_real(study->settings, "timeout", 1e-2, 1e9, &self.terms.timeout_s, err));
+    scheduler self = {.study = study, .pool = pool};
+    TRY(study_terms(study, &self.terms, err));
     for (guint run = 0; run < study->runs->len; run++)
         study_collect(study, run);
     self.waiting = plan_batches(study, pool_size(pool));

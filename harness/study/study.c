@@ -6,6 +6,7 @@
 
 #include "harness/catalogue.h"
 #include "harness/cli/options.h"
+#include "partitioners/core/grid.h"
 #include "partitioners/core/status.h"
 #include "scenarios/scenario.h"
 #include "scenarios/traces/single.h"
@@ -23,6 +24,13 @@ static crowdcut_status load_costs(study *self, crowdcut_error *err)
         profile_is_file(self->costs_name))
         return profile_load(settings_locate(self->settings, self->costs_name), &self->profile, err);
     return profile_parse(self->costs_name, &self->profile, err);
+}
+
+crowdcut_status study_terms(const study *self, batch_terms *out, crowdcut_error *err)
+{
+    *out = (batch_terms){.costs = self->profile.costs};
+    TRY(settings_real(self->settings, "step", 1e-15, 1e9, &out->step_s, err));
+    return settings_real(self->settings, "timeout", 1e-2, 1e9, &out->timeout_s, err);
 }
 
 crowdcut_status study_create(settings *settings, const char *journal, study **out,
@@ -44,6 +52,7 @@ crowdcut_status study_create(settings *settings, const char *journal, study **ou
     self->journal = keep(self, journal);
     TRY(options_for_source(settings, &self->options, err));
     TRY(load_costs(self, err));
+    TRY(study_terms(self, &(batch_terms){0}, err)); /* refuses bad ones before any work */
     TRY(catalogue_load_plugins(settings, err));
     if (g_mkdir_with_parents(journal, 0777) != 0)
         return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot make %s: %s", journal,
@@ -113,9 +122,9 @@ static crowdcut_status resolve_lengths(study *self, const run_request *request, 
         options.view = options.has_view ? request->view : 0;
         g_autoptr(source) opened = NULL;
         TRY(source_open(study_source_at(self, request->source)->opens_as, &options, &opened, err));
-        int columns = 0;
-        int rows = 0;
-        TRY(crowdcut_world_measure(&opened->info.world, &columns, &rows, err));
+        grid *checked = NULL;
+        TRY(grid_create(&opened->info.world, opened->info.scale, &checked, err));
+        grid_destroy(checked);
         world = g_memdup2(&opened->info.world, sizeof *world);
         g_hash_table_insert(self->resolved, g_steal_pointer(&key), (void *)world);
     }
@@ -194,6 +203,7 @@ size_t study_report_failures(const study *self)
                     run->source, run->ranks, run->failure);
     }
     if (failed > SHOWN)
-        fprintf(stderr, "crowdcut: %zu runs failed in all; runs.csv has the reasons\n", failed);
+        fprintf(stderr, "crowdcut: %zu runs failed in all; the column status has the reasons\n",
+                failed);
     return failed;
 }

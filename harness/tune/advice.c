@@ -69,7 +69,7 @@ static void add_usage(article *advice, const study *study, const tuning *tuning)
     const run_result *pick = &tuning_pick(tuning)->settings;
     const crowdcut_world *world = &study_source_at(study, 0)->world;
     const crowdcut_costs *costs = &study->profile.costs;
-    article_add(advice, BLOCK_TEXT, "Options for compare and live:");
+    article_add(advice, BLOCK_TEXT, "Options to add for compare and live:");
     article_add(advice, BLOCK_CODE, "-p %s --ranks %d --sector-size %.12g --view %.12g",
                 pick->partitioner, pick->ranks, pick->sector_size, pick->view);
     article_add(advice, BLOCK_TEXT, "In a simulator that links libcrowdcut:");
@@ -139,6 +139,10 @@ static void add_method(article *advice, const tuning_terms *terms, const tuning 
                               tuning_searched_stretch(study).frames);
     article_add(advice, BLOCK_NOTE, "Overhead under %s. Searched %u of %.0f settings on %s.",
                 study->costs_name, tuning->searched_runs, space_leaves(terms->space), data);
+    if (tuning->searched_runs < terms->space->len)
+        article_add(advice, BLOCK_NOTE,
+                    "Some partitioners were not tried at all; that takes --runs %u or more.",
+                    terms->space->len);
 }
 
 article *advice_create(const tuning_terms *terms, const tuning *tunings, guint count)

@@ -7,6 +7,7 @@
 #include "harness/cli/options.h"
 #include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "scenarios/given.h"
 
 static const double INTERVALS_TICKS[] = {10, 25, 75, 250, 750, 2500};
 static const double SIZE_FACTORS[] = {1, 2, 0.5, 0.25};
@@ -110,6 +111,9 @@ static crowdcut_status add_branches(GArray *space, const char *text, const study
 {
     choice choice;
     TRY(catalogue_parse(study->settings, text, &choice, err));
+    if (choice.type == &given_type)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "given has nothing to tune; set it against the pick with compare");
     const bool fixed = has_key(text, "level");
     const crowdcut_level given = choice.level;
     for (choice.level = 0; choice.level < CROWDCUT_LEVEL_COUNT; choice.level++) {
@@ -162,7 +166,7 @@ crowdcut_status space_create(const study *study, GArray **out, crowdcut_error *e
 
     const char *list = settings_text(study->settings, "partitioners");
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    catalogue_expand(list ? list : "all", texts);
+    TRY(catalogue_list(list ? list : "all", texts, err));
     for (guint t = 0; t < texts->len; t++)
         TRY(add_branches(space, texts->pdata[t], study, &limits, err));
     if (space->len == 0)

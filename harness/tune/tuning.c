@@ -139,6 +139,7 @@ static void read_confirmation(finalist *self, const study *study, guint first, g
     self->settings = *study_run_at(study, first);
     for (guint s = 0; s < seeds; s++) {
         const run_result *run = study_run_at(study, first + s);
+        self->settings.failure = run->failure ? run->failure : self->settings.failure;
         self->confirmed += overhead_of(run) / seeds;
         self->mean_load += run->value[METRIC_MEAN_LOAD] / seeds;
     }
@@ -166,10 +167,16 @@ crowdcut_status tuning_confirm(const tuning_terms *terms, tuning *tunings, guint
                        is_seeded(study) ? first + t * TUNING_FINALISTS : unused, err));
     }
     TRY(schedule_study(study, terms->pool, "confirming", err));
-    for (guint t = 0; t < count; t++)
+    for (guint t = 0; t < count; t++) {
         for (int f = 0; f < tunings[t].finalist_count; f++)
             read_confirmation(&tunings[t].finalists[f], study,
                               first[t * TUNING_FINALISTS + (guint)f], seeds);
+        const run_result *pick = &tuning_pick(&tunings[t])->settings;
+        if (pick->failure)
+            return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER,
+                                 "every finalist failed on the unseen movement, %s thus: %s",
+                                 pick->partitioner, pick->failure);
+    }
     return CROWDCUT_OK;
 }
 

@@ -3,6 +3,8 @@
 
 #include "harness/cli/settings.h"
 
+#define ASSIGNMENTS_NAME "assignments.csv"
+
 /* Some successive frames of a source, replayed as if they were all of it. {0} is the whole. */
 typedef struct stretch {
     int64_t first, frames;

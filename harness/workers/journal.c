@@ -1,5 +1,6 @@
 #include "harness/workers/journal.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* The steps follow. */
@@ -19,6 +20,12 @@ static char *entry_path(const char *folder, size_t number)
 char *journal_film_path(const char *folder, size_t number)
 {
     return g_strdup_printf("%s/%zu.film", folder, number);
+}
+
+void journal_forget(const char *folder, size_t number)
+{
+    g_autofree char *path = entry_path(folder, number);
+    remove(path);
 }
 
 crowdcut_status journal_store(const char *folder, size_t number, const run_result *run,

@@ -22,3 +22,6 @@ GBytes *journal_fetch(const char *folder, size_t number, run_result *run, journa
 
 /* The caller releases the path with g_free. */
 char *journal_film_path(const char *folder, size_t number);
+
+/* Has a run made again. */
+void journal_forget(const char *folder, size_t number);

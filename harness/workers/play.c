@@ -176,7 +176,7 @@ static crowdcut_status play(player *self, crowdcut_error *err)
 {
     const gint64 start_us = g_get_monotonic_time();
     if (*self->batch->assignments) {
-        TRY(csv_open(&self->assignments, self->batch->assignments, "assignments.csv", err));
+        TRY(csv_open(&self->assignments, self->batch->assignments, ASSIGNMENTS_NAME, err));
         fputs("frame,id,rank\n", self->assignments.file);
     }
     crowdcut_error fault;

@@ -30,7 +30,8 @@ timeline *timeline_create(const timeline_config *config)
     self->steps = g_array_new(FALSE, FALSE, sizeof(step));
     const double duration_s = (double)config->frames * config->frame_dt_s;
     const double step_s = config->step_s > 0 ? config->step_s : 1;
-    self->by_clock = duration_s > step_s;
+    /* A source that is over within the default step gets a row for each frame. */
+    self->by_clock = duration_s > (config->step_s > 0 ? 0 : step_s);
     const double unit = self->by_clock ? step_s : 1;
     const double length = self->by_clock ? duration_s : (double)config->frames;
     self->span = unit * fmax(1, ceil(length / unit / MAX_STEPS));

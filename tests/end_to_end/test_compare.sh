@@ -39,6 +39,12 @@ expect_equal "$(csv_column swept/runs.csv seed | sort -u | xargs)" "5 6"
 expect_exit 0 "$CROWDCUT" compare groups -p thesis --ranks 2,4 --seeds 3 "${small[@]}" --dry-run
 expect_output "30 runs; about "
 
+# Blanks in a list do no harm, and each member of a set takes only the levels that it has.
+expect_exit 0 "$CROWDCUT" compare groups -p 'thesis : level = agents / sectors : every = 5/9, ' \
+    "${small[@]}" --step 100 --out levels
+expect_equal "$(csv_column levels/runs.csv level | sort | uniq -c | xargs)" "2 agents 10 sectors"
+expect_equal "$(csv_column levels/steps.csv level | wc -l)" 12
+
 # One rank costs nothing, and everyone on one spot leaves all but one rank idle.
 expect_exit 0 "$CROWDCUT" compare chaos -p all --ranks 1 "${small[@]}" --out one
 expect_equal "$(csv_column one/runs.csv overhead | sort -u)" 0
@@ -62,14 +68,6 @@ done
 expect_exit 0 "$CROWDCUT" compare station.trace -p kmeans:level=agents --no-plots --out priced \
     --costs agent=20,halo=5,migration=8000
 cmp priced/runs.csv chosen/runs.csv
-
-# Results are replaced only on request, and the user's own files stay.
-echo mine >chosen/notes.txt
-expect_exit 1 "$CROWDCUT" compare groups "${small[@]}" --out chosen
-expect_output "--force"
-cmp priced/runs.csv chosen/runs.csv
-expect_exit 0 "$CROWDCUT" compare groups -p kmeans "${small[@]}" --out chosen --force
-[[ -f chosen/notes.txt && ! -e chosen/assignments.csv ]] || fail "$(ls chosen)"
 
 # A study file's paths are its own, and a manifest reruns wherever its folder has moved.
 mkdir project

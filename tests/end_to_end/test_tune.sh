@@ -32,3 +32,11 @@ expect_equal "$(csv_column trace/search.csv level | sort -u)" sectors
 
 expect_exit 0 "$CROWDCUT" tune groups -p kmeans --duration 8 --seconds 0.001 --no-plots --out timed
 expect_output "Searched 2 of"
+expect_exit 0 "$CROWDCUT" tune groups -p thesis --duration 2 --runs 2 --no-plots --out tiny
+expect_output "that takes --runs 6 or more"
+
+# Without a sound run there is no advice.
+faulty=(--plugin "$CROWDCUT_BUILD_DIR/tests/plugin_faulty.so" --view 5 --no-plots --out failed)
+expect_exit 1 "$CROWDCUT" tune chaos.csv -p faulty:fault=2:every=5:level=agents:trigger=0 "${faulty[@]}"
+expect_output "every run failed"
+[[ ! -e failed ]] || fail "a search that cannot succeed was kept for --resume"

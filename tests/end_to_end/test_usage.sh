@@ -31,6 +31,17 @@ refuses 2 "did you mean 'migration'" compare --costs migrations=1
 refuses 2 "give four numbers" compare groups --world 0,0,1
 refuses 2 "--assignments needs one run" compare groups --assignments
 refuses 1 "choose larger sectors" compare groups --sector-size 0.01 --view 0.01
+refuses 2 "--step is 'soon'" compare groups --step soon
+refuses 2 "--timeout is '0'" compare groups --timeout 0
+refuses 2 "--out is empty" compare groups --out ''
+refuses 1 "no walkable ground" compare groups --world 1000,1000,1100,1100
+refuses 2 "did you mean 'agents'" compare -p all:level=agent
+refuses 2 "a comma starts the next one" compare -p qhull:threshold=0.1,0.2
+refuses 2 "a comma starts the next one" compare -p qhull:threshold=0.1,every=5
+hundred=$(seq -s / 100)
+refuses 2 "shorten its sweeps" compare -p "all:every=$hundred:trigger=$hundred:rounds=$hundred"
+refuses 2 "nothing to tune" tune groups -p given
+refuses 2 "or larger sectors" tune groups -p kmeans --duration 1 --sector-size 10,0.001
 refuses 1 "ABI version 2" compare --plugin "$CROWDCUT_BUILD_DIR/tests/plugin_future.so"
 refuses 1 "cannot load it" compare --plugin missing.so
 
@@ -40,5 +51,9 @@ printf '{"format": "crowdcut-study",\n "version": 1,,}' >broken.json
 refuses 1 "broken.json:2:" compare --study broken.json
 echo '{"format": "crowdcut-study", "version": 2}' >newer.json
 refuses 1 "use a newer crowdcut" compare --study newer.json
+echo '{"format": "crowdcut-study", "version": 1, "settings": {"out": "there"}}' >placed.json
+refuses 1 "give --out on the command line" compare --study placed.json
+refuses 1 '"agent_us" must be a number' compare \
+    --costs <(echo '{"format": "crowdcut-costs", "version": 1, "agent_us": "20"}')
 
 [[ ! -e results ]] || fail "a refused command left a results folder"

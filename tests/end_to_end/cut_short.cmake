@@ -1,0 +1,1 @@
+add_library(cut_short MODULE "${CMAKE_CURRENT_LIST_DIR}/cut_short.c")

@@ -13,13 +13,13 @@ static crowdcut_status check_format(const json_t *document, const char *path,
                                     crowdcut_error *err)
 {
     const char *name = json_string_value(json_object_get(document, "format"));
-    const json_int_t version = json_integer_value(json_object_get(document, "version"));
+    const double version = json_number_value(json_object_get(document, "version"));
     for (size_t f = 0; f < count && version > 0; f++)
         if (g_strcmp0(name, formats[f].name) == 0)
             return version <= formats[f].version
                        ? CROWDCUT_OK
                        : crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                                       "%s has format version %lld, and this crowdcut reads up to "
+                                       "%s has format version %g, and this crowdcut reads up to "
                                        "%d; use a newer crowdcut",
                                        path, version, formats[f].version);
     return crowdcut_fail(err, CROWDCUT_ERR_INPUT,

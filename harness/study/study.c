@@ -88,6 +88,9 @@ crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *
 {
     g_autofree char *scratch = g_strdup_printf("%s/%u.trace", self->journal, self->sources->len);
     const char *path = is_file_name(name) ? settings_locate(self->settings, name) : name;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(name, G_FILE_TEST_EXISTS) &&
+        !strpbrk(name, "./"))
+        path = name; /* a study file's folder in front would hide a mistyped scenario */
     const char *opens_as = NULL;
     TRY(source_import(path, &self->options, scratch, &opens_as, err));
     g_autoptr(source) opened = NULL;

@@ -51,6 +51,8 @@ printf '{"format": "crowdcut-study",\n "version": 1,,}' >broken.json
 refuses 1 "broken.json:2:" compare --study broken.json
 echo '{"format": "crowdcut-study", "version": 2}' >newer.json
 refuses 1 "use a newer crowdcut" compare --study newer.json
+echo '{"format": "crowdcut-study", "version": 1.0, "sources": ["Groups"]}' >mistyped.json
+refuses 2 "did you mean 'groups'" compare --study mistyped.json
 echo '{"format": "crowdcut-study", "version": 1, "settings": {"out": "there"}}' >placed.json
 refuses 1 "give --out on the command line" compare --study placed.json
 refuses 1 '"agent_us" must be a number' compare \

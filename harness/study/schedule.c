@@ -1,6 +1,7 @@
 #include "harness/study/schedule.h"
 
 #include "harness/cli/progress.h"
+#include "harness/study/inputs.h"
 #include "harness/study/plan.h"
 #include "partitioners/core/status.h"
 
@@ -117,8 +118,10 @@ static crowdcut_status work_through(scheduler *self, progress *shown, crowdcut_e
     const double total = effort_left(self);
     while (self->running_count > 0 || self->waiting->length > 0) {
         for (int slot = 0; slot < pool_size(self->pool) && self->waiting->length > 0; slot++)
-            if (!self->running[slot])
+            if (!self->running[slot]) {
+                TRY(inputs_check_unchanged(self->study->inputs, err));
                 submit(self, slot);
+            }
         if (progress_is_due(shown))
             progress_show(shown, 1 - effort_left(self) / total);
         batch_outcome outcome;

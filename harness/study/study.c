@@ -6,6 +6,7 @@
 
 #include "harness/catalogue.h"
 #include "harness/cli/options.h"
+#include "harness/study/inputs.h"
 #include "partitioners/core/grid.h"
 #include "partitioners/core/status.h"
 #include "scenarios/scenario.h"
@@ -48,12 +49,16 @@ crowdcut_status study_create(settings *settings, const char *journal, study **ou
         .notes = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
         .outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
         .resolved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .inputs = inputs_create(),
     };
     self->journal = keep(self, journal);
     TRY(options_for_source(settings, &self->options, err));
     TRY(load_costs(self, err));
     TRY(study_terms(self, &(batch_terms){0}, err)); /* refuses bad ones before any work */
     TRY(catalogue_load_plugins(settings, err));
+    g_auto(GStrv) plugins = settings_words(settings, "plugin");
+    for (char **name = plugins; *name; name++)
+        inputs_watch(self->inputs, settings_locate(settings, *name));
     if (g_mkdir_with_parents(journal, 0777) != 0)
         return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot make %s: %s", journal,
                              g_strerror(errno));
@@ -73,6 +78,7 @@ void study_destroy(study *self)
     g_ptr_array_unref(self->notes);
     g_ptr_array_unref(self->outcomes);
     g_hash_table_unref(self->resolved);
+    g_hash_table_unref(self->inputs);
     g_free(self);
 }
 
@@ -93,6 +99,8 @@ crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *
         path = name; /* a study file's folder in front would hide a mistyped scenario */
     const char *opens_as = NULL;
     TRY(source_import(path, &self->options, scratch, &opens_as, err));
+    if (is_file_name(opens_as))
+        inputs_watch(self->inputs, opens_as);
     g_autoptr(source) opened = NULL;
     TRY(source_open(opens_as, &self->options, &opened, err));
 
@@ -144,6 +152,7 @@ crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_
                              STUDY_MAX_RUNS);
     choice choice;
     TRY(catalogue_parse(self->settings, request->partitioner, &choice, err));
+    inputs_watch(self->inputs, choice.path);
     if (choice.every == 0)
         choice.every = request->every;
     const source_result *source = study_source_result_at(self, request->source);

@@ -51,6 +51,7 @@ typedef struct study {
     GStringChunk *strings;
     GPtrArray *notes, *outcomes;
     GHashTable *resolved; /* sector sizes and views already checked */
+    GHashTable *inputs;   /* see inputs.h */
 } study;
 
 /* Loads the plug-ins and the cost profile. `journal` is a folder that is made if need be, that all

@@ -174,13 +174,13 @@ static crowdcut_status store_runs(player *self, const char *source_fault, double
 
 static crowdcut_status play(player *self, crowdcut_error *err)
 {
-    const gint64 start_us = g_get_monotonic_time();
     if (*self->batch->assignments) {
         TRY(csv_open(&self->assignments, self->batch->assignments, ASSIGNMENTS_NAME, err));
         fputs("frame,id,rank\n", self->assignments.file);
     }
     crowdcut_error fault;
     crowdcut_status status = set_up(self, &fault);
+    const gint64 start_us = g_get_monotonic_time();
     if (status == CROWDCUT_OK)
         status = play_frames(self, &fault);
     if (self->assignments.file)

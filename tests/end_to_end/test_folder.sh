@@ -71,6 +71,17 @@ expect_exit 1 "$CROWDCUT" compare --resume --out hung
 expect_output "outlasted the timeout"
 [[ ! -e hung/report.html && ! -e hung/assignments.csv ]] || fail "$(ls hung)"
 
+# A plug-in that is rebuilt during a study stops it, and the first one lets it go on.
+cp "$CROWDCUT_BUILD_DIR/tests/plugin_faulty.so" mine.so
+own=(compare "${tiny[@]}" --plugin mine.so -p faulty:fault=4 --seeds 2 --timeout 1 --jobs 1 --out rebuilding)
+"$CROWDCUT" "${own[@]}" >output 2>&1 &
+until [[ -e rebuilding/.unfinished/manifest.json ]]; do sleep 0.02; done
+touch mine.so
+wait $! && fail "the study went on"
+expect_output "mine.so changed while the study ran"
+expect_exit 1 "$CROWDCUT" "${own[@]}" --resume
+expect_equal "$(csv_column rebuilding/runs.csv seed | xargs)" "1 2"
+
 # A signal while a trace is being read leaves nothing behind.
 mkfifo slow
 mkdir temporary

@@ -89,14 +89,14 @@ crowdcut_status ground_cells(const ground *self, const crowdcut_world *world, ui
                              crowdcut_error *err)
 {
     *cells = NULL;
-    int columns = 0;
-    int rows = 0;
-    TRY(crowdcut_world_measure(world, &columns, &rows, err));
-    const double width = grid_cell_width(world);
-    const double height = grid_cell_height(world);
-    const axis x = {world->x0, width, columns, 1, world->periodic_x, CROWDCUT_CELL_OPEN_EAST};
-    const axis y = {world->y0, height, rows, columns, world->periodic_y, CROWDCUT_CELL_OPEN_NORTH};
-    *cells = g_new0(uint8_t, (size_t)columns * (size_t)rows);
+    crowdcut_sectors layout;
+    TRY(grid_lay_out(world, &layout, err));
+    const int columns = layout.columns;
+    const axis x = {world->x0, layout.width,      columns,
+                    1,         world->periodic_x, CROWDCUT_CELL_OPEN_EAST};
+    const axis y = {world->y0, layout.height,     layout.rows,
+                    columns,   world->periodic_y, CROWDCUT_CELL_OPEN_NORTH};
+    *cells = g_new0(uint8_t, (size_t)columns * (size_t)layout.rows);
 
     g_autoptr(GArray) upright = g_array_new(FALSE, FALSE, sizeof(crossing));
     g_autoptr(GArray) level = g_array_new(FALSE, FALSE, sizeof(crossing));

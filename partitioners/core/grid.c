@@ -18,21 +18,6 @@ static double cells_along(double length, double size, bool periodic)
     return fmax(1, periodic ? floor(cells + 1e-9) : ceil(cells - 1e-9));
 }
 
-static double cell_side(double length, double size, bool periodic)
-{
-    return periodic ? length / cells_along(length, size, periodic) : size;
-}
-
-double grid_cell_width(const crowdcut_world *world)
-{
-    return cell_side(world->x1 - world->x0, world->sector_size, world->periodic_x);
-}
-
-double grid_cell_height(const crowdcut_world *world)
-{
-    return cell_side(world->y1 - world->y0, world->sector_size, world->periodic_y);
-}
-
 crowdcut_status crowdcut_world_measure(const crowdcut_world *world, int *columns, int *rows,
                                        crowdcut_error *err)
 {
@@ -58,6 +43,20 @@ crowdcut_status crowdcut_world_measure(const crowdcut_world *world, int *columns
                              width, height, across * up, world->sector_size, GRID_MAX_CELLS);
     *columns = (int)across;
     *rows = (int)up;
+    return CROWDCUT_OK;
+}
+
+crowdcut_status grid_lay_out(const crowdcut_world *world, crowdcut_sectors *out,
+                             crowdcut_error *err)
+{
+    *out = (crowdcut_sectors){.x0 = world->x0,
+                              .y0 = world->y0,
+                              .view = world->view,
+                              .periodic_x = world->periodic_x,
+                              .periodic_y = world->periodic_y};
+    TRY(crowdcut_world_measure(world, &out->columns, &out->rows, err));
+    out->width = world->periodic_x ? (world->x1 - world->x0) / out->columns : world->sector_size;
+    out->height = world->periodic_y ? (world->y1 - world->y0) / out->rows : world->sector_size;
     return CROWDCUT_OK;
 }
 
@@ -164,36 +163,26 @@ crowdcut_status grid_create(const crowdcut_world *world, scale scale, grid **out
                             crowdcut_error *err)
 {
     *out = NULL;
-    int columns = 0;
-    int rows = 0;
-    TRY(crowdcut_world_measure(world, &columns, &rows, err));
-    const double width = grid_cell_width(world);
-    const double height = grid_cell_height(world);
+    crowdcut_sectors layout;
+    TRY(grid_lay_out(world, &layout, err));
     const double least = fmax(2 / scale.per_unit, world->view / GRID_MAX_REACH);
-    if (fmin(width, height) < least * (1 - 1e-9))
+    if (fmin(layout.width, layout.height) < least * (1 - 1e-9))
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "sectors of %g x %g are too small for this source and view; they "
                              "need sides of %g or more",
-                             width, height, least);
+                             layout.width, layout.height, least);
 
     grid *self = calloc(1, sizeof *self);
     if (!self)
         return fail_memory(err);
     self->scale = scale;
     self->view = snap(world->view * scale.per_unit);
-    self->x = make_axis((world->x0 - scale.origin_x) * scale.per_unit, width * scale.per_unit,
-                        self->view, columns, world->periodic_x);
-    self->y = make_axis((world->y0 - scale.origin_y) * scale.per_unit, height * scale.per_unit,
-                        self->view, rows, world->periodic_y);
-    self->sectors = (crowdcut_sectors){.columns = columns,
-                                       .rows = rows,
-                                       .x0 = world->x0,
-                                       .y0 = world->y0,
-                                       .width = width,
-                                       .height = height,
-                                       .view = world->view,
-                                       .periodic_x = world->periodic_x,
-                                       .periodic_y = world->periodic_y};
+    self->x =
+        make_axis((world->x0 - scale.origin_x) * scale.per_unit, layout.width * scale.per_unit,
+                  self->view, layout.columns, world->periodic_x);
+    self->y = make_axis((world->y0 - scale.origin_y) * scale.per_unit,
+                        layout.height * scale.per_unit, self->view, layout.rows, world->periodic_y);
+    self->sectors = layout;
     const crowdcut_status status = number_sectors(self, world, err);
     if (status == CROWDCUT_OK)
         *out = self;

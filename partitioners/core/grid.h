@@ -25,9 +25,9 @@ typedef struct grid {
     arena memory;
 } grid;
 
-/* The sector size, or on a periodic axis the size to which that is stretched. */
-double grid_cell_width(const crowdcut_world *world);
-double grid_cell_height(const crowdcut_world *world);
+/* The world's cells, stretched to fit a periodic axis, as yet without sectors. */
+crowdcut_status grid_lay_out(const crowdcut_world *world, crowdcut_sectors *out,
+                             crowdcut_error *err);
 
 /* Copies what it needs of `world`. The caller owns *out. */
 crowdcut_status grid_create(const crowdcut_world *world, scale scale, grid **out,

@@ -61,7 +61,7 @@ until [[ -e hung/.unfinished/staging/assignments.csv ]]; do sleep 0.02; done
 kill $!
 wait $! || true
 expect_exit 2 "$CROWDCUT" compare groups -p kmaens --out hung --force
-cat "$CROWDCUT" - <<<rebuilt >rebuilt
+cat "$CROWDCUT" - <<<longer >rebuilt
 chmod +x rebuilt
 expect_exit 1 ./rebuilt compare --resume --out hung
 expect_output "another build"

@@ -122,8 +122,9 @@ static crowdcut_status start_work(folder *self, crowdcut_error *err)
 
 static folder *folder_create(char *path)
 {
-    folder *self = g_new(folder, 1);
-    *self = (folder){.path = path, .lock = -1};
+    folder *self = g_new0(folder, 1);
+    self->path = path;
+    self->lock = -1;
     return self;
 }
 

@@ -53,7 +53,7 @@ static int launch(child *self, int file, GBytes *packed)
 child *child_start(GBytes *packed_batch)
 {
     batch work;
-    g_autoptr(GPtrArray) owned = batch_unpack(packed_batch, &work);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) owned = batch_unpack(packed_batch, &work);
     settings_destroy(work.settings);
     child *self = g_new(child, 1);
     *self = (child){.timeout_s = work.terms.timeout_s,

@@ -23,7 +23,7 @@ exit_code worker_main(void)
 
     g_autoptr(GBytes) packed = g_bytes_new(watch + 1, size - sizeof *watch);
     batch work;
-    g_autoptr(GPtrArray) owned = batch_unpack(packed, &work);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) owned = batch_unpack(packed, &work);
     watch->status = play_batch(&work, watch, &watch->error);
     watch->finished = true;
     settings_destroy(work.settings);

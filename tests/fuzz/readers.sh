@@ -21,12 +21,15 @@ seed() {
 seed csv 'Title\nframe;t;id;x [cm];y;weight;rank\n;s;;cm;cm;;\n0;0;a;1,5;2;1;0\n1;0:01;"b";nan;3;2;1\n'
 seed csv '# framerate: 25 fps\n# coordinates in m\n# id frame x/m y/m z/m\n1 0 1 2 3\n1 1 1.5 2 3\n'
 seed csv '0 1 0 0\n0 2 8 8\n6 1 0.5 0\n6 2 8 7.5\n'
+seed csv 'timestep_time;vehicle_id;vehicle_x;vehicle_y;person_id;person_x;person_y\n0;a;1;2;;;\n0;;;;a;3;4\n'
+seed csv '\xff\xfet\x00,\x00i\x00d\x00,\x00x\x00,\x00y\x00\n\x00'
 seed csv 'Step,AgentID,pos\n0,1,"(1.5, 2)"\n'
 seed csv 'time,id,lon,lat\n0,1,13.5,52.4\n1,1,13.6,52.5\n'
 seed csv 'pedestrianId simTime endTime-PID1 startX startY endX endY\n1 0 1 0 0 1 1\n1 2 3 1 1 2 2\n'
 snapshot='ITEM: TIMESTEP\n5\nITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS'
 seed lammps "ITEM: UNITS\nsi\nITEM: TIME\n1\n$snapshot pp ff pp\n0 9\n0 9\n0 1\nITEM: ATOMS id proc x y\n1 0 2 3
 ${snapshot/5/7} xy xz yz pp pp pp\n0 9 1\n0 9 0\n0 1 0\nITEM: ATOMS id xs ys zs\n1 0.5 0.5 0\n"
+seed lammps "$snapshot abc origin pp pp pp\n6 8 0 1\n-4 3 0 2\n0 1 1 0\nITEM: ATOMS id x y z\n1 2 3 0\n"
 seed sumo '<!-- <configuration><fcd-output.geo value="true"/> --><fcd-export><timestep time="0:01">
 <vehicle id="a" x="1" y="2"/><person id="a" x="1.5" y="2"/></timestep><timestep time="2"/></fcd-export>'
 seed assignments 'frame,id,rank\n0,a,1\n1,7,0\n'

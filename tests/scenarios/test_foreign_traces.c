@@ -293,6 +293,8 @@ Test(foreign_traces, sumo_kinds_clocks_and_degrees)
 }
 
 #define CUT_TABLE HEAD "0,1,0,0\n0,2,1,1\n1,1,2,2\n1,2,3"
+#define TEN(text) text text text text text text text text text text
+#define FIXED_DECIMALS HEAD TEN(TEN("0,1,nan,0.00\n")) "0,1,1.00,1.00\n1,1,2.00,"
 #define CUT_DUMP                                                                                   \
     SNAPSHOT(0, 1, BOX("ff ff pp"), "id x y")                                                      \
     "1 0 1\n" SNAPSHOT(5, 2, BOX("ff ff pp"), "id x y") "1 0 2\n"
@@ -306,6 +308,10 @@ Test(foreign_traces, a_truncated_file_is_refused_or_keeps_its_whole_frames)
           {CUT_TABLE ",", "truncated in line 5; --allow-truncated"},
           {CUT_TABLE, "csv [1@0,0 2@1,1] world", {.allow_truncated = true}},
           {HEAD "0,1,0,0\n1,1,2,2\n2,1,", "csv [1@0,0][1@2,2] world", {.allow_truncated = true}},
+          {FIXED_DECIMALS "12.25", "[1@2,12.25] world"},
+          {FIXED_DECIMALS "12.2", "truncated in line 103"},
+          {FIXED_DECIMALS "1", "csv [1@1,1] world", {.allow_truncated = true}},
+          {HEAD "0,1,0,0\n", "holds no positions", {.format = "lammps"}},
           {CUT_DUMP, "the frame at step 5 has 1 of 2 rows; --allow-truncated"},
           {CUT_DUMP, "lammps [1@0,1] world", {.allow_truncated = true}},
           {CUT_XML, "truncated in timestep 1.5 (line 2); --allow-truncated"},

@@ -20,7 +20,7 @@ typedef struct converter {
     int64_t breaks;   /* frames whose agents are all others than in the frame before */
     GTree *intervals; /* how often each occurs; a steady clock has few, however many frames */
     GArray *rows;
-    GArray *id, *x, *y, *weight, *rank;
+    GArray *columns; /* the frame's five arrays, one after the other */
     frame frame;
 } converter;
 
@@ -77,11 +77,11 @@ static inline int32_t nearest(double value)
 static void fill_frame(converter *self)
 {
     const guint count = self->rows->len;
-    uint64_t *id = (uint64_t *)g_array_set_size(self->id, count)->data;
-    int32_t *x = (int32_t *)g_array_set_size(self->x, count)->data;
-    int32_t *y = (int32_t *)g_array_set_size(self->y, count)->data;
-    uint32_t *weight = (uint32_t *)g_array_set_size(self->weight, count)->data;
-    int *rank = (int *)g_array_set_size(self->rank, count)->data;
+    uint64_t *id = (uint64_t *)g_array_set_size(self->columns, MAX(count, 1))->data;
+    int32_t *x = (int32_t *)(id + count);
+    int32_t *y = x + count;
+    uint32_t *weight = (uint32_t *)(y + count);
+    int *rank = (int *)(weight + count);
     const placing to = self->placing;
     const row *rows = rows_of(self->rows);
     extent box = self->facts.extent;
@@ -182,11 +182,7 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
     TRY(placing_choose(from, &placing, err));
     g_autoptr(GTree) intervals = g_tree_new_full(compare_reals, NULL, g_free, NULL);
     g_autoptr(GArray) rows = rows_new();
-    g_autoptr(GArray) id = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    g_autoptr(GArray) x = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    g_autoptr(GArray) y = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    g_autoptr(GArray) weight = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_autoptr(GArray) rank = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(uint64_t) + 4 * sizeof(int32_t));
     converter self = {
         .base = {.next = converter_next, .id_label = converter_id_label},
         .from = from,
@@ -194,11 +190,7 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
         .facts = {.extent = EMPTY_EXTENT},
         .intervals = intervals,
         .rows = rows,
-        .id = id,
-        .x = x,
-        .y = y,
-        .weight = weight,
-        .rank = rank,
+        .columns = columns,
         .frame = {.index = -1},
     };
     self.base.info = (source_info){.format = from->format,

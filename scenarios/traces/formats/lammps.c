@@ -131,6 +131,11 @@ static crowdcut_status map_columns(dump *self, const char *header, crowdcut_erro
     return CROWDCUT_OK;
 }
 
+static bool needs_setting_upright(const lammps_box *box)
+{
+    return box->tilted && (box->periodic[0] || box->periodic[1]);
+}
+
 /* Gives the atom its position as read, and then its place in the first box, set upright. */
 static void place_atom(dump *self, row *atom, extent *as_read)
 {
@@ -146,7 +151,7 @@ static void place_atom(dump *self, row *atom, extent *as_read)
     }
     extent_add(as_read, atom->x, atom->y);
 
-    const bool upright = box->tilted && (first->periodic[0] || first->periodic[1]);
+    const bool upright = needs_setting_upright(box);
     for (int axis = 0; axis < 2; axis++) {
         const bool changed =
             box->low[axis] != first->low[axis] || box->length[axis] != first->length[axis];
@@ -248,8 +253,10 @@ static crowdcut_status read_item(dump *self, const char *item, crowdcut_error *e
         return read_count(self, err);
     if (strcasestr(item, box) == item)
         return read_box(self, item + strlen(box), err);
-    if (self->snapshots == 0 && isnan(self->step) && !strcasestr(item, "ITEM:"))
-        return CROWDCUT_OK; /* a title */
+    if (self->snapshots == 0 && isnan(self->step) && !strcasestr(item, "ITEM:")) {
+        self->begun = false; /* a title */
+        return CROWDCUT_OK;
+    }
     if (strcasestr(item, atoms) != item)
         return fail_at_line(err, self->from->input.line,
                             "found '%.60s' where an ITEM: of an atom or custom dump belongs; check "
@@ -264,7 +271,7 @@ static void settle_world(const dump *self)
     reading *from = self->from;
     const lammps_box *first = &self->first_box;
     const double per_metre = from->unit ? from->unit->per_metre : 1;
-    const bool upright = first->tilted && (first->periodic[0] || first->periodic[1]);
+    const bool upright = needs_setting_upright(first);
     extent box = self->bounds;
     if (first->periodic[0] || upright)
         box = (extent){first->low[0], first->low[0] + first->length[0], box.ymin, box.ymax};

@@ -44,8 +44,12 @@ bool line_is_cut(bool stream_broke, span line, crowdcut_status parsed, const par
     if (stream_broke || split->count < table->width)
         return true;
     const int last = table->width - 1;
-    if (split->at[MIN(last, CELLS_MAX - 1)].size == 0 && last == table->column[ROLE_Y])
+    const span ending = split->at[MIN(last, CELLS_MAX - 1)];
+    if (ending.size == 0 && last == table->column[ROLE_Y])
         return split->at[table->column[ROLE_X]].size > 0;
+    if (span_number(ending, table->point, &(double){0}) &&
+        span_decimals(ending, table->point) < table->last_decimals)
+        return true;
     return parsed != CROWDCUT_OK &&
            (split->filled < table->width || strchr("+-.eE", line.at[line.size - 1]));
 }

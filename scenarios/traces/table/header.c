@@ -244,6 +244,7 @@ crowdcut_status header_read(reading *from, bool ranks_only, layout *out, crowdcu
         reading_state_unit(from, remarked.unit);
 
     sample_find_point(&from->input, out);
+    sample_find_decimals(&from->input, out);
     sample_choose_stamp(from, out);
     if (layout_stamp(out) == ROLE_FRAME && isnan(from->stamps_per_second))
         from->stamps_per_second = remarked.frames_per_second;

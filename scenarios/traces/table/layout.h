@@ -34,6 +34,7 @@ typedef struct layout {
 
     int width;              /* the cells in a row */
     int column[ROLE_COUNT]; /* CROWDCUT_NONE if there is none */
+    int last_decimals;      /* that the last cell has in row after row, or 0 */
     uint64_t header_id;     /* span_id of the header, which joined files repeat */
     int kind_count;
     kind_columns kinds[KINDS];

@@ -4,6 +4,9 @@
 
 enum { POINT_LINES = 5000, STAMP_ROWS = 20000, ORDER_ROWS = 200000, MAX_FAULTS = 100 };
 
+/* So many rows do not have the same number of decimals by chance. */
+enum { FIXED_FORMAT_ROWS = 50 };
+
 /* How much shorter one order must make the tracks' steps than the other. */
 static const double CLEAR_RATIO = 3;
 
@@ -41,6 +44,27 @@ void sample_find_point(const input *rows, layout *table)
         }
     }
     table->point = commas > points && (commas > doubtful || whole_positions == 0) ? ',' : '.';
+}
+
+void sample_find_decimals(const input *rows, layout *table)
+{
+    g_auto(cells) split = {0};
+    int decimals = 0;
+    int agreeing = 0;
+    bool zero_kept = false; /* as 1.50 is by %.2f, but not by a shortest spelling */
+    for (span lines = input_peek_lines(rows); lines.size > 0 && agreeing < POINT_LINES;) {
+        const span line = span_take_line(&lines);
+        if (lines.size == 0 || line_is_comment(line) ||
+            !cells_split(&split, line, table->separator) || split.count < table->width)
+            continue;
+        const span last = split.at[MIN(table->width, CELLS_MAX) - 1];
+        const int found = span_decimals(last, table->point);
+        if (found == 0 || (agreeing++ > 0 && found != decimals))
+            return;
+        decimals = found;
+        zero_kept |= last.at[last.size - 1] == '0';
+    }
+    table->last_decimals = agreeing >= FIXED_FORMAT_ROWS && zero_kept ? decimals : 0;
 }
 
 void sample_find_position(reading *from, layout *table)

@@ -6,6 +6,9 @@
 /* Sets the layout's decimal point. */
 void sample_find_point(const input *rows, layout *table);
 
+/* Sets the layout's last_decimals, by which a file that is cut within its last number shows. */
+void sample_find_decimals(const input *rows, layout *table);
+
 /* Takes the one column that holds pairs, such as (1, 2), for the position. */
 void sample_find_position(reading *from, layout *table);
 

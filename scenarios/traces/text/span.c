@@ -8,6 +8,14 @@ bool span_starts_with(span text, const char *prefix)
     return text.size >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
 }
 
+int span_decimals(span text, char point)
+{
+    size_t digits = 0;
+    while (digits < text.size && g_ascii_isdigit(text.at[text.size - 1 - digits]))
+        digits++;
+    return digits < text.size && text.at[text.size - 1 - digits] == point ? (int)digits : 0;
+}
+
 static bool read_clock_time(span text, char point, double *value)
 {
     static const double seconds_in[] = {1, 60, 3600, 86400};

@@ -55,6 +55,9 @@ static inline bool span_number(span text, char point, double *value)
     return decimal_parse(text.at + plus, end, point, value) == end && isfinite(*value);
 }
 
+/* How many digits end the text, after a decimal point; 0 if it has none. */
+int span_decimals(span text, char point);
+
 /* Also takes [[D:]HH:]MM:SS.ss, and ISO 8601 dates. */
 bool span_seconds(span text, char point, double *value);
 

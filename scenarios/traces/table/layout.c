@@ -120,8 +120,10 @@ static crowdcut_status read_id(const parser *self, const kind_columns *kind, row
         text = (span){text.at + 1, text.size - 1};
     /* A bus and its rider may have the same id. */
     g_autofree char *with_kind = NULL;
-    if (self->layout.kind_count > 1 && text.size > 0)
-        text = span_of(with_kind = g_strdup_printf("%s:%.*s", kind->name, (int)text.size, text.at));
+    if (self->layout.kind_count > 1 && text.size > 0) {
+        with_kind = g_strdup_printf("%s:%.*s", kind->name, (int)text.size, text.at);
+        text = span_of(with_kind);
+    }
     out->id = span_id(text, self->layout.point);
     if (out->id < FIRST_TEXT_ID || isnan(out->x))
         return CROWDCUT_OK;

@@ -65,9 +65,11 @@ uint64_t span_id(span text, char point)
     const bool padded = digits > 1 && text.at[0] == '0';
     if (digits > 0 && digits == text.size && !padded && id < FIRST_TEXT_ID)
         return id;
-    /* Without a point, 12e3 may well be a name in hexadecimal. */
+    /* Unlike 12.0 and 12e+3, 12e3 may well be a name in hexadecimal. */
     double value = 0;
-    if (digits > 0 && digits < text.size && !padded && text.at[digits] == point &&
+    if (digits > 0 && digits < text.size && !padded &&
+        (text.at[digits] == point ||
+         (digits + 1 < text.size && !g_ascii_isalnum(text.at[digits + 1]))) &&
         span_number(text, point, &value) && value == floor(value) && value < 0x1p53)
         return (uint64_t)value;
     return XXH3_64bits(text.at, text.size) | FIRST_TEXT_ID;

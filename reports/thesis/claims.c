@@ -160,7 +160,7 @@ static seed_series overall_overhead(const judge *self, thesis_method method)
 
 static void add_best(const judge *self)
 {
-    finding *found = findings_add(self->findings, "7.3.6", "Peschlow is best overall",
+    finding *found = findings_add(self->findings, "7.3.6", "Peschlow is best overall, on 8 ranks",
                                   "Overhead in percent, from the geometric mean of the tick time, "
                                   "against each of the others.");
     for (thesis_method method = 0; method < THESIS_METHODS; method++)

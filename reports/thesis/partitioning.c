@@ -35,14 +35,14 @@ typedef struct thesis_cell {
     double theirs, ratio;
 } thesis_cell;
 
-enum { CELLS = THESIS_TESTS * THESIS_METHODS * THESIS_MEASURES };
+enum { TEST_CELLS = THESIS_METHODS * THESIS_MEASURES, CELLS = THESIS_TESTS * TEST_CELLS };
 
 /* The measure varies fastest, and the test slowest. */
 static thesis_cell cell_at(const summary *study, int index)
 {
     const int measure = index % THESIS_MEASURES;
     const int method = index / THESIS_MEASURES % THESIS_METHODS;
-    const int test = index / THESIS_MEASURES / THESIS_METHODS;
+    const int test = index / TEST_CELLS;
     const thesis_conversion *as = &thesis_conversions[measure];
     const estimate value =
         partitioning_entrant(study, (thesis_test)test, (thesis_method)method)->value[as->which];
@@ -55,22 +55,21 @@ static thesis_cell cell_at(const summary *study, int index)
                          as->factor * value.mean / theirs};
 }
 
-static void tabulate(article *page, const summary *study)
+static void tabulate(article *page, const summary *study, int test)
 {
-    table *grid = article_table(page, "Our numbers beside the thesis's");
-    table_add_column(grid, "test", 0);
+    g_autofree char *title = g_strdup_printf("Test %d: %s", test + 1, thesis_test_names[test]);
+    article_add(page, BLOCK_TEXT, "%s", title);
+    table *grid = article_table(page, title);
     table_add_column(grid, "partitioner", 0);
     for (int measure = 0; measure < THESIS_MEASURES; measure++) {
         table_add_column(grid, thesis_conversions[measure].name, measure == THESIS_SUBSCRIBED);
         table_add_column(grid, "thesis", 0);
         table_add_column(grid, "ratio", 2);
     }
-    for (int c = 0; c < CELLS; c++) {
-        const thesis_cell cell = cell_at(study, c);
-        if (c % THESIS_MEASURES == 0) {
-            table_add_text(grid, "%s", cell.test);
+    for (int c = 0; c < TEST_CELLS; c++) {
+        const thesis_cell cell = cell_at(study, test * TEST_CELLS + c);
+        if (c % THESIS_MEASURES == 0)
             table_add_text(grid, "%s", cell.method);
-        }
         table_add_number(grid, cell.ours.mean, cell.ours.margin);
         table_add_number(grid, cell.theirs, NAN);
         table_add_number(grid, cell.ratio, NAN);
@@ -100,7 +99,6 @@ void partitioning_describe(article *page, const summary *study)
     const thesis_conversion *updates = &thesis_conversions[THESIS_UPDATES];
     article_add(page, BLOCK_HEADING, "The five tests on %d ranks, beside the thesis (§6.3)",
                 THESIS_RANKS);
-    tabulate(page, study);
     count_near_cells(page, study);
     article_add(page, BLOCK_NOTE,
                 "Migrations are totals. Updates are those that all ranks receive in a tick, %g × "
@@ -108,7 +106,8 @@ void partitioning_describe(article *page, const summary *study)
                 updates->factor);
     for (thesis_test test = 0; test < THESIS_TESTS; test++) {
         const contest *group = contest_of(study, test);
-        g_autofree char *name = g_strdup_printf("Test %d, as in figure 6.%d", test + 1, test + 5);
+        tabulate(page, study, (int)test);
+        g_autofree char *name = g_strdup_printf("As in figure 6.%d", test + 5);
         g_autofree char *first = g_strconcat(name, " (a): updates from other ranks.", NULL);
         g_autofree char *second = g_strconcat(name, " (b): distance from the mean load.", NULL);
         article_figure(page,

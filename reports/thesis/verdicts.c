@@ -76,21 +76,23 @@ static int by_p_value(const void *a, const void *b)
 }
 
 /* Of many, those against a finding are quoted from the surest, and those for it from the least. */
-static void append_evidence(GString *text, const finding *one)
+static void append_evidence(GString *text, const finding *one, ruling which)
 {
     static const char *const openings[RULINGS] = {
         [RULING_HOLDS] = "For it", [RULING_UNCLEAR] = "Open", [RULING_FAILS] = "Against it"};
     g_autoptr(GPtrArray) deciding = g_ptr_array_new();
     for (guint e = 0; e < one->expectations->len; e++)
-        if (expectation_at(one, e)->ruling == one->ruling)
+        if (expectation_at(one, e)->ruling == which)
             g_ptr_array_add(deciding, (void *)expectation_at(one, e));
+    if (deciding->len == 0)
+        return;
     const guint left_out = deciding->len - MIN(deciding->len, MOST_QUOTED);
     if (left_out > 0)
         g_ptr_array_sort(deciding, by_p_value);
-    g_ptr_array_remove_range(deciding, one->ruling == RULING_HOLDS ? 0 : deciding->len - left_out,
+    g_ptr_array_remove_range(deciding, which == RULING_HOLDS ? 0 : deciding->len - left_out,
                              left_out);
     for (guint e = 0; e < deciding->len; e++) {
-        g_string_append_printf(text, e ? "; " : " %s: ", openings[one->ruling]);
+        g_string_append_printf(text, e ? "; " : " %s: ", openings[which]);
         append_expectation(text, deciding->pdata[e]);
     }
     g_string_append_printf(text, left_out ? "; and %u more." : ".", left_out);
@@ -102,7 +104,9 @@ void verdicts_explain(article *page, const GPtrArray *findings)
     for (guint f = 0; f < findings->len; f++) {
         const finding *one = findings->pdata[f];
         g_autoptr(GString) text = g_string_new(one->criterion);
-        append_evidence(text, one);
+        for (ruling which = RULINGS; which-- > 0;)
+            if (which == one->ruling || one->expectations->len <= MOST_QUOTED)
+                append_evidence(text, one, which);
         article_add(page, BLOCK_TEXT, "(%u) %s (§%s): %s. %s", f + 1, one->claim, one->section,
                     RULING_NAMES[one->ruling], text->str);
     }

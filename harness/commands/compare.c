@@ -3,7 +3,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
-#include "harness/live/interrupt.h"
+#include "harness/results/campaign.h"
 #include "harness/results/manifest.h"
 #include "harness/results/study_file.h"
 #include "harness/study/estimate.h"
@@ -40,11 +40,11 @@ static crowdcut_status plan(settings *settings, const folder *folder, study **ou
     return CROWDCUT_OK;
 }
 
-static crowdcut_status dry_run(settings *settings, const folder *folder, pool *pool,
-                               crowdcut_error *err)
+static crowdcut_status dry_run(campaign *campaign, crowdcut_error *err)
 {
+    pool *pool = campaign->pool;
     g_autoptr(study) study = NULL;
-    TRY(plan(settings, folder, &study, err));
+    TRY(plan(campaign->settings, campaign->folder, &study, err));
     const int workers = pool_size(pool);
     pool_dismiss(pool); /* other nodes cannot reach the temporary folder */
     double seconds = 0;
@@ -71,9 +71,10 @@ static crowdcut_status make_runs(study *study, pool *pool, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-static crowdcut_status compare(settings *settings, folder *folder, pool *pool, size_t *failed_runs,
-                               crowdcut_error *err)
+static crowdcut_status compare(campaign *campaign, crowdcut_error *err)
 {
+    settings *settings = campaign->settings;
+    folder *folder = campaign->folder;
     g_autoptr(study) study = NULL;
     json_auto_t *manifest = NULL;
     publish_options publishing;
@@ -86,7 +87,7 @@ static crowdcut_status compare(settings *settings, folder *folder, pool *pool, s
         return CROWDCUT_OK;
     }
 
-    TRY(make_runs(study, pool, err));
+    TRY(make_runs(study, campaign->pool, err));
     const results results = study_results(study);
     g_autofree char *tables = publish_terminal(&results, terminal_has_colour());
     TRY(run_tables_write(&results, folder->staging, err));
@@ -94,34 +95,13 @@ static crowdcut_status compare(settings *settings, folder *folder, pool *pool, s
     TRY(manifest_commit(manifest, study, folder, err));
     printf("%s\nResults are in %s%s\n", tables, folder->path,
            publishing.plots ? "; open report.html there." : ".");
-    *failed_runs = study_report_failures(study);
+    campaign->failed_runs = study_report_failures(study);
     return CROWDCUT_OK;
-}
-
-static crowdcut_status work_in_folder(settings *settings, pool *pool, size_t *failed_runs,
-                                      crowdcut_error *err)
-{
-    const bool dry = settings_has(settings, "dry-run");
-    g_autoptr(folder) folder = NULL;
-    TRY(dry ? folder_open_temporary(&folder, err) : folder_open(settings, &folder, err));
-    interrupt_guard(folder);
-    const crowdcut_status status = dry ? dry_run(settings, folder, pool, err)
-                                       : compare(settings, folder, pool, failed_runs, err);
-    interrupt_unguard();
-    return status;
-}
-
-static exit_code lead(settings *settings, pool *pool)
-{
-    crowdcut_error err;
-    size_t failed_runs = 0;
-    const crowdcut_status status = work_in_folder(settings, pool, &failed_runs, &err);
-    return failed_runs > 0 ? EXIT_FAILED : command_finish(status, &err);
 }
 
 static exit_code run(settings *settings)
 {
-    return pool_run(settings, lead);
+    return campaign_run(settings, settings_has(settings, "dry-run") ? dry_run : compare);
 }
 
 static const option_group compare_options = {

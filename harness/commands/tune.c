@@ -4,6 +4,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/live/interrupt.h"
+#include "harness/results/campaign.h"
 #include "harness/results/manifest.h"
 #include "harness/study/matrix.h"
 #include "harness/tune/advice.h"
@@ -97,7 +98,6 @@ static crowdcut_status search_and_advise(tuning_terms *terms, const GArray *rank
     interrupt_unguard();
     TRY(manifest_commit(manifest, terms->study, folder, err));
     printf("%s\nResults are in %s.\n", text, folder->path);
-    study_report_failures(terms->study);
     return CROWDCUT_OK;
 }
 
@@ -106,13 +106,15 @@ static int ascending(const void *a, const void *b)
     return (int)(*(const double *)a - *(const double *)b);
 }
 
-static crowdcut_status tune(settings *settings, folder *folder, pool *pool, crowdcut_error *err)
+static crowdcut_status tune(campaign *campaign, crowdcut_error *err)
 {
+    settings *settings = campaign->settings;
+    folder *folder = campaign->folder;
     g_autoptr(study) study = NULL;
     g_autoptr(GArray) space = NULL;
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(double));
     json_auto_t *manifest = NULL;
-    tuning_terms terms = {.pool = pool};
+    tuning_terms terms = {.pool = campaign->pool};
     publish_options publishing;
     TRY(read_budget(settings, &terms, err));
     TRY(options_for_publishing(settings, &publishing, err));
@@ -130,28 +132,14 @@ static crowdcut_status tune(settings *settings, folder *folder, pool *pool, crow
     }
     terms.study = study;
     terms.space = space;
-    return search_and_advise(&terms, ranks, manifest, folder, err);
-}
-
-static crowdcut_status work_in_folder(settings *settings, pool *pool, crowdcut_error *err)
-{
-    g_autoptr(folder) folder = NULL;
-    TRY(folder_open(settings, &folder, err));
-    interrupt_guard(folder);
-    const crowdcut_status status = tune(settings, folder, pool, err);
-    interrupt_unguard();
-    return status;
-}
-
-static exit_code lead(settings *settings, pool *pool)
-{
-    crowdcut_error err;
-    return command_finish(work_in_folder(settings, pool, &err), &err);
+    TRY(search_and_advise(&terms, ranks, manifest, folder, err));
+    campaign->failed_runs = study_report_failures(study);
+    return CROWDCUT_OK;
 }
 
 static exit_code run(settings *settings)
 {
-    return pool_run(settings, lead);
+    return campaign_run(settings, tune);
 }
 
 static const option_group tune_options = {

@@ -120,6 +120,8 @@ static void add_scaling(article *advice, const study *study, const tuning *tunin
         table_add_number(rows, 100 * efficiency, NAN);
         last_paying = pays(last_paying, each) ? each : last_paying;
     }
+    if (study_source_at(study, 0)->grows_with_ranks)
+        return; /* each rank count has a job of another size */
     const bool all_pay = last_paying == &tunings[count - 1];
     article_add(advice, BLOCK_ANSWER,
                 "More ranks %s %d: a doubling pays while it shortens ticks by %.0f%% or more.",

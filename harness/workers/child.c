@@ -30,6 +30,8 @@ static int spawn_worker(int input, pid_t *pid)
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     char *const arguments[] = {"crowdcut", WORKER_ARGUMENT, NULL};
     g_auto(GStrv) environment = mpi_unlaunched_environment();
+    /* By default, a waiting thread spins for milliseconds, which is ruinous on a busy machine. */
+    environment = g_environ_setenv(environment, "GOMP_SPINCOUNT", "10000", FALSE);
     const int error = posix_spawn(pid, "/proc/self/exe", &actions, NULL, arguments, environment);
     posix_spawn_file_actions_destroy(&actions);
     return error;

@@ -43,40 +43,47 @@ static void serve(void)
     }
 }
 
-static crowdcut_status count_slots(const settings *settings, pool *self, int *rank,
-                                   crowdcut_error *err)
+crowdcut_status pool_open(const settings *settings, pool **out, crowdcut_error *err)
 {
+    *out = NULL;
+    int rank = 0;
+    int processes = 1;
     if (mpi_launched_size() > 1) {
         TRY(mpi_start(err));
-        MPI_Comm_rank(MPI_COMM_WORLD, rank);
-        MPI_Comm_size(MPI_COMM_WORLD, &self->remote);
-        self->remote--;
+        MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+        MPI_Comm_size(MPI_COMM_WORLD, &processes);
     }
-    /* The launcher has given each process its share of the cores. */
-    self->local = 1;
+    if (rank > 0) {
+        serve();
+        mpi_stop();
+        return CROWDCUT_OK;
+    }
+    /* A launcher has given each process its share of the cores. */
     const bool shared = mpi_launched_size() > 0 && !settings_has(settings, "jobs");
-    return shared || *rank > 0 ? CROWDCUT_OK : options_jobs(settings, &self->local, err);
+    pool *self = *out = g_new(pool, 1);
+    *self = (pool){.local = 1, .remote = processes - 1};
+    const crowdcut_status status = shared ? CROWDCUT_OK : options_jobs(settings, &self->local, err);
+    self->children = g_new0(child *, (gsize)self->local);
+    self->remote_busy = g_new0(bool, (gsize)self->remote);
+    return status;
+}
+
+void pool_close(pool *self)
+{
+    if (!self)
+        return;
+    pool_dismiss(self);
+    g_free(self->children);
+    g_free(self->remote_busy);
+    g_free(self);
 }
 
 exit_code pool_run(settings *settings, exit_code (*lead)(struct settings *settings, pool *pool))
 {
-    pool self = {0};
-    int rank = 0;
+    g_autoptr(pool) self = NULL;
     crowdcut_error err;
-    exit_code code = command_finish(count_slots(settings, &self, &rank, &err), &err);
-    if (rank > 0) {
-        serve();
-        mpi_stop();
-        return code;
-    }
-    self.children = g_new0(child *, (gsize)self.local);
-    self.remote_busy = g_new0(bool, (gsize)self.remote);
-    if (code == EXIT_DONE)
-        code = lead(settings, &self);
-    pool_dismiss(&self);
-    g_free(self.children);
-    g_free(self.remote_busy);
-    return code;
+    const exit_code code = command_finish(pool_open(settings, &self, &err), &err);
+    return code == EXIT_DONE && self ? lead(settings, self) : code;
 }
 
 int pool_size(const pool *self)

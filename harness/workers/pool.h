@@ -6,6 +6,14 @@
 
 typedef struct pool pool;
 
+/* In the first process, gives the pool, which the caller owns even on failure. Any other works for
+ * that one until it is dismissed, and then gets NULL. */
+crowdcut_status pool_open(const settings *settings, pool **out, crowdcut_error *err);
+
+/* Accepts NULL. */
+void pool_close(pool *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pool, pool_close)
+
 /* Runs `lead` in the first process, while any others work for it. */
 exit_code pool_run(settings *settings, exit_code (*lead)(struct settings *settings, pool *pool));
 

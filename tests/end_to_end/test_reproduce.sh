@@ -31,12 +31,12 @@ until [[ -e live/.unfinished/1.trial ]]; do
 done
 kill -TERM $!
 wait $! && fail "it was not interrupted"
-cp live/.unfinished/{0,1}.trial # a mark that shows in live.csv unless the run is made again
+cp live/.unfinished/{0,2}.trial # a mark that shows in live.csv unless the run is made again
 expect_exit 1 "$CROWDCUT" reproduce --quick --resume --out live
 expect_exit 0 "$CROWDCUT" reproduce --resume --out live
 expect_output "ms / K of shared work"
 expect_equal "$(wc -l <live/live.csv)" $((1 + 12 + 10))
-expect_equal "$(sed -n 2p live/live.csv)" "$(sed -n 3p live/live.csv)"
+expect_equal "$(sed -n 2p live/live.csv)" "$(sed -n 4p live/live.csv)"
 for plot in sync-time sync-bytes {strong,weak}-scaling-phases scaling-{speed-up,efficiency}; do
     [[ -s live/plots/$plot.svg ]] || fail "no plot $plot"
 done

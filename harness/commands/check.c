@@ -65,17 +65,15 @@ static crowdcut_status check(settings *settings, pool *pool, bool *passed, crowd
     return CROWDCUT_OK;
 }
 
-static exit_code lead(settings *settings, pool *pool)
-{
-    crowdcut_error err;
-    bool passed = false;
-    const exit_code code = command_finish(check(settings, pool, &passed, &err), &err);
-    return code == EXIT_DONE && !passed ? EXIT_DIFFERENCE : code;
-}
-
 static exit_code run(settings *settings)
 {
-    return pool_run(settings, lead);
+    g_autoptr(pool) workers = NULL;
+    crowdcut_error err;
+    bool passed = true;
+    crowdcut_status status = pool_open(settings, &workers, &err);
+    if (status == CROWDCUT_OK && workers)
+        status = check(settings, workers, &passed, &err);
+    return status == CROWDCUT_OK && !passed ? EXIT_DIFFERENCE : command_finish(status, &err);
 }
 
 static const option_group check_options = {

@@ -4,6 +4,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/reproduce/experiments.h"
+#include "harness/results/campaign.h"
 #include "harness/results/manifest.h"
 #include "harness/results/study_file.h"
 #include "harness/study/matrix.h"
@@ -84,15 +85,14 @@ static crowdcut_status write_results(const study *study, const GArray *trials,
     return publish(&replays, &publishing, folder, err);
 }
 
-static crowdcut_status reproduce(settings *settings, pool *pool, size_t *failed_runs,
-                                 crowdcut_error *err)
+static crowdcut_status reproduce(campaign *campaign, crowdcut_error *err)
 {
-    g_autoptr(folder) folder = NULL;
+    settings *settings = campaign->settings;
+    folder *folder = campaign->folder;
     g_autoptr(study) study = NULL;
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(trial));
     json_auto_t *manifest = NULL;
     publish_options publishing;
-    TRY(folder_open(settings, &folder, err));
     TRY(plan(settings, folder, &study, trials, err));
     TRY(options_for_publishing(settings, &publishing, err));
     TRY(manifest_create(&reproduce_command, study, folder, &manifest, err));
@@ -104,28 +104,20 @@ static crowdcut_status reproduce(settings *settings, pool *pool, size_t *failed_
 
     g_autofree char *label = g_strdup_printf("%u replays", study->runs->len);
     g_autofree char *text = NULL;
-    TRY(schedule_study(study, pool, label, err));
-    pool_dismiss(pool);
+    TRY(schedule_study(study, campaign->pool, label, err));
+    pool_dismiss(campaign->pool);
     TRY(experiments_run(settings, folder->work, trials, err));
     TRY(write_results(study, trials, publishing, folder->staging, &text, err));
     TRY(manifest_commit(manifest, study, folder, err));
     printf("%s\nResults are in %s%s\n", text, folder->path,
            publishing.plots ? "; open report.html there." : ".");
-    *failed_runs = study_report_failures(study);
+    campaign->failed_runs = study_report_failures(study);
     return CROWDCUT_OK;
-}
-
-static exit_code lead(settings *settings, pool *pool)
-{
-    crowdcut_error err;
-    size_t failed_runs = 0;
-    const crowdcut_status status = reproduce(settings, pool, &failed_runs, &err);
-    return failed_runs > 0 ? EXIT_FAILED : command_finish(status, &err);
 }
 
 static exit_code run(settings *settings)
 {
-    return pool_run(settings, lead);
+    return campaign_run(settings, reproduce);
 }
 
 static const option_group reproduce_options = {

@@ -122,22 +122,22 @@ static crowdcut_status run_case(size_t c, const char *folder, pool *pool, crowdc
     return CROWDCUT_OK;
 }
 
-static exit_code lead(settings *settings, pool *pool)
+static crowdcut_status run_cases(const char *kept, crowdcut_error *err)
 {
+    g_autoptr(settings) defaults = settings_create("tune");
+    g_autoptr(pool) workers = NULL;
     g_autoptr(folder) scratch = NULL;
-    crowdcut_error err;
-    crowdcut_status status = folder_open_temporary(&scratch, &err);
-    const char *kept = settings_text(settings, "out");
-    for (size_t c = 0; c < G_N_ELEMENTS(cases) && status == CROWDCUT_OK; c++)
-        status = run_case(c, kept ? kept : scratch->work, pool, &err);
-    return command_finish(status, &err);
+    TRY(pool_open(defaults, &workers, err));
+    TRY(folder_open_temporary(&scratch, err));
+    for (size_t c = 0; workers && c < G_N_ELEMENTS(cases); c++)
+        TRY(run_case(c, kept ? kept : scratch->work, workers, err));
+    return CROWDCUT_OK;
 }
 
 int main(int argc, char **argv)
 {
     if (argc > 1 && g_str_equal(argv[1], WORKER_ARGUMENT))
         return worker_main();
-    g_autoptr(settings) settings = settings_create("tune");
-    settings_set(settings, "out", argv[1]);
-    return pool_run(settings, lead);
+    crowdcut_error err;
+    return command_finish(run_cases(argv[1], &err), &err);
 }

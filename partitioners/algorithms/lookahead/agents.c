@@ -5,7 +5,20 @@
 
 #include "partitioners/core/simd.h"
 
-enum { AXES = 4 };
+enum {
+    AXES = 4,
+    SCOUTS = 4,          /* agents of a parcel whose sight stands for all */
+    PARCELS_A_RANK = 24, /* at least, so that loads can be levelled */
+    PARCELS_A_RANK_AFRESH = 200
+};
+
+/* A parcel needs no splitting if it has this few agents, or is this narrow in places. */
+typedef struct grain {
+    int agents;
+    float width;
+} grain;
+
+static const grain INLAND = {12, 2};
 
 /* One direction of the grid of places. A place is a sector, or several if agents see far. */
 typedef struct axis {
@@ -19,7 +32,8 @@ typedef struct packer {
     const crowdcut_call *call;
     outlook *ahead;
     axis x, y;
-    float least_load, most_load; /* of a parcel that is split */
+    grain border;
+    float most_load;
     float drift_x[MOMENTS], drift_y[MOMENTS];
 } packer;
 
@@ -50,7 +64,7 @@ static inline void sight_along(const axis *along, float start, float speed, cons
     for (int m = 0; m < MOMENTS; m++) {
         float at = start + speed * along->per_sector * reach[m] + drift[m];
         at -= wraps * size * floorf(at / size);
-        out->lost[m] = (m > 0) & ((at < -0.5F) | (at > size + 0.5F));
+        out->lost[m] = (m > 0) & ((at < 0) | (at > size));
         at = at > 0 ? at : 0;
         at = at < size ? at : size;
         const float own = floorf(at < size - 1 ? at : size - 1);
@@ -82,7 +96,7 @@ static inline int wrapped(const axis *along, int place)
 
 VECTORISED static void add_agent(const packer *self, const track *agent, float count, parcel *made)
 {
-    const float *reach = self->forecast->motion.reach[agent->speed_class];
+    const float *reach = self->forecast->motion.classes[agent->speed_class].reach;
     sighting x;
     sighting y;
     sight_along(&self->x, agent->x, agent->vx, reach, self->drift_x, &x);
@@ -113,7 +127,7 @@ static void add_parcel(const packer *self, range items, float load, int home)
                    .y = middle->at[1] + middle->at[3],
                    .items = items};
     const int count = items.end - items.first;
-    const int samples = count < 1000.0F ? count : (int)1000.0F;
+    const int samples = count < SCOUTS ? count : SCOUTS;
     for (int s = 0, before = 0; s < samples; s++) {
         const int upto = (int)((int64_t)count * (s + 1) / samples);
         add_agent(self, &tracks[spots[items.first + before].item], (float)(upto - before), &made);
@@ -123,10 +137,12 @@ static void add_parcel(const packer *self, range items, float load, int home)
         made.movers[0] += self->call->items.previous[spots[i].item] == home;
     made.load[0] = load;
     for (int m = 1; m < MOMENTS; m++) {
-        made.load[m] = load;
+        made.load[m] =
+            self->forecast->motion.has_exits ? load * made.agents[m] / (float)count : load;
         made.movers[m] = (float)count;
+        /* The last plan is the first guess. Only its short stretches have moved up by one. */
         if (!tracks[middle->item].is_new)
-            made.route.rank[m] = tracks[middle->item].route.rank[m + (m < 3.0F)];
+            made.route.rank[m] = tracks[middle->item].route.rank[m + (m < MIDWAY - 1)];
     }
     outlook_add(self->ahead, &made);
 }
@@ -141,37 +157,54 @@ static float roundest(float low, float high)
     return floorf((high - margin) / step) * step;
 }
 
-/* Splits like a k-d tree, until the agents are close together or few. */
-static void pack(const packer *self, range items, int home)
+typedef struct bundle {
+    float load, low, high; /* along the axis on which it is widest */
+    int widest;
+    bool contested;
+} bundle;
+
+static bundle measure(const spot *spots, range items)
 {
-    spot *spots = self->forecast->spots.at;
     spot low = spots[items.first];
     spot high = low;
-    float load = 0;
+    bundle whole = {0};
     for (int i = items.first; i < items.end; i++) {
-        load += spots[i].load;
+        whole.load += spots[i].load;
+        whole.contested |= spots[i].contested;
 #pragma omp simd
         for (int a = 0; a < AXES; a++) {
             low.at[a] = spots[i].at[a] < low.at[a] ? spots[i].at[a] : low.at[a];
             high.at[a] = spots[i].at[a] > high.at[a] ? spots[i].at[a] : high.at[a];
         }
     }
-    int widest = 0;
     for (int a = 1; a < AXES; a++)
-        widest = high.at[a] - low.at[a] > high.at[widest] - low.at[widest] ? a : widest;
-    const float width = high.at[widest] - low.at[widest];
-    if (items.end - items.first == 1 ||
-        load <= (width * self->x.per_sector > 0.5F ? self->least_load : self->most_load)) {
-        add_parcel(self, items, load, home);
+        if (high.at[a] - low.at[a] > high.at[whole.widest] - low.at[whole.widest])
+            whole.widest = a;
+    whole.low = low.at[whole.widest];
+    whole.high = high.at[whole.widest];
+    return whole;
+}
+
+/* Splits like a k-d tree, until the agents are light enough, and close together or few. */
+static void pack(const packer *self, range items, int home)
+{
+    spot *spots = self->forecast->spots.at;
+    const bundle whole = measure(spots, items);
+    const grain *fine = whole.contested ? &self->border : &INLAND;
+    const int count = items.end - items.first;
+    const float width = whole.high - whole.low;
+    const bool is_small = count <= fine->agents || width * self->x.per_sector <= fine->width;
+    if (count == 1 || (is_small && whole.load <= self->most_load)) {
+        add_parcel(self, items, whole.load, home);
         return;
     }
-    const float cut = width > 1e-3F ? roundest(low.at[widest], high.at[widest]) : -INFINITY;
+    const float cut = width > 1e-3F ? roundest(whole.low, whole.high) : -INFINITY;
     int middle = items.first;
     for (int i = items.first; i < items.end; i++) {
         const spot moved = spots[i];
         spots[i] = spots[middle];
         spots[middle] = moved;
-        middle += moved.at[widest] < cut;
+        middle += moved.at[whole.widest] < cut;
     }
     if (middle == items.first || middle == items.end)
         middle = (items.first + items.end) / 2;
@@ -189,41 +222,46 @@ static double lay_out(agent_forecast *self, const crowdcut_call *call, const int
     double load = 0;
     for (int i = 0; i < call->items.count; i++) {
         const track *agent = &self->motion.tracks.at[i];
-        const float reach = self->motion.reach[agent->speed_class][MIDWAY] * 0.5F;
+        const float reach = self->motion.classes[agent->speed_class].reach[MIDWAY] / 2;
         self->spots.at[end[owner[i]]++] =
             (spot){{agent->x, agent->y, agent->vx * reach, agent->vy * reach},
                    (float)call->items.load[i],
-                   i};
+                   i,
+                   agent->contested};
         load += (double)call->items.load[i];
     }
     return load;
 }
 
-void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int *owner,
+void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int *owner, bool afresh,
                      outlook *ahead)
 {
-    if (!motion_observe(&self->motion, call, &ahead->times) ||
-        !VECTOR_RESIZE(self->spots, (size_t)call->items.count)) {
-        ahead->failed = true;
-        return;
-    }
     const crowdcut_sectors *grid = call->setup->sectors;
-    int end[CROWDCUT_MAX_RANKS + 1] = {0};
-    const float fair_load = (float)(lay_out(self, call, owner, end) / call->setup->ranks);
     packer packing = {
         .forecast = self,
         .call = call,
         .ahead = ahead,
         .x = axis_create(grid->columns, grid->view / grid->width, grid->periodic_x),
         .y = axis_create(grid->rows, grid->view / grid->height, grid->periodic_y),
-        .least_load = fair_load / 200.0F,
-        .most_load = fair_load / 24.0F,
+        .border = {call->items.count < 4000   ? 1
+                   : call->items.count < 8000 ? 2
+                                              : 3,
+                   0.7F},
     };
-    /* Before any movement is known, the crowd may come to lie any way across the sectors. */
-    for (int m = 1; m < MOMENTS && self->motion.older.count == 0; m++) {
-        packing.drift_x[m] = (float)((3 * m + MIDWAY) % MOMENTS - MIDWAY) / MOMENTS;
-        packing.drift_y[m] = (float)((m + MIDWAY) % MOMENTS - MIDWAY) / MOMENTS;
+    const double territory = (1 + (double)ahead->places_seen / call->setup->ranks) /
+                             (packing.x.per_sector * packing.y.per_sector);
+    if (!motion_observe(&self->motion, call, territory, &ahead->times) ||
+        !VECTOR_RESIZE(self->spots, (size_t)call->items.count)) {
+        ahead->failed = true;
+        return;
     }
+    int end[CROWDCUT_MAX_RANKS + 1] = {0};
+    packing.most_load = (float)(lay_out(self, call, owner, end) / call->setup->ranks /
+                                (afresh ? PARCELS_A_RANK_AFRESH : PARCELS_A_RANK));
+    /* Before any movement is known, the crowd may slide along either axis by any part of a place.
+     */
+    for (int m = 0; m < MOMENTS && self->motion.older.count == 0; m++)
+        (m % 2 ? packing.drift_x : packing.drift_y)[m] = (float)(m - m % 2 - 3) / MOMENTS;
     for (int r = 0, first = 0; r < call->setup->ranks; first = end[r++])
         if (first < end[r])
             pack(&packing, (range){first, end[r]}, r);
@@ -236,6 +274,7 @@ void agents_adopt(agent_forecast *self, const outlook *ahead, int *owner)
         for (int i = each->items.first; i < each->items.end; i++) {
             owner[self->spots.at[i].item] = each->route.rank[0];
             self->motion.tracks.at[self->spots.at[i].item].route = each->route;
+            self->motion.tracks.at[self->spots.at[i].item].contested = each->contested;
         }
     }
 }

@@ -8,6 +8,7 @@ typedef struct spot {
     float at[4];
     float load;
     int item;
+    bool contested;
 } spot;
 
 /* Starts as {0}. */
@@ -16,8 +17,9 @@ typedef struct agent_forecast {
     VECTOR(spot) spots; /* parcel after parcel */
 } agent_forecast;
 
-/* Adds parcels to an empty outlook. No parcel spans two owners. */
-void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int *owner,
+/* Adds parcels to an empty outlook. No parcel spans two owners. Those for a fresh start are finer,
+ * which costs little since it is rare. */
+void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int *owner, bool afresh,
                      outlook *ahead);
 
 /* Gives each agent its parcel's first rank, and remembers the rest for the next plan. */

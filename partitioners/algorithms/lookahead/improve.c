@@ -35,8 +35,9 @@ static inline option *option_for(const plan *self, options *list, int rank)
 /* In truth the last parcel to see a net pays for all of it and the others for nothing, which gives
  * none of several strays a reason to leave. So each pays by its share of the rank's seers: in
  * proportion for the part `blur`, and by the square for the rest. */
-static inline void look_around(const plan *self, const parcel *each, float blur, options *list)
+static inline void look_around(const plan *self, parcel *each, float blur, options *list)
 {
+    bool contested = false;
     for (int p = each->pins.first; p < each->pins.end; p++) {
         const pin sight = self->ahead->pins.at[p];
         const account seen = self->accounts[sight.net];
@@ -44,11 +45,13 @@ static inline void look_around(const plan *self, const parcel *each, float blur,
         for (int s = seen.stakes.first; s < seen.stakes.end; s++) {
             const stake held = self->stakes[s];
             const float joining = (float)(held.rank != each->route.rank[seen.moment]);
+            contested |= (joining > 0) & (seen.moment <= MIDWAY);
             const float share = sight.seers / (held.seers + joining * sight.seers);
             option_for(self, list, held.rank)->shared[seen.moment] +=
                 seen.crowd * (1 - share * (blur + (1 - blur) * share));
         }
     }
+    each->contested = contested;
     for (int f = each->flows.first; f < each->flows.end; f++) {
         const flow link = self->ahead->flows.at[f];
         const int16_t *other = self->ahead->parcels.at[link.parcel].route.rank;
@@ -137,11 +140,23 @@ void plan_improve(plan *self, int *parcels, int count, int sweeps)
     for (int i = 1; i < count; i++)
         swap(&parcels[i], &parcels[random_below(self->random, i + 1)]);
     for (int left = sweeps - 1; left >= 0; left--) {
-        const float blur = 0.1F + 0.04F * (float)left;
+        const float blur = 0.1F + 0.08F * (float)left;
         int restless = 0;
         for (int i = 0; i < count; i++)
             if (improve(self, &self->ahead->parcels.at[parcels[i]], blur))
                 swap(&parcels[restless++], &parcels[i]);
         count = restless;
     }
+}
+
+void plan_improve_all(plan *self, int sweeps, arena *memory)
+{
+    const int count = (int)self->ahead->parcels.count;
+    int *parcels = ARENA_NEW(memory, int, count);
+    if (!parcels)
+        return;
+    for (int p = 0; p < count; p++)
+        parcels[p] = p;
+    plan_price(self);
+    plan_improve(self, parcels, count, sweeps);
 }

@@ -7,15 +7,32 @@
 #include "partitioners/algorithms/lookahead/sectors.h"
 #include "partitioners/core/status.h"
 
+enum { FORESIGHT, STALENESS };
+
+static const crowdcut_param lookahead_params[] = {
+    [FORESIGHT] = {"foresight", CROWDCUT_PARAM_REAL, 1, 0, 1, NULL,
+                   "how much of the movement seen is extrapolated; 0 shows what that is worth"},
+    [STALENESS] = {"staleness", CROWDCUT_PARAM_REAL, 0.07, 0, 10, NULL,
+                   "share by which overhead may grow between plans; more saves time"},
+    {0},
+};
+
+static const double SHORTEST_PERIOD = 50, LONGEST_PERIOD = 400; /* ticks between plans */
+static const double UPSET = 0.15; /* a rise in imbalance that cannot wait for the next plan */
+static const double BURST = 3;    /* growth between two plans that makes the old one worthless */
+static const double RECUT_PINS = 2e5; /* bounds the work on fresh cuts in a round */
+
+typedef struct headcount {
+    double agents, migrants, imbalance;
+} headcount;
+
 typedef struct lookahead {
     outlook ahead;
     agent_forecast agents;
     sector_forecast sectors;
     uint64_t random;
-    bool has_started;
     double started_at, planned_at, period; /* in ticks */
-    double planned_imbalance;
-    double recuts_due;
+    headcount planned;                     /* just after the last plan */
 } lookahead;
 
 static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
@@ -24,6 +41,7 @@ static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
     lookahead *self = state;
     self->random = setup->seed;
     self->period = setup->interval_ticks;
+    self->agents.motion.foresight = self->sectors.foresight = (float)setup->params[FORESIGHT];
     const int cells = setup->sectors->columns * setup->sectors->rows;
     return outlook_init(&self->ahead, cells) ? CROWDCUT_OK : fail_memory(err);
 }
@@ -36,10 +54,6 @@ static void lookahead_stop(void *state)
     arena_release(&self->sectors.memory);
 }
 
-typedef struct headcount {
-    double agents, migrants, imbalance;
-} headcount;
-
 static headcount count_heads(const crowdcut_call *call, const int *owner)
 {
     const crowdcut_items *items = &call->items;
@@ -47,10 +61,10 @@ static headcount count_heads(const crowdcut_call *call, const int *owner)
     int64_t agents = 0;
     int64_t migrants = 0;
     for (int i = 0; i < items->count; i++) {
+        const bool moves = items->previous[i] != CROWDCUT_NONE && items->previous[i] != owner[i];
         load[owner[i]] += items->load[i];
         agents += items->agents[i];
-        migrants += items->agents[i] *
-                    (items->previous[i] != CROWDCUT_NONE && items->previous[i] != owner[i]);
+        migrants += moves * items->agents[i];
     }
     double total = 0;
     double most = 0;
@@ -58,66 +72,48 @@ static headcount count_heads(const crowdcut_call *call, const int *owner)
         total += (double)load[r];
         most = fmax(most, (double)load[r]);
     }
-    return (headcount){(double)agents, (double)migrants,
-                       total > 0 ? most * call->setup->ranks / total - 1 : 0};
+    const double imbalance = total > 0 ? most * call->setup->ranks / total - 1 : 0;
+    return (headcount){(double)agents, (double)migrants, imbalance};
 }
 
-/* Far enough for a migration to pay, but not much further than the run has lasted, since it may end
- * before a long bet comes off. */
+static bool is_due(const lookahead *self, const crowdcut_call *call, headcount now)
+{
+    const double worsening = now.imbalance - self->planned.imbalance;
+    if (worsening > UPSET)
+        return true;
+    if (call->tick - self->planned_at < self->period - call->setup->interval_ticks / 2)
+        return false;
+    /* A finished plan holds for as long as the crowd keeps its shape and its loads. */
+    return call->census || self->planned.migrants > 0 || fabs(worsening) > 1e-3 ||
+           !motion_is_rigid(&self->agents.motion, call);
+}
+
+/* Far enough for a migration to pay, but in proportion to how long the run has lasted, since it may
+ * end before a long bet comes off. */
 static double horizon_ticks(const lookahead *self, const crowdcut_call *call)
 {
     const crowdcut_costs *costs = &call->setup->costs;
-    const double payback = costs->migration * fmin(20.0F, 3.0F / (costs->halo + 1e-9));
-    const double lasting = 8.0F * (call->tick - self->started_at);
-    return fmax(10 * self->period, fmin(payback, lasting));
+    const double payback = costs->migration * fmin(8, 3 / (costs->halo + 1e-9));
+    const double lasting = 4 * (call->tick - self->started_at);
+    return fmax((MOMENTS + 2) * self->period, fmin(payback, lasting));
 }
 
-/* Plans follow each other faster while they find many agents to move. */
-static void pace(lookahead *self, const crowdcut_call *call, headcount after)
+/* Lengthens or shortens the period until a plan repairs the share `staleness` of the overhead. */
+static void pace(lookahead *self, const crowdcut_call *call, double stale, double fresh)
 {
-    const double interval = call->setup->interval_ticks;
-    const double moved = (after.migrants / after.agents + 1e-4) / 0.02F;
-    const double wanted = self->period * fmin(2, fmax(0.7, 1 / sqrt(sqrt(moved))));
-    const double longest = fmin(400.0F, call->tick - self->started_at);
-    self->period = fmax(interval, fmin(longest, fmax(75.0F, wanted)));
+    const crowdcut_setup *setup = call->setup;
+    const double migrating =
+        setup->costs.migration * self->planned.migrants / self->planned.agents / self->period;
+    const double repaired = fmax(1e-3, stale - fresh) / (fresh + migrating + 0.01);
+    const double allowed = setup->params[STALENESS] * (call->census ? 0.5 : 1);
+    const double wanted = self->period * fmin(2, fmax(0.7, sqrt(sqrt(allowed / repaired))));
+    const double longest = fmin(LONGEST_PERIOD, call->tick - self->started_at);
+    self->period = fmax(setup->interval_ticks, fmin(longest, fmax(SHORTEST_PERIOD, wanted)));
     self->planned_at = call->tick;
-    self->planned_imbalance = after.imbalance;
 }
 
-static bool make_plan(lookahead *self, const crowdcut_setup *setup)
+static void forecast(lookahead *self, const crowdcut_call *call, const int *owner, bool afresh)
 {
-    SCOPED_ARENA(memory);
-    const int count = (int)self->ahead.parcels.count;
-    int *parcels = ARENA_NEW(&memory, int, count);
-    plan plan = plan_create(&self->ahead, setup, &self->random, &memory);
-    if (memory.failed)
-        return false;
-    for (int p = 0; p < count; p++)
-        parcels[p] = p;
-    if (!self->has_started) {
-        for (int m = 1; m < MOMENTS; m++)
-            plan.toll[m] = 1e20F;
-        plan.toll[0] = 0;
-        plan_start(&plan, &memory);
-    }
-    const bool sectors = setup->level == CROWDCUT_LEVEL_SECTORS;
-    for (int round = 0; round < (self->has_started ? 1.0F : 4.0F); round++) {
-        plan_price(&plan);
-        plan_improve(&plan, parcels, count, (int)4.0F);
-        self->recuts_due += (double)setup->ranks * (!self->has_started ? 1.0F
-                                                    : sectors          ? 0.5F
-                                                                       : 0.0F);
-        plan_price(&plan);
-        plan_recut(&plan, (int)self->recuts_due, &memory);
-        self->recuts_due -= floor(self->recuts_due);
-    }
-    return !memory.failed;
-}
-
-static bool replan(lookahead *self, const crowdcut_call *call, int *owner)
-{
-    if (!self->has_started)
-        self->started_at = call->tick;
     const double interval = call->setup->interval_ticks;
     const double frame_ticks = call->frame > 0 ? call->tick / (double)call->frame : 0;
     outlook_reset(&self->ahead, interval * floor(self->period / interval + 0.5),
@@ -125,16 +121,44 @@ static bool replan(lookahead *self, const crowdcut_call *call, int *owner)
     if (call->census)
         sectors_forecast(&self->sectors, call, owner, &self->ahead);
     else
-        agents_forecast(&self->agents, call, owner, &self->ahead);
-    if (self->ahead.failed || !make_plan(self, call->setup))
+        agents_forecast(&self->agents, call, owner, afresh, &self->ahead);
+}
+
+/* Agents carry their borders along, so only sectors need fresh cuts after the start. */
+static void search(plan *plan, const crowdcut_call *call, bool afresh, arena *memory)
+{
+    const double affordable = RECUT_PINS * plan->ranks / (double)plan->ahead->pins.count;
+    const int tries = (int)fmin(affordable, afresh ? plan->ranks : 1 + plan->ranks / 8);
+    if (afresh)
+        plan_start(plan, memory);
+    for (int round = 0; round < (afresh ? 4 : 1); round++) {
+        plan_improve_all(plan, afresh || call->census ? 4 : 2, memory);
+        if (afresh || call->census)
+            plan_recut(plan, tries, memory);
+    }
+}
+
+/* False if memory ran out. */
+static bool replan(lookahead *self, const crowdcut_call *call, bool afresh, int *owner)
+{
+    if (self->planned.agents == 0)
+        self->started_at = call->tick;
+    forecast(self, call, owner, afresh);
+    if (self->ahead.failed)
         return false;
+    SCOPED_ARENA(memory);
+    plan plan = plan_create(&self->ahead, call->setup, &self->random, &memory);
+    if (memory.failed)
+        return false;
+    const double stale = plan_overhead(&plan);
+    search(&plan, call, afresh, &memory);
     if (call->census)
         sectors_adopt(&self->sectors, &self->ahead, owner);
     else
         agents_adopt(&self->agents, &self->ahead, owner);
-    self->has_started = true;
-    pace(self, call, count_heads(call, owner));
-    return true;
+    self->planned = count_heads(call, owner);
+    pace(self, call, stale, plan_overhead(&plan));
+    return !memory.failed;
 }
 
 static crowdcut_status lookahead_assign(void *state, const crowdcut_call *call, int *owner,
@@ -146,11 +170,8 @@ static crowdcut_status lookahead_assign(void *state, const crowdcut_call *call, 
     if (call->census && !sectors_observe(&self->sectors, call))
         return fail_memory(err);
     const headcount now = count_heads(call, owner);
-    const bool due =
-        !self->has_started ||
-        call->tick - self->planned_at >= self->period - call->setup->interval_ticks / 2 ||
-        now.imbalance > self->planned_imbalance + 0.15F;
-    if (now.agents > 0 && due && !replan(self, call, owner))
+    const bool afresh = now.agents > BURST * self->planned.agents;
+    if (now.agents > 0 && (afresh || is_due(self, call, now)) && !replan(self, call, afresh, owner))
         return fail_memory(err);
     if (call->census)
         sectors_clear_the_way(&self->sectors, call, owner);
@@ -161,6 +182,7 @@ const crowdcut_partitioner_type crowdcut_lookahead = {
     .abi_version = CROWDCUT_ABI_VERSION,
     .name = "lookahead",
     .summary = "plans ranks along a forecast of the movement, for the given prices",
+    .params = lookahead_params,
     .default_level = CROWDCUT_LEVEL_AGENTS,
     .interval_ticks = {25, 25},
     .uses_costs = true,

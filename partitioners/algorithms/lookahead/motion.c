@@ -3,11 +3,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Each class is twice as fast as the one before. */
-static int classify(float vx, float vy)
+static const double MEMORY = 0.7; /* what is left of the evidence for trust after each plan */
+static const double FADING = 0.7; /* how much of the loss of course seen is expected to repeat */
+
+static track locate(const crowdcut_call *call, int item)
 {
-    const int exponent = ilogbf(1 + 1e10F * (vx * vx + vy * vy)) / 2;
-    return exponent < SPEED_CLASSES ? exponent : SPEED_CLASSES - 1;
+    const crowdcut_sectors *grid = call->setup->sectors;
+    return (track){.id = call->items.id[item],
+                   .x = (float)((call->items.x[item] - grid->x0) / grid->width),
+                   .y = (float)((call->items.y[item] - grid->y0) / grid->height),
+                   .is_new = true,
+                   .contested = true};
 }
 
 static float shortest_way(float difference, bool periodic, int cells)
@@ -15,59 +21,118 @@ static float shortest_way(float difference, bool periodic, int cells)
     return periodic ? difference - (float)cells * rintf(difference / (float)cells) : difference;
 }
 
-static void follow(motion *self, track *now, const track *before, const crowdcut_sectors *grid,
-                   float elapsed)
+static void find_velocity(track *now, const track *before, const crowdcut_sectors *grid,
+                          float elapsed)
 {
     now->vx = shortest_way(now->x - before->x, grid->periodic_x, grid->columns) / elapsed;
     now->vy = shortest_way(now->y - before->y, grid->periodic_y, grid->rows) / elapsed;
-    now->speed_class = classify(now->vx, now->vy);
+}
+
+static void follow(motion *self, track *now, const track *before)
+{
+    const float square = now->vx * now->vx + now->vy * now->vy;
+    const int doublings = ilogbf(1 + 1e10F * square) / 2;
+    now->speed_class = doublings < SPEED_CLASSES ? doublings : SPEED_CLASSES - 1;
     now->route = before->route;
+    now->contested = before->contested;
     now->is_new = false;
+    self->classes[now->speed_class].agents++;
+    self->classes[now->speed_class].squares += square;
+
     /* The bounds keep one jump from outweighing many walkers. */
     const float had = before->vx * before->vx + before->vy * before->vy;
     const float kept = now->vx * before->vx + now->vy * before->vy;
-    self->had[before->speed_class] += had;
-    self->kept[before->speed_class] += kept < -had ? -had : kept > 2 * had ? 2 * had : kept;
+    self->classes[before->speed_class].had += had;
+    self->classes[before->speed_class].kept += kept < -had ? -had : kept < 2 * had ? kept : 2 * had;
 }
 
 /* If a share of the velocity is lost in each interval, the way left to go is bounded. */
-static void earn_trust(motion *self, const timetable *times, double elapsed)
+static void earn_trust(speed_class *self, const timetable *times, double foresight, double elapsed)
 {
-    for (int c = 0; c < SPEED_CLASSES; c++) {
-        const double trust = self->kept[c] > 0 ? fmin(1, self->kept[c] / self->had[c]) : 0;
-        const double fading = trust > 0 ? 0.7F * (1 - trust) / elapsed : 0;
-        for (int m = 0; m < MOMENTS; m++)
-            self->reach[c][m] = (float)(trust * times->ahead[m] / (1 + fading * times->ahead[m]));
-        self->kept[c] *= 0.7F;
-        self->had[c] *= 0.7F;
+    const double trust = self->kept > 0 ? fmin(1, self->kept / self->had) : 0;
+    const double fading = trust > 0 ? FADING * (1 - trust) / elapsed : 0;
+    for (int m = 0; m < MOMENTS; m++)
+        self->reach[m] =
+            (float)(foresight * trust * times->ahead[m] / (1 + fading * times->ahead[m]));
+}
+
+/* Whatever part of its time an agent does not keep its course, it spends on a random walk. */
+static double share_on_course(const motion *self, const timetable *times, int moment,
+                              double territory, double elapsed)
+{
+    double strays = 0;
+    for (const speed_class *each = self->classes; each < self->classes + SPEED_CLASSES; each++) {
+        if (each->agents == 0)
+            continue;
+        const double reach = each->reach[moment];
+        const double spread = 4 * each->squares / each->agents * (times->ahead[moment] - reach) *
+                              fmax(reach, elapsed / 2);
+        strays += each->agents * spread / (spread + territory);
+    }
+    return 1 - strays / (double)self->tracks.count;
+}
+
+static void look_ahead(motion *self, double territory, double elapsed, timetable *times)
+{
+    for (int c = 0; c < SPEED_CLASSES; c++)
+        earn_trust(&self->classes[c], times, self->foresight, elapsed);
+    float before = 1;
+    for (int m = 1; m < MOMENTS; m++) {
+        const float share = (float)share_on_course(self, times, m, territory, elapsed);
+        times->ticks[m] *= share;
+        times->worth[m] *= (before + share) / 2;
+        before = share;
     }
 }
 
-bool motion_observe(motion *self, const crowdcut_call *call, const timetable *times)
+bool motion_observe(motion *self, const crowdcut_call *call, double territory, timetable *times)
 {
-    const crowdcut_items *items = &call->items;
-    const crowdcut_sectors *grid = call->setup->sectors;
     const __typeof__(self->tracks) older = self->tracks;
     self->tracks = self->older;
     self->older = older;
-    if (!VECTOR_RESIZE(self->tracks, (size_t)items->count))
+    if (!VECTOR_RESIZE(self->tracks, (size_t)call->items.count))
         return false;
-    const double elapsed = call->tick - self->tick;
+    for (speed_class *each = self->classes; each < self->classes + SPEED_CLASSES; each++)
+        *each = (speed_class){.kept = MEMORY * each->kept, .had = MEMORY * each->had};
+    const double elapsed = fmax(1e-6, call->tick - self->tick);
     size_t before = 0;
-    for (int i = 0; i < items->count; i++) {
+    size_t stayed = 0;
+    for (int i = 0; i < call->items.count; i++) {
         track *now = &self->tracks.at[i];
-        *now = (track){.id = items->id[i],
-                       .x = (float)((items->x[i] - grid->x0) / grid->width),
-                       .y = (float)((items->y[i] - grid->y0) / grid->height),
-                       .is_new = true};
+        *now = locate(call, i);
         while (before < older.count && older.at[before].id < now->id)
             before++;
-        if (before < older.count && older.at[before].id == now->id && elapsed > 0)
-            follow(self, now, &older.at[before], grid, (float)elapsed);
+        if (before == older.count || older.at[before].id != now->id)
+            continue;
+        find_velocity(now, &older.at[before], call->setup->sectors, (float)elapsed);
+        follow(self, now, &older.at[before]);
+        stayed++;
     }
-    earn_trust(self, times, elapsed);
+    self->has_exits |= stayed < older.count;
+    look_ahead(self, territory, elapsed, times);
     self->tick = call->tick;
     return true;
+}
+
+bool motion_is_rigid(const motion *self, const crowdcut_call *call)
+{
+    const int count = call->items.count;
+    if ((size_t)count != self->tracks.count)
+        return false;
+    double x = 0;
+    double y = 0;
+    double squares = 0;
+    for (int i = 0; i < count; i++) {
+        track now = locate(call, i);
+        if (now.id != self->tracks.at[i].id)
+            return false;
+        find_velocity(&now, &self->tracks.at[i], call->setup->sectors, 1);
+        x += now.vx;
+        y += now.vy;
+        squares += (double)now.vx * now.vx + (double)now.vy * now.vy;
+    }
+    const double slack = 0.1; /* sectors */
+    return squares - (x * x + y * y) / count < slack * slack * count;
 }
 
 void motion_release(motion *self)

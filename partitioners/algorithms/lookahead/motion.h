@@ -10,19 +10,32 @@ enum { SPEED_CLASSES = 24 };
 typedef struct track {
     uint64_t id;
     float x, y, vx, vy;
-    itinerary route; /* from the last plan */
     int speed_class;
     bool is_new;
+    bool contested; /* this and the route are its parcel's in the last plan */
+    itinerary route;
 } track;
 
-/* Starts as {0}. */
+typedef struct speed_class {
+    double kept, had;       /* fading sums of v . v_before and v_before^2 */
+    double agents, squares; /* those in it now, and their sum of v^2 */
+    float reach[MOMENTS];   /* each will be at x + vx * reach */
+} speed_class;
+
+/* Starts as {0}, but for `foresight`. */
 typedef struct motion {
+    float foresight;
     VECTOR(track) tracks, older; /* by item */
     double tick;
-    double kept[SPEED_CLASSES], had[SPEED_CLASSES]; /* sums of v . v_before and v_before^2 */
-    float reach[SPEED_CLASSES][MOMENTS];            /* an agent will be at x + vx * reach */
+    bool has_exits; /* somebody has left */
+    speed_class classes[SPEED_CLASSES];
 } motion;
 
-/* False if memory ran out. */
-bool motion_observe(motion *self, const crowdcut_call *call, const timetable *times);
+/* Also discounts each moment by the chance that an agent has by then strayed from its forecast by
+ * more than a rank's `territory`, in square sectors. False if memory ran out. */
+bool motion_observe(motion *self, const crowdcut_call *call, double territory, timetable *times);
+
+/* Whether the agents are those last observed, and have all come nearly the same way since. */
+bool motion_is_rigid(const motion *self, const crowdcut_call *call);
+
 void motion_release(motion *self);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+static const double DISCOUNT = 0.4; /* at the horizon */
+
 bool outlook_init(outlook *self, int places)
 {
     const size_t keys = (size_t)(places < OUTLOOK_PLACES ? places : OUTLOOK_PLACES) * MOMENTS;
@@ -18,17 +20,17 @@ void outlook_release(outlook *self)
     free(self->net_of_key);
 }
 
-/* The stretches lengthen with the square of their number, and count for less. Costs are measured at
+/* The stretches grow ever longer, and count for less. Costs are measured at
  * the start of each frame, which makes every moment half a frame earlier. */
 static timetable timetable_create(double period, double horizon, double frame_ticks)
 {
     timetable times;
     double start = 0;
-    const double discount = 0.5F / horizon;
+    const double discount = DISCOUNT / horizon;
     for (int m = 0; m < MOMENTS; m++) {
         const double part = (double)m / (MOMENTS - 1);
-        const double end = period * (m + 1) +
-                           (horizon - period * MOMENTS) * part * part * (0.5F * part + 1 - 0.5F);
+        const double end =
+            period * (m + 1) + (horizon - period * MOMENTS) * part * part * (part + 1) / 2;
         times.ahead[m] = (float)((start + end - frame_ticks) / 2);
         times.ticks[m] = (float)((end - start) * (1 - discount * (start + end) / 2));
         times.worth[m] = (float)(1 - discount * start);
@@ -40,8 +42,11 @@ static timetable timetable_create(double period, double horizon, double frame_ti
 void outlook_reset(outlook *self, double period, double horizon, double frame_ticks)
 {
     self->times = timetable_create(period, horizon, frame_ticks);
-    for (size_t n = 1; n < self->nets.count; n++)
+    self->places_seen = 0;
+    for (size_t n = 1; n < self->nets.count; n++) {
         self->net_of_key[self->nets.at[n].key] = 0;
+        self->places_seen += self->nets.at[n].key % MOMENTS == 0;
+    }
     self->nets.count = 1;
     self->parcels.count = self->pins.count = self->flows.count = 0;
     self->open_pins = 0;

@@ -25,10 +25,11 @@ typedef struct range {
 } range;
 
 typedef struct parcel {
-    float load[MOMENTS], agents[MOMENTS]; /* those off the map keep their load, and are not seen */
+    float load[MOMENTS], agents[MOMENTS]; /* `agents` leaves out those who walk off the map */
     float movers[MOMENTS];                /* how many migrate if it changes rank just before */
     itinerary route;
     int home;
+    bool contested; /* other ranks will soon be in sight of it */
     float x, y;
     range items, pins, flows;
 } parcel;
@@ -57,6 +58,7 @@ typedef struct outlook {
     VECTOR(flow) flows;
     VECTOR(net) nets;
     int *net_of_key; /* net 0 stands for none */
+    int places_seen; /* at the first moment, in the outlook before this one */
     int open_pins;   /* where those of the parcel in the making start */
     bool failed;
 } outlook;

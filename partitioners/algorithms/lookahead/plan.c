@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* A migration's price is certain, and its gain only forecast. */
+static const double CAUTION = 1.2;
+
 static inline void stake_change(plan *self, account *seen, int rank, float seers)
 {
     stake *found = self->stakes + seen->stakes.first;
@@ -90,6 +93,7 @@ plan plan_create(outlook *ahead, const crowdcut_setup *setup, uint64_t *random, 
 {
     plan self = {.ahead = ahead,
                  .ranks = setup->ranks,
+                 .load_doubt = 0.2F,
                  .burdens = ARENA_NEW(memory, burden, setup->ranks),
                  .accounts = ARENA_NEW(memory, account, ahead->nets.count),
                  .option_of_rank = ARENA_NEW(memory, int, setup->ranks),
@@ -100,8 +104,8 @@ plan plan_create(outlook *ahead, const crowdcut_setup *setup, uint64_t *random, 
     const double crowd = open_accounts(&self, memory);
     self.halo_price = (float)(setup->costs.halo + setup->costs.sector / crowd);
     for (int m = 0; m < MOMENTS; m++)
-        self.toll[m] = (float)(setup->costs.migration / setup->ranks) * ahead->times.worth[m] *
-                       1.0F * (m ? 1.0F : 1);
+        self.toll[m] =
+            (float)(CAUTION * setup->costs.migration / setup->ranks) * ahead->times.worth[m];
     for (size_t p = 0; p < ahead->parcels.count && !memory->failed; p++)
         enter(&self, &ahead->parcels.at[p]);
     return self;
@@ -119,10 +123,9 @@ void plan_price(plan *self)
             mean.halo[m] += self->burdens[r].halo[m] / (float)self->ranks;
         }
     for (int m = 0; m < MOMENTS; m++) {
-        const float doubt = 0.03F + 0.2F * times->ahead[m] / times->ahead[MOMENTS - 1];
-        self->load.floor[m] =
-            mean.load[m] - mean.load[0] * doubt - 0.0F * self->halo_price * mean.halo[m];
-        self->halo.floor[m] = 0.6F * mean.halo[m] - 0.05F * self->mean_agents;
+        const float far = times->ahead[m] / times->ahead[MOMENTS - 1];
+        self->load.floor[m] = mean.load[m] - self->load_doubt * (0.1F + far) * mean.load[0];
+        self->halo.floor[m] = (0.7F - 0.4F * far) * mean.halo[m] - 0.05F * self->mean_agents;
         float load = 1e-3F;
         float halo = 1e-3F;
         for (int r = 0; r < self->ranks; r++) {
@@ -156,4 +159,17 @@ double plan_cost(const plan *self, const int *parcels, int count)
     for (int i = 0; i < count; i++)
         cost += migration_cost(self, &ahead->parcels.at[parcels[i]]);
     return cost;
+}
+
+double plan_overhead(const plan *self)
+{
+    double total = 0;
+    double most_load = 0;
+    double most_halo = 0;
+    for (int r = 0; r < self->ranks; r++) {
+        total += self->burdens[r].load[0];
+        most_load = fmax(most_load, self->burdens[r].load[0]);
+        most_halo = fmax(most_halo, self->burdens[r].halo[0]);
+    }
+    return total > 0 ? (most_load + self->halo_price * most_halo) * self->ranks / total - 1 : 0;
 }

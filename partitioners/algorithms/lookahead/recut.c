@@ -1,11 +1,16 @@
 /* Parcels that move one by one never change a partition's layout. Fresh cuts do. */
+#include <math.h>
 #include <string.h>
 
 #include "partitioners/algorithms/lookahead/plan.h"
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/heap.h"
 
-enum { MAX_GROUP = 8 };
+enum { MAX_GROUP = 6, CUTS_A_GROUP = 2, SWEEPS = 2 };
+
+/* The best of several noisy estimates flatters, so a cut must repay its migrations with this much
+ * to spare. */
+static const double MARGIN = 0.5;
 
 typedef struct cutter {
     plan *plan;
@@ -46,7 +51,8 @@ static double project(const cutter *self, keyed *order, int count, int direction
     return squares - sum * sum / count;
 }
 
-/* Cuts across the longer axis, or if `daring` across the longer of two drawn directions. */
+/* Cuts across the longer axis, at the middle rank. If `daring`, it draws both, and leans to the
+ * long. */
 static void bisect(cutter *self, keyed *order, int count, range parts, bool daring)
 {
     const int part_count = parts.end - parts.first;
@@ -59,7 +65,7 @@ static void bisect(cutter *self, keyed *order, int count, range parts, bool dari
     const int one = daring ? random_below(random, 2) : 0;
     const int other = daring ? random_below(random, 4) : 1;
     const double spread = project(self, order, count, one);
-    if (project(self, order, count, other) < spread)
+    if (project(self, order, count, other) < spread && !(daring && random_below(random, 2)))
         project(self, order, count, one);
     keyed_sort(order, count);
 
@@ -80,6 +86,9 @@ void plan_start(plan *self, arena *memory)
     const int count = (int)self->ahead->parcels.count;
     if (memory->failed)
         return;
+    self->load_doubt /= 16; /* nothing is known yet that would change the loads */
+    for (int m = 0; m < MOMENTS; m++)
+        self->toll[m] = m > 0 ? 1e20F : 0;
     for (int p = 0; p < count; p++)
         cutting.order[p].item = p;
     bisect(&cutting, cutting.order, count, (range){0, self->ranks}, false);
@@ -124,7 +133,7 @@ static int draw_group(cutter *self, int *group)
     }
     int size = 0;
     self->count = 0;
-    for (int left = 2 + random_below(plan->random, (int)5.0F); left > 0; left--) {
+    for (int left = 2 + random_below(plan->random, MAX_GROUP - 1); left > 0; left--) {
         if (place_in(group, size, rank) < 0) {
             group[size++] = rank;
             for (int p = self->first_of_rank[rank]; p >= 0; p = self->next[p])
@@ -141,43 +150,64 @@ static void name_parts(const cutter *self, const int *group, int size, int *name
     float overlap[MAX_GROUP][MAX_GROUP] = {0};
     for (int i = 0; i < self->count; i++) {
         const parcel *each = &self->parcels[self->members[i]];
-        overlap[self->part[self->members[i]]][place_in(group, size, each->route.rank[0])] +=
-            each->agents[0];
+        overlap[self->part[self->members[i]]]
+               [place_in(group, size, self->kept[self->members[i]].rank[0])] += each->agents[0];
     }
     for (int named = 0; named < size; named++) {
         int part = 0;
         int place = 0;
         for (int i = 0; i < size * size; i++)
-            if (overlap[i / size][i % size] > overlap[part][place])
-                part = i / size, place = i % size;
+            if (overlap[i / size][i % size] > overlap[part][place]) {
+                part = i / size;
+                place = i % size;
+            }
         name[part] = group[place];
         for (int i = 0; i < size; i++)
             overlap[part][i] = overlap[i][place] = -1;
     }
 }
 
-/* Tells whether it changed anything. */
-static bool try_cut(cutter *self)
+/* What the plan costs if the group's parcels start out on their parts' ranks, and adapt. */
+static double appraise(cutter *self, const int *group, int size)
 {
-    int group[MAX_GROUP];
     int name[MAX_GROUP];
-    const int size = draw_group(self, group);
-    const double before = plan_cost(self->plan, self->members, self->count);
-    for (int i = 0; i < self->count; i++)
-        self->order[i].item = self->members[i];
-    bisect(self, self->order, self->count, (range){0, size}, true);
     name_parts(self, group, size, name);
     for (int i = 0; i < self->count; i++) {
         const int p = self->members[i];
-        itinerary route = self->kept[p] = self->parcels[p].route;
+        itinerary route = self->kept[p];
         for (int m = 0; m < MOMENTS; m++)
             if (place_in(group, size, route.rank[m]) >= 0)
                 route.rank[m] = (int16_t)name[self->part[p]];
         plan_reroute(self->plan, &self->parcels[p], route);
     }
-    plan_improve(self->plan, self->members, self->count, (int)2.0F);
-    if (plan_cost(self->plan, self->members, self->count) < before)
-        return true;
+    plan_improve(self->plan, self->members, self->count, SWEEPS);
+    return plan_cost(self->plan, self->members, self->count);
+}
+
+/* The present cuts are appraised like the fresh ones, or any flaw in their itineraries would count
+ * against them. Tells whether anything changed. */
+static bool try_cuts(cutter *self)
+{
+    int group[MAX_GROUP];
+    const int size = draw_group(self, group);
+    for (int i = 0; i < self->count; i++) {
+        const int p = self->order[i].item = self->members[i];
+        self->kept[p] = self->parcels[p].route;
+        self->part[p] = place_in(group, size, self->kept[p].rank[0]);
+    }
+    const double before = plan_cost(self->plan, self->members, self->count);
+    const double present = fmin(before, appraise(self, group, size));
+    for (int cut = 0; cut < CUTS_A_GROUP; cut++) {
+        bisect(self, self->order, self->count, (range){0, size}, true);
+        const double cost = appraise(self, group, size);
+        double moving = 0;
+        for (int i = 0; i < self->count; i++) {
+            const parcel *each = &self->parcels[self->members[i]];
+            moving += (each->route.rank[0] != each->home) * each->movers[0] * self->plan->toll[0];
+        }
+        if (cost + MARGIN * moving < present)
+            return true;
+    }
     for (int i = 0; i < self->count; i++)
         plan_reroute(self->plan, &self->parcels[self->members[i]], self->kept[self->members[i]]);
     return false;
@@ -195,9 +225,10 @@ static void list_by_rank(cutter *self)
 void plan_recut(plan *self, int tries, arena *memory)
 {
     cutter cutting = cutter_create(self, memory);
+    plan_price(self);
     for (bool changed = true; tries > 0 && !memory->failed; tries--) {
         if (changed)
             list_by_rank(&cutting);
-        changed = try_cut(&cutting);
+        changed = try_cuts(&cutting);
     }
 }

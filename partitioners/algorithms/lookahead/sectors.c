@@ -4,6 +4,10 @@
 
 enum { AROUND = 9, CENTRE = AROUND / 2 };
 
+static const float MEMORY = 800;     /* ticks over which rates are averaged */
+static const float SETTLING = 200;   /* ticks in which a sector's crowd returns to the usual */
+static const float TREND_LIFE = 500; /* ticks for which its growth goes on */
+
 static int sign_of_step(int from, int to, int cells, bool periodic)
 {
     const int step = (to > from) - (to < from);
@@ -37,14 +41,12 @@ bool sectors_observe(sector_forecast *self, const crowdcut_call *call)
 {
     const crowdcut_sectors *grid = call->setup->sectors;
     const crowdcut_rows *arrivals = &call->census->arrivals;
-    if (!self->districts) {
+    if (!self->districts)
         self->districts = ARENA_NEW(&self->memory, district, grid->count);
-        self->queue = ARENA_NEW(&self->memory, int, grid->count);
-    }
     if (self->memory.failed)
         return false;
     const float elapsed = (float)(call->tick - self->tick);
-    const float span = fminf((float)call->tick, elapsed + 500.0F);
+    const float span = fminf((float)call->tick, elapsed + MEMORY);
     const float kept = span > 0 ? 1 - elapsed / span : 0;
     const float per_tick = span > 0 ? 1 / span : 0;
     for (int s = 0; s < grid->count; s++) {
@@ -75,11 +77,20 @@ static void add_flows(const sector_forecast *self, const crowdcut_sectors *grid,
         if (next == CROWDCUT_NONE || self->districts[next].parcel == CROWDCUT_NONE)
             continue;
         const district *other = &self->districts[next];
-        const float rate =
-            1.0F * (self->districts[sector].inflow[side] + other->inflow[AROUND - 1 - side]);
+        const float rate = self->foresight * (self->districts[sector].inflow[side] +
+                                              other->inflow[AROUND - 1 - side]);
         if (rate > 0)
             ahead->failed |= !VECTOR_PUSH(ahead->flows, (flow){other->parcel, rate});
     }
+}
+
+/* The average lags behind by the length of its memory, which the trend makes up for. */
+static float agents_expected(const sector_forecast *self, const district *each, float ticks)
+{
+    const float usual = each->usual_agents + each->trend * fminf((float)self->tick, MEMORY);
+    const float settled = ticks / (ticks + SETTLING);
+    const float growth = each->trend * ticks / (1 + ticks / TREND_LIFE);
+    return fmaxf(0, each->agents + self->foresight * (settled * (usual - each->agents) + growth));
 }
 
 static void add_sector(const sector_forecast *self, const crowdcut_call *call, int sector, int home,
@@ -96,15 +107,7 @@ static void add_sector(const sector_forecast *self, const crowdcut_call *call, i
                    .items = {sector, sector + 1},
                    .flows.first = (int)ahead->flows.count};
     for (int m = 0; m < MOMENTS; m++) {
-        const float ticks = ahead->times.ahead[m];
-        const float settled = ticks / (ticks + 200.0F);
-        const float lasting = 1.0F * ticks / (1 + ticks / 500.0F);
-        made.agents[m] =
-            fmaxf(0, each->agents +
-                         settled * (each->usual_agents +
-                                    1.0F * each->trend * fminf((float)call->tick, 500.0F) -
-                                    each->agents) +
-                         lasting * each->trend);
+        made.agents[m] = agents_expected(self, each, ahead->times.ahead[m]);
         made.load[m] = weight * made.agents[m];
         made.movers[m] = m > 0 ? made.agents[m] : call->number > 0 ? each->agents : 0;
         if (m == 0 || each->route.rank[0] != home)
@@ -159,8 +162,8 @@ static int likely_source(const sector_forecast *self, const crowdcut_call *call,
             seers += sees->sector[e] == sector ? (float)sees->agents[e] : 0;
         const float pull = seers * (1e-4F + self->districts[next].inflow[side] +
                                     self->districts[sector].inflow[side]);
-        if (pull > most)
-            most = pull, best = next;
+        best = pull > most ? next : best;
+        most = fmaxf(most, pull);
     }
     return best;
 }
@@ -168,7 +171,7 @@ static int likely_source(const sector_forecast *self, const crowdcut_call *call,
 void sectors_clear_the_way(sector_forecast *self, const crowdcut_call *call, int *owner)
 {
     for (int s = 0; s < call->items.count; s++) {
-        if (call->census->agents[s] > 0 || self->districts[s].usual_agents > 1000000000.0F)
+        if (call->census->agents[s] > 0 || self->districts[s].usual_agents > 1)
             continue;
         const int source = likely_source(self, call, s);
         if (source != CROWDCUT_NONE)

@@ -13,10 +13,10 @@ typedef struct district {
     int parcel; /* or CROWDCUT_NONE */
 } district;
 
-/* Starts as {0}. */
+/* Starts as {0}, but for `foresight`. */
 typedef struct sector_forecast {
+    float foresight;
     district *districts;
-    int *queue;
     double tick;
     arena memory;
 } sector_forecast;
@@ -31,5 +31,6 @@ void sectors_forecast(sector_forecast *self, const crowdcut_call *call, const in
 /* Gives each sector its parcel's first rank, and remembers the rest for the next plan. */
 void sectors_adopt(sector_forecast *self, const outlook *ahead, int *owner);
 
-/* Hands each empty sector to the rank whose agents are likely to enter it, which costs nothing. */
+/* Hands each deserted sector to the rank whose agents are likely to enter it, which costs nothing.
+ */
 void sectors_clear_the_way(sector_forecast *self, const crowdcut_call *call, int *owner);

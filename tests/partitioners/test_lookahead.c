@@ -1,0 +1,177 @@
+/* What is particular to lookahead. The property suite covers what all partitioners promise. */
+#include <criterion/criterion.h>
+#include <math.h>
+
+#include "harness/replay/replay.h"
+#include "partitioners/core/costs.h"
+#include "tests/support/swarm.h"
+
+enum { FRAME_TICKS = 25, PER_UNIT = 1000 };
+
+/* Moves an agent, given its number and the frame's, to metres in a world of 400 x 400. Gives false
+ * while it is absent. */
+typedef bool path(int agent, int frame, double *x, double *y);
+
+typedef struct trial {
+    const char *partitioner;
+    path *walk;
+    int agents, frames, ranks;
+    crowdcut_costs costs;
+    bool periodic;
+} trial;
+
+static run_result play(trial given)
+{
+    choice chosen;
+    crowdcut_error err = {0};
+    cr_assert_eq(choice_parse(given.partitioner, NULL, 0, &chosen, &err), CROWDCUT_OK);
+    source_info info = {.frames = given.frames,
+                        .frame_dt_s = 1,
+                        .ticks_per_frame = FRAME_TICKS,
+                        .scale.per_unit = PER_UNIT,
+                        .world = open_world(40, 40)};
+    info.world.periodic_x = given.periodic;
+    replay *played = replay_create(NULL);
+    replay_add(played, &info, &(replay_plan){&chosen, given.ranks, 1, given.costs, 1});
+    g_autofree uint64_t *id = g_new(uint64_t, (gsize)given.agents);
+    g_autofree int32_t *x = g_new(int32_t, (gsize)given.agents);
+    g_autofree int32_t *y = g_new(int32_t, (gsize)given.agents);
+    for (int f = 0; f < given.frames; f++) {
+        frame now = {f, f, FRAME_TICKS, .id = id, .x = x, .y = y};
+        for (int a = 0; a < given.agents; a++) {
+            double at[2];
+            if (!given.walk(a, f, &at[0], &at[1]))
+                continue;
+            id[now.count] = (uint64_t)a;
+            x[now.count] = (int32_t)(at[0] * PER_UNIT);
+            y[now.count++] = (int32_t)(at[1] * PER_UNIT);
+        }
+        cr_assert_eq(replay_advance(played, &now, &err), CROWDCUT_OK, "%s", err.message);
+    }
+    run_result result = {0};
+    replay_finish(played, 0, &result);
+    cr_assert_null(result.failure, "%s", result.failure);
+    replay_destroy(played);
+    return result;
+}
+
+static double measure(trial given, const char *partitioner, metric which)
+{
+    given.partitioner = partitioner;
+    return play(given).value[which];
+}
+
+/* An even spread over [0, 1), different for each axis. */
+static double scatter(int agent, int axis)
+{
+    return fmod((agent + 1) * (axis ? 0.7548776662 : 0.5698402910), 1);
+}
+
+static bool march(int agent, int frame, double *x, double *y)
+{
+    *x = 100 * scatter(agent, 0) + 1.3 * frame;
+    *y = 120 * scatter(agent, 1);
+    return true;
+}
+
+Test(lookahead, a_crowd_in_formation_never_migrates)
+{
+    const run_result run = play((trial){"lookahead", march, 2000, 200, 8, COSTS_WALKSIM, false});
+    cr_expect_eq(run.value[METRIC_MIGRATIONS], 0);
+    cr_expect_lt(run.value[METRIC_IMBALANCE], 0.02);
+}
+
+static bool pass_through(int agent, int frame, double *x, double *y)
+{
+    *x = agent % 2 ? 100 + 30 * scatter(agent, 0) + frame : 300 - 30 * scatter(agent, 0) - frame;
+    *y = 100 + 30 * scatter(agent, 1);
+    return true;
+}
+
+/* They mingle for some 1,000 ticks. Sorting them by place would move every agent once. */
+Test(lookahead, groups_that_will_part_again_keep_their_ranks)
+{
+    const trial meeting = {NULL, pass_through, 600, 190, 2, COSTS_WALKSIM, false};
+    cr_expect_lt(measure(meeting, "lookahead", METRIC_MIGRATIONS), 30);
+    cr_expect_lt(measure(meeting, "lookahead", METRIC_OVERHEAD),
+                 0.8 * measure(meeting, "kmeans:level=agents", METRIC_OVERHEAD));
+}
+
+static bool swirl(int agent, int frame, double *x, double *y)
+{
+    const double radius = 190 * sqrt(scatter(agent, 0));
+    const double angle = 2 * M_PI * scatter(agent, 1) + (agent % 2 ? 1.2 : -1.2) * frame / 190;
+    *x = 200 + radius * cos(angle);
+    *y = 200 + radius * sin(angle);
+    return true;
+}
+
+Test(lookahead, the_prices_decide_between_halo_and_migration)
+{
+    trial mixing = {"lookahead", swirl, 1500, 200, 4, {.halo = 1, .migration = 10}, false};
+    const run_result cheap = play(mixing);
+    mixing.costs = (crowdcut_costs){.halo = 0.001, .migration = 4000};
+    const run_result dear = play(mixing);
+    cr_expect_lt(10 * dear.value[METRIC_MIGRATIONS], cheap.value[METRIC_MIGRATIONS]);
+    cr_expect_lt(2 * cheap.value[METRIC_HALO], dear.value[METRIC_HALO]);
+}
+
+Test(lookahead, extreme_prices_still_give_even_loads)
+{
+    static const crowdcut_costs prices[] = {
+        {.call = 1}, {.halo = 0.25}, {.migration = 1e9}, {.sector = 5, .migration = 400}};
+    for (size_t p = 0; p < G_N_ELEMENTS(prices); p++) {
+        const run_result run = play((trial){"lookahead", swirl, 800, 40, 5, prices[p], false});
+        cr_expect_lt(run.value[METRIC_IMBALANCE], 0.1, "prices %zu", p);
+    }
+}
+
+static bool stream(int agent, int frame, double *x, double *y)
+{
+    *x = fmod(400 * scatter(agent, 0) + 2 * frame, 400);
+    *y = 160 * scatter(agent, 1);
+    return true;
+}
+
+/* The first cuts run across the long stream, where every agent would cross them. */
+Test(lookahead, sector_borders_turn_to_lie_along_a_stream)
+{
+    const trial flow = {NULL, stream, 3000, 300, 4, COSTS_WALKSIM, true};
+    cr_expect_lt(1.5 * measure(flow, "lookahead:level=sectors", METRIC_MIGRATIONS),
+                 measure(flow, "lookahead:level=sectors:foresight=0", METRIC_MIGRATIONS));
+}
+
+static bool arrive_late(int agent, int frame, double *x, double *y)
+{
+    *x = 400 * scatter(agent, 0);
+    *y = 400 * scatter(agent, 1);
+    return frame >= (agent == 0 ? 2 : 10);
+}
+
+static bool stand(int agent, int frame, double *x, double *y)
+{
+    return arrive_late(agent, frame + 10, x, y);
+}
+
+Test(lookahead, a_crowd_that_appears_late_is_cut_as_well_as_one_that_was_there)
+{
+    const trial late = {NULL, arrive_late, 4000, 40, 16, COSTS_WALKSIM, false};
+    const trial early = {NULL, stand, 4000, 30, 16, COSTS_WALKSIM, false};
+    cr_expect_lt(measure(late, "lookahead", METRIC_OVERHEAD),
+                 1.3 * measure(early, "lookahead", METRIC_OVERHEAD));
+}
+
+/* The east leaves the map first, so ranks that own places run dry one after another. */
+static bool leave(int agent, int frame, double *x, double *y)
+{
+    *x = 400 * scatter(agent, 0) + 1.3 * frame;
+    *y = 200 * scatter(agent, 1);
+    return *x < 400;
+}
+
+Test(lookahead, foresight_pays_where_agents_leave)
+{
+    const trial exodus = {NULL, leave, 4000, 300, 8, {.halo = 0.025, .migration = 400}, false};
+    cr_expect_lt(measure(exodus, "lookahead", METRIC_OVERHEAD),
+                 0.9 * measure(exodus, "lookahead:foresight=0", METRIC_OVERHEAD));
+}

@@ -114,7 +114,7 @@ static crowdcut_status enter_all(match *self, int ranks, crowdcut_error *err)
     TRY(catalogue_parse(own, text, &subject, err));
     enter_subject(self, text, subject, ranks);
     g_autoptr(GPtrArray) peers = g_ptr_array_new_with_free_func(g_free);
-    catalogue_expand(settings_text(own, "against"), peers);
+    TRY(catalogue_list(settings_text(own, "against"), peers, err));
     const guint before = self->contenders->len;
     for (guint p = 0; p < peers->len; p++) {
         choice peer;

@@ -4,6 +4,7 @@
 #include "harness/benchmark/scoreboard.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/results/campaign.h"
 #include "harness/results/manifest.h"
 #include "partitioners/core/status.h"
 #include "reports/thesis/published.h"
@@ -43,24 +44,23 @@ static crowdcut_status set_up(const settings *settings, const folder *folder, GP
     return CROWDCUT_OK;
 }
 
-static crowdcut_status benchmark(settings *settings, pool *pool, size_t *failed_runs,
-                                 crowdcut_error *err)
+static crowdcut_status benchmark(campaign *campaign, crowdcut_error *err)
 {
-    g_autoptr(folder) folder = NULL;
+    settings *settings = campaign->settings;
+    folder *folder = campaign->folder;
     g_autoptr(study) whole = NULL; /* without runs, which are the matches' */
     g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_destroy);
     json_auto_t *manifest = NULL;
     set_defaults(settings);
-    TRY(folder_open(settings, &folder, err));
     TRY(study_create(settings, folder->work, &whole, err));
     TRY(set_up(settings, folder, matches, err));
     TRY(manifest_create(&benchmark_command, whole, folder, &manifest, err));
     for (guint m = 0; m < matches->len; m++) {
         json_array_append_new(json_object_get(manifest, "sources"),
                               document_text(settings->arguments->pdata[m]));
-        TRY(match_play(matches->pdata[m], pool, err));
+        TRY(match_play(matches->pdata[m], campaign->pool, err));
     }
-    pool_dismiss(pool);
+    pool_dismiss(campaign->pool);
 
     g_autoptr(article) tables = article_create();
     scoreboard_write(matches, tables);
@@ -73,22 +73,14 @@ static crowdcut_status benchmark(settings *settings, pool *pool, size_t *failed_
     for (guint m = 0; m < matches->len; m++) {
         const match *played = matches->pdata[m];
         for (int profile = 0; profile < played->profiles; profile++)
-            *failed_runs += study_report_failures(played->studies[profile]);
+            campaign->failed_runs += study_report_failures(played->studies[profile]);
     }
     return CROWDCUT_OK;
 }
 
-static exit_code lead(settings *settings, pool *pool)
-{
-    crowdcut_error err;
-    size_t failed_runs = 0;
-    const crowdcut_status status = benchmark(settings, pool, &failed_runs, &err);
-    return failed_runs > 0 ? EXIT_FAILED : command_finish(status, &err);
-}
-
 static exit_code run(settings *settings)
 {
-    return pool_run(settings, lead);
+    return campaign_run(settings, benchmark);
 }
 
 static const option_group benchmark_options = {

@@ -136,8 +136,8 @@ static bool stream(int agent, int frame, double *x, double *y)
 /* The first cuts run across the long stream, where every agent would cross them. */
 Test(lookahead, sector_borders_turn_to_lie_along_a_stream)
 {
-    const trial flow = {NULL, stream, 3000, 300, 4, COSTS_WALKSIM, true};
-    cr_expect_lt(1.5 * measure(flow, "lookahead:level=sectors", METRIC_MIGRATIONS),
+    const trial flow = {NULL, stream, 3000, 300, 2, COSTS_WALKSIM, true};
+    cr_expect_lt(2 * measure(flow, "lookahead:level=sectors", METRIC_MIGRATIONS),
                  measure(flow, "lookahead:level=sectors:foresight=0", METRIC_MIGRATIONS));
 }
 

@@ -14,6 +14,7 @@ set_target_properties(libcrowdcut PROPERTIES
   OUTPUT_NAME crowdcut EXPORT_NAME crowdcut
   SOVERSION ${abi_version} VERSION ${abi_version}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
 
+add_dependencies(crowdcut libcrowdcut) # so that building the program is enough to install
 install(TARGETS crowdcut)
 install(TARGETS libcrowdcut EXPORT crowdcut INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES partitioners/crowdcut.h TYPE INCLUDE)
@@ -26,7 +27,8 @@ install(EXPORT crowdcut NAMESPACE crowdcut:: FILE crowdcutConfig.cmake DESTINATI
 write_basic_package_version_file(crowdcutConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/crowdcutConfigVersion.cmake" DESTINATION "${cmake_dir}")
 
-# The .pc file finds the header from its own place, so that any prefix works.
+# The .pc file finds the header from its own place, and has programs remember where the library
+# is, so that any prefix works.
 file(RELATIVE_PATH pc_to_include
      "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file("${package}/crowdcut.pc.in" crowdcut.pc @ONLY)

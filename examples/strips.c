@@ -1,6 +1,6 @@
 /* A partitioner as a plug-in: strips of equal load, at either level.
  *
- *   cc -shared -fPIC strips.c -o strips.so $(pkg-config --cflags --libs crowdcut)
+ *   cc -shared -fPIC strips.c -o strips.so $(pkg-config --cflags crowdcut)
  *   crowdcut compare corridor --plugin ./strips.so -p strips:rows=0/1,metis */
 #include <crowdcut.h>
 #include <stdlib.h>

@@ -26,10 +26,11 @@ static crowdcut_status write_if_asked(const settings *settings, const char *opti
     return CROWDCUT_OK;
 }
 
-static crowdcut_status report(const settings *settings, const gate *judged, crowdcut_error *err)
+static crowdcut_status report(const settings *settings, const gate *judged, bool passed,
+                              crowdcut_error *err)
 {
     g_autoptr(article) page = article_create();
-    account_describe(page, judged);
+    account_describe(page, judged, passed);
     g_autofree char *text = article_terminal(page, terminal_has_colour());
     g_autofree char *markdown = article_markdown(page);
     g_autofree char *junit = account_junit(judged);
@@ -49,10 +50,10 @@ static crowdcut_status check(settings *settings, pool *pool, bool *passed, crowd
     g_autoptr(gate) judged = gate_judge(baseline_run_at(made.before, 0),
                                         (const void *)made.runs->data, made.runs->len, &limits);
     rerun_list_changes(&made, judged->notes);
-    TRY(report(settings, judged, err));
 
     const bool update = settings_has(settings, "update");
     *passed = gate_count_from(judged, update ? GATE_FAILED : GATE_WORSE) == 0;
+    TRY(report(settings, judged, *passed, err));
     if (gate_count_from(judged, GATE_FAILED) > 0) {
         printf("%sMend what failed or is missing, or delete its rows from runs.csv.\n",
                update ? "The baseline stays as it was. " : "");

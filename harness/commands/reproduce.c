@@ -43,7 +43,11 @@ static crowdcut_status plan_replays(study *study, crowdcut_error *err)
     if (!settings_has(study->settings, "step"))
         settings_set(study->settings, "step", "5");
     settings_set(study->settings, "ranks", "2,4,8");
-    return matrix_fill(study, err);
+    TRY(matrix_fill(study, err));
+    /* Films of all rank counts would crowd the plots off the page. */
+    for (size_t r = 0; r < study->runs->len; r++)
+        study_state_at(study, r)->filmed &= study_run_at(study, r)->ranks == THESIS_RANKS;
+    return CROWDCUT_OK;
 }
 
 static crowdcut_status plan(settings *settings, const folder *folder, study **out, GArray *trials,

@@ -6,6 +6,7 @@
 #include "harness/cli/progress.h"
 #include "harness/live/live.h"
 #include "partitioners/core/status.h"
+#include "plots/file.h"
 
 enum {
     MOST_SEEDS = 3,
@@ -98,21 +99,27 @@ static crowdcut_status make(const settings *given, const char *work, trial *plan
     return CROWDCUT_OK;
 }
 
+/* A file that holds another trial than the planned one counts as none. */
+static bool recall(const char *path, trial *planned)
+{
+    g_autofree trial *kept = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(path, (char **)&kept, &size, NULL) || size != sizeof *kept ||
+        kept->experiment != planned->experiment || kept->ranks != planned->ranks ||
+        kept->agents != planned->agents || kept->seed != planned->seed)
+        return false;
+    *planned = *kept;
+    return true;
+}
+
 static crowdcut_status recall_or_make(const settings *given, const char *work, guint number,
                                       trial *planned, crowdcut_error *err)
 {
     g_autofree char *path = g_strdup_printf("%s/%u.trial", work, number);
-    g_autofree char *kept = NULL;
-    gsize size = 0;
-    if (g_file_get_contents(path, &kept, &size, NULL) && size == sizeof *planned) {
-        memcpy(planned, kept, size);
+    if (recall(path, planned))
         return CROWDCUT_OK;
-    }
     TRY(make(given, work, planned, err));
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents(path, (const char *)planned, sizeof *planned, &error))
-        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", error->message);
-    return CROWDCUT_OK;
+    return file_write(path, planned, sizeof *planned, err);
 }
 
 crowdcut_status experiments_run(const settings *settings, const char *work, GArray *trials,

@@ -16,6 +16,11 @@ const char *summary_print(summary *self, const char *format, ...)
     return g_string_chunk_insert_const(self->strings, text);
 }
 
+const char *source_title(const char *name)
+{
+    return strcmp(name, "-") == 0 ? "standard input" : name;
+}
+
 size_t entrant_values(const entrant *self, metric which, double *values)
 {
     size_t count = 0;
@@ -100,8 +105,8 @@ static void gather_contests(summary *self)
     for (guint i = 0; i < self->entrants->len; i++) {
         entrant *one = self->entrants->pdata[i];
         const run_result *run = one->runs;
-        const char *title = summary_print(self, "%s on %d rank%s", run->source, run->ranks,
-                                          run->ranks == 1 ? "" : "s");
+        const char *title = summary_print(self, "%s on %d rank%s", source_title(run->source),
+                                          run->ranks, run->ranks == 1 ? "" : "s");
         if (self->sweeps_view)
             title = summary_print(self, "%s, view %.12g", title, run->view);
         contest *group = g_hash_table_lookup(by_title, title);

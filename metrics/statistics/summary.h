@@ -75,6 +75,9 @@ static inline const run_result *contest_run(const contest *self)
     return ((const entrant *)self->entrants->pdata[0])->runs;
 }
 
+/* What a source is called in a sentence or a title. */
+const char *source_title(const char *name);
+
 /* Writes a metric of each finished run to `values`, and returns how many there are. */
 size_t entrant_values(const entrant *self, metric which, double *values);
 

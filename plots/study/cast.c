@@ -49,6 +49,7 @@ char *cast_figure_name(const summary *study, const contest *group, const char *s
     if (!group->source)
         return g_strconcat("overall ", subject, NULL);
     const bool one_each = study->contests->len == study->results->source_count;
-    g_autofree char *stem = g_path_get_basename(one_each ? group->source->name : group->title);
+    g_autofree char *stem =
+        g_path_get_basename(one_each ? source_title(group->source->name) : group->title);
     return g_strconcat(stem, " ", subject, NULL);
 }

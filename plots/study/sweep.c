@@ -80,13 +80,12 @@ static const char *axis_label(const char *axis)
 static char *axis_title(const summary *study, const contest *group, const char *axis)
 {
     const run_result *run = contest_run(group);
+    const char *name = source_title(run->source);
     if (strcmp(axis, "view") == 0)
-        return g_strdup_printf("%s on %d rank%s", run->source, run->ranks,
-                               run->ranks == 1 ? "" : "s");
+        return g_strdup_printf("%s on %d rank%s", name, run->ranks, run->ranks == 1 ? "" : "s");
     if (strcmp(axis, "ranks") != 0)
         return g_strdup(group->title);
-    return study->sweeps_view ? g_strdup_printf("%s, view %g", run->source, run->view)
-                              : g_strdup(run->source);
+    return study->sweeps_view ? g_strdup_printf("%s, view %g", name, run->view) : g_strdup(name);
 }
 
 static figure *plot_axis(const summary *study, const contest *group, const char *axis)

@@ -8,8 +8,13 @@
 extern const char page_template[], page_style[], page_sorting[], page_player[],
     page_player_script[];
 
-/* Past this size, figures are linked to instead of being part of the page. */
-enum { BODY_BUDGET_BYTES = 9000000 };
+/* Figures that would make the page larger are linked to instead of being part of it. */
+enum { PAGE_BUDGET_BYTES = 7500000 };
+
+typedef struct gallery {
+    const char *folder;
+    gssize room; /* bytes left for figures */
+} gallery;
 
 void append_markup(GString *out, const char *format, ...)
 {
@@ -54,20 +59,24 @@ static void print_table(GString *out, const table *grid)
 }
 
 /* As an image, an SVG can neither run a script nor clash with the page's ids. */
-static crowdcut_status print_figure(GString *out, const block *shown, const char *folder,
+static crowdcut_status print_figure(GString *out, const block *shown, gallery *plots,
                                     crowdcut_error *err)
 {
     const figure *plot = shown->figure;
     g_autofree char *file = g_strconcat(plot->name, plot->animated ? ".gif" : ".svg", NULL);
-    if (plot->animated || out->len > BODY_BUDGET_BYTES) {
+    g_autofree char *encoded = NULL;
+    if (!plot->animated && plots->room > 0) {
+        g_autofree char *path = g_build_filename(plots->folder, file, NULL);
+        g_autoptr(GBytes) svg = NULL;
+        TRY(file_read(path, &svg, err));
+        encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+        plots->room -= (gssize)strlen(encoded);
+    }
+    if (!encoded || plots->room < 0) {
         append_markup(out, "<p class=\"note\">%s <a href=\"plots/%s\">plots/%s</a></p>\n",
                       shown->text, file, file);
         return CROWDCUT_OK;
     }
-    g_autofree char *path = g_build_filename(folder, file, NULL);
-    g_autoptr(GBytes) svg = NULL;
-    TRY(file_read(path, &svg, err));
-    g_autofree char *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
     append_markup(out, "<figure class=\"%s\"><img width=\"%d\" height=\"%d\" alt=\"%s\"",
                   plot->wide ? "wide" : "", plot->width, plot->height, shown->text);
     g_string_append_printf(out, " src=\"data:image/svg+xml;base64,%s\">", encoded);
@@ -87,14 +96,14 @@ static void print_player(GString *out, const char *json)
                            page_player, data->str, page_player_script);
 }
 
-static crowdcut_status print_block(GString *out, const block *next, guint number,
-                                   const char *folder, crowdcut_error *err)
+static crowdcut_status print_block(GString *out, const block *next, guint number, gallery *plots,
+                                   crowdcut_error *err)
 {
     static const char *const classes[] = {
         [BLOCK_ANSWER] = "answer", [BLOCK_TEXT] = "", [BLOCK_NOTE] = "note"};
     switch (next->kind) {
     case BLOCK_FIGURE:
-        return print_figure(out, next, folder, err);
+        return print_figure(out, next, plots, err);
     case BLOCK_TABLE:
         print_table(out, next->table);
         break;
@@ -124,10 +133,10 @@ static void print_contents(GString *out, const article *self)
     g_string_append(out, "</nav>\n");
 }
 
-crowdcut_status article_html(const article *self, const char *title, const char *plots_folder,
-                             GString *page, crowdcut_error *err)
+static crowdcut_status print_body(GString *body, const article *self, gallery plots,
+                                  crowdcut_error *err)
 {
-    g_autoptr(GString) body = g_string_new(NULL);
+    g_string_truncate(body, 0);
     bool listed = false;
     for (guint i = 0; i < self->blocks->len; i++) {
         const block *next = self->blocks->pdata[i];
@@ -135,8 +144,19 @@ crowdcut_status article_html(const article *self, const char *title, const char 
             print_contents(body, self);
             listed = true;
         }
-        TRY(print_block(body, next, i, plots_folder, err));
+        TRY(print_block(body, next, i, &plots, err));
     }
+    return CROWDCUT_OK;
+}
+
+crowdcut_status article_html(const article *self, const char *title, const char *plots_folder,
+                             GString *page, crowdcut_error *err)
+{
+    /* The figures get the room that all else leaves, wherever that stands on the page. */
+    g_autoptr(GString) body = g_string_new(NULL);
+    TRY(print_body(body, self, (gallery){plots_folder, 0}, err));
+    TRY(print_body(body, self, (gallery){plots_folder, PAGE_BUDGET_BYTES - (gssize)body->len},
+                   err));
     g_autofree char *clean_title = words_clean(title);
     g_autofree char *safe_title = g_markup_escape_text(clean_title, -1);
     const char *const slots[][2] = {{"title", safe_title},

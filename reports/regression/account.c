@@ -79,7 +79,7 @@ static void add_remarks(article *page, const gate *judged)
         article_add(page, BLOCK_TEXT, "%s", (const char *)judged->notes->pdata[n]);
 }
 
-void account_describe(article *page, const gate *judged)
+void account_describe(article *page, const gate *judged, bool passed)
 {
     tabulate_moves(page, judged);
     add_remarks(page, judged);
@@ -88,9 +88,8 @@ void account_describe(article *page, const gate *judged)
         if (judged->counts[outcome])
             g_string_append_printf(counts, "%s%zu %s", counts->len ? ", " : "",
                                    judged->counts[outcome], OUTCOME_NAMES[outcome]);
-    article_add(page, BLOCK_ANSWER, "The check %s. Of %u case%s: %s.",
-                gate_count_from(judged, GATE_WORSE) ? "fails" : "passes", judged->cases->len,
-                judged->cases->len == 1 ? "" : "s", counts->str);
+    article_add(page, BLOCK_ANSWER, "The check %s. Of %u case%s: %s.", passed ? "passes" : "fails",
+                judged->cases->len, judged->cases->len == 1 ? "" : "s", counts->str);
 }
 
 static char *list_moves(const gate *judged, const gate_case *one, gate_outcome least)

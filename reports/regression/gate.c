@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "metrics/statistics/summary.h"
 #include "plots/words.h"
 
 /* runs.csv holds twelve digits. */
@@ -105,7 +106,8 @@ static gate_case *case_of(gate *self, GHashTable *by_key, const run_result *run,
     if (!one) {
         g_autofree char *setting = describe_setting(run, lengths);
         one = g_new(gate_case, 1);
-        *one = (gate_case){.source = words_clean(run->source), .setting = words_clean(setting)};
+        *one = (gate_case){.source = words_clean(source_title(run->source)),
+                           .setting = words_clean(setting)};
         g_ptr_array_add(self->cases, one);
         g_hash_table_insert(by_key, g_steal_pointer(&key), one);
     }

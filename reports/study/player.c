@@ -7,7 +7,7 @@
 #include "plots/palette.h"
 #include "plots/words.h"
 
-enum { BUDGET_BYTES = 6500000, BYTES_A_MOMENT = 100, COMPRESSION = Z_BEST_SPEED };
+enum { BUDGET_BYTES = 5500000, BYTES_A_MOMENT = 100, COMPRESSION = Z_BEST_SPEED };
 
 /* Tracks that films share, such as the positions in one movement, are stored once. */
 typedef struct packer {

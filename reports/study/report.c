@@ -11,6 +11,7 @@
 enum {
     TERMINAL_ROWS = 15, /* these two are for each level of a contest */
     REPORT_ROWS = 250,
+    PAGE_ROWS = 750,    /* for each level, shared by all contests */
     MOST_DETAILED = 20, /* contests with bars, curves over time and maps */
     MOST_SWEPT = 40     /* contests with plots along swept axes */
 };
@@ -118,7 +119,8 @@ static crowdcut_status write_chapter(chapter *self, const summary *study, guint 
 {
     const contest *group = study->contests->pdata[index];
     self->page = article_create();
-    standings_tabulate(self->page, study, group, REPORT_ROWS);
+    standings_tabulate(self->page, study, group,
+                       CLAMP(PAGE_ROWS / study->contests->len, TERMINAL_ROWS, REPORT_ROWS));
     if (!options->plots)
         return CROWDCUT_OK;
     if (index < MOST_SWEPT)

@@ -8,6 +8,8 @@
 
 static const double NEAR_FACTOR = 3;
 
+enum { MOST_NAMED = 20 }; /* of the cells that are further off */
+
 static const contest *contest_of(const summary *study, thesis_test test)
 {
     for (guint c = 0; c < study->contests->len; c++) {
@@ -90,6 +92,8 @@ static void count_near_cells(article *page, const summary *study)
                                    far->len ? ", " : " The others: ", cell.measure, cell.method,
                                    cell.test, ratio);
     }
+    if (CELLS - near > MOST_NAMED)
+        g_string_truncate(far, 0);
     article_add(page, BLOCK_TEXT, "%d of the %d cells are within a factor of %g of the thesis.%s%s",
                 near, CELLS, NEAR_FACTOR, far->str, far->len ? "." : "");
 }

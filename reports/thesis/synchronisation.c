@@ -113,6 +113,7 @@ static void add_findings(GPtrArray *findings, const GArray *points, const trial_
 void synchronisation_describe(article *page, GPtrArray *findings, const GArray *trials)
 {
     g_autoptr(GArray) points = trials_gather(trials, EXPERIMENT_PARTIAL, EXPERIMENT_FULL);
+    g_array_set_size(points, points->len - points->len % KINDS);
     const trial_point *headline = headline_pair(points);
     if (!headline)
         return;

@@ -129,10 +129,19 @@ class Report(unittest.TestCase):
         self.assertEqual(opaque, [True, True, False, False])
         self.assertEqual(self.all("#clock")[0].text, "frame 2")
 
-    def test_fits_a_phone(self):
-        phone = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    def resize(self, width):
+        screen = {"width": width, "height": 740, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
+
+    def test_tables_are_whole_on_a_laptop(self):
+        for width in (1100, 1280):
+            self.resize(width)
+            hidden = self.evaluate("[...document.querySelectorAll('.table')].map((t) => t.scrollWidth - t.clientWidth)")
+            self.assertEqual(set(hidden), {0}, width)
+
+    def test_fits_a_phone(self):
+        self.resize(360)
         self.assertLessEqual(self.evaluate("document.documentElement.scrollWidth"), 360)
         self.assertGreater(self.all(".map")[0].size["width"], 280)
 

@@ -97,6 +97,7 @@ rm project/base/steps.csv
 files=$(ls -A project/base)
 expect_exit 0 check project/base --update
 expect_output "The file bands.so has changed"
+expect_output "The check passes"
 expect_equal "$(ls -A project/base)" "$files"
 expect_exit 0 check project/base
 expect_output "4 unchanged"

@@ -21,10 +21,11 @@ cp -r "$prefix/share/doc/crowdcut/examples" .
 declared=$(tr '\n' ' ' <"$prefix/include/crowdcut.h" | grep -oP 'CROWDCUT_API [\w *]+?\Kcrowdcut_\w+(?=\()')
 expect_equal "$(nm -D --defined-only "$library" | awk '{ print $3 }' | sort)" "$(sort <<<"$declared")"
 
-read -ra link <<<"$(pkg-config --cflags --libs crowdcut) -Wl,-rpath,${library%/*}"
+read -ra link <<<"$(pkg-config --cflags --libs crowdcut)"
+read -ra include <<<"$(pkg-config --cflags crowdcut)"
 mkdir by_pkg_config
 expect_exit 0 mpicc "${flags[@]}" examples/particles.c -o by_pkg_config/particles "${link[@]}"
-expect_exit 0 cc "${flags[@]}" -shared -fPIC examples/strips.c -o by_pkg_config/strips.so "${link[@]}"
+expect_exit 0 cc "${flags[@]}" -shared -fPIC examples/strips.c -o by_pkg_config/strips.so "${include[@]}"
 expect_exit 0 cmake -S examples -B by_cmake -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_FLAGS="${flags[*]}"
 expect_exit 0 cmake --build by_cmake
 

@@ -7,6 +7,7 @@ replay=(reproduce --part replay --agents 200 --duration 8 --seeds 2 --no-plots)
 expect_exit 0 "$CROWDCUT" "${replay[@]}" --out alone
 expect_output "Of 11 findings"
 expect_output "no longer the thesis's"
+grep -q 'factor of 3 of the thesis.$' output || fail "it names dozens of cells"
 expect_equal "$(csv_column alone/runs.csv status | grep -c ok)" $((5 * 5 * 3 * 2))
 
 # A cell is the mean of the runs on 8 ranks, in the thesis's unit, over the thesis's figure.
@@ -31,12 +32,14 @@ until [[ -e live/.unfinished/1.trial ]]; do
 done
 kill -TERM $!
 wait $! && fail "it was not interrupted"
-cp live/.unfinished/{0,2}.trial # a mark that shows in live.csv unless the run is made again
+# The first run is marked as one of 77 frames. The second's file now holds the wrong run.
+printf '\115' | dd of=live/.unfinished/0.trial bs=1 seek=16 conv=notrunc status=none
+cp live/.unfinished/{0,1}.trial
 expect_exit 1 "$CROWDCUT" reproduce --quick --resume --out live
 expect_exit 0 "$CROWDCUT" reproduce --resume --out live
 expect_output "ms / K of shared work"
 expect_equal "$(wc -l <live/live.csv)" $((1 + 12 + 10))
-expect_equal "$(sed -n 2p live/live.csv)" "$(sed -n 4p live/live.csv)"
+expect_equal "$(cut -d, -f1,5 live/live.csv | sed -n 2,3p | xargs)" "partial,77 full,10"
 for plot in sync-time sync-bytes {strong,weak}-scaling-phases scaling-{speed-up,efficiency}; do
     [[ -s live/plots/$plot.svg ]] || fail "no plot $plot"
 done

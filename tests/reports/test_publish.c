@@ -139,6 +139,33 @@ Test(publish, a_command_adds_its_own_sections_even_without_runs)
     cr_expect(exists("plots/speed-up.png") && exists("plots/speed-up_2.png"));
 }
 
+Test(publish, plots_get_only_the_room_that_the_rest_of_the_page_leaves)
+{
+    g_autoptr(article) own = article_create();
+    g_autofree char *filler = g_strnfill(7500000 - 30000, 'x');
+    for (int copy = 0; copy < 8; copy++) {
+        chart *lines = chart_begin(&(chart_options){CHART_POINTS, "speed-up", .log_y = true});
+        chart_series(lines, "measured", 0);
+        chart_point(lines, 2, 1.9, NAN);
+        article_figure(own, chart_finish(lines), "Speed-up");
+    }
+    article_add(own, BLOCK_TEXT, "%s", filler);
+    publish_with((publish_options){.plots = true, .sections = own});
+    expect_in_file("report.html", "<code>plots/speed-up.svg</code>");
+    expect_in_file("report.html", "<a href=\"plots/speed-up_8.svg\">");
+}
+
+Test(publish, standard_input_is_called_so)
+{
+    invent_run("-", "a", 1, 0.1, 0);
+    invent_run("-", "a", 1, 0.2, 0)->ranks = 8;
+    expect_on_terminal("standard input on 4 ranks");
+    publish_with((publish_options){.plots = true});
+    expect_in_file("report.html", "<h1>Partitioners on standard input</h1>");
+    expect_in_file("plots/standard-input-by-ranks.svg", "standard input");
+    expect_in_file("summary.csv", "\n'-,a,");
+}
+
 Test(publish, a_missing_gnuplot_is_named_with_the_remedy)
 {
     crowdcut_error err;

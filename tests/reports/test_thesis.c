@@ -178,6 +178,7 @@ Test(thesis, partial_synchronisation_must_send_under_a_tenth)
         g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(trial));
         add_trials(trials, EXPERIMENT_PARTIAL, THESIS_RANKS, 1, bytes);
         add_trials(trials, EXPERIMENT_FULL, THESIS_RANKS, 1, 1000);
+        add_trials(trials, EXPERIMENT_PARTIAL, THESIS_RANKS, 1, 1000); /* left out: no partner */
         g_autoptr(article) page = article_create();
         g_autoptr(GPtrArray) findings = findings_create();
         synchronisation_describe(page, findings, trials);

@@ -157,13 +157,21 @@ static void set_height(const chart *self, int plot_height, bool with_key)
         figure_print(self->figure, "unset key\n");
 }
 
+/* Long labels leave the bars little room, in which gnuplot's own ticks run into each other. */
+static double round_step(double least)
+{
+    const double power = pow(10, ceil(log10(least)));
+    return power / (power >= 5 * least ? 5 : power >= 2 * least ? 2 : 1);
+}
+
 static void finish_bars(chart *self)
 {
     figure *out = self->figure;
     const guint parts = self->series->len;
     set_height(self, BAR_HEIGHT * self->bars + BAR_HEIGHT / 4, parts > 1);
-    figure_print(out, "set xrange [0:%.6g]\nset yrange [%d.6:0.4]\n",
-                 self->x.high > 0 ? 1.14 * self->x.high : 1, self->bars);
+    const double end = self->x.high > 0 ? 1.14 * self->x.high : 1;
+    figure_print(out, "set xrange [0:%.6g]\nset xtics %g\nset yrange [%d.6:0.4]\n", end,
+                 round_step(end / 5), self->bars);
     figure_print(out, "set grid xtics back linestyle 100\nset style fill solid noborder\n");
     figure_print(out, "set ytics scale 0\nplot");
     for (guint i = 0; i < parts; i++) {

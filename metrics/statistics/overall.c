@@ -32,6 +32,13 @@ static GHashTable *line_up(const GPtrArray *contests)
     return lines;
 }
 
+/* Not so among a tuning's finalists, which differ with the rank count. */
+static bool same_entrants_throughout(const summary *self)
+{
+    g_autoptr(GHashTable) lines = line_up(self->contests);
+    return g_hash_table_size(lines) * self->contests->len == self->entrants->len;
+}
+
 static const run_result *finished_run(const entrant *one, size_t seed)
 {
     return one && seed < one->run_count && !one->runs[seed].failure ? &one->runs[seed] : NULL;
@@ -80,7 +87,7 @@ contest *overall_create(summary *self)
     for (guint c = 0; c < self->contests->len; c++)
         if (anybody_finished(self->contests->pdata[c]))
             g_ptr_array_add(contests, self->contests->pdata[c]);
-    if (contests->len < 2)
+    if (contests->len < 2 || !same_entrants_throughout(self))
         return NULL;
 
     const bool one_each = self->contests->len == self->results->source_count;

@@ -59,7 +59,7 @@ typedef struct summary {
     const results *results;
     GPtrArray *entrants; /* in the order of the runs */
     GPtrArray *contests;
-    contest *overall; /* geometric means over the contests; NULL unless there are several */
+    contest *overall; /* geometric means; NULL unless several contests have the same entrants */
     bool sweeps_view, sweeps_sector_size;
     GStringChunk *strings;
 } summary;

@@ -30,7 +30,11 @@ static void print_cell(GString *out, const table_cell *cell, bool numeric)
     static const char *const classes[] = {
         [STANDING_BEHIND] = "", [STANDING_CLOSE] = " close", [STANDING_LOWEST] = " lowest"};
     if (!numeric) {
-        append_markup(out, "<td>%s", cell->text);
+        /* A long partitioner may wrap between its keys. */
+        g_auto(GStrv) pieces = g_strsplit(cell->text, ":", -1);
+        g_string_append(out, "<td>");
+        for (char **piece = pieces; *piece; piece++)
+            append_markup(out, piece[1] ? "%s:<wbr>" : "%s", *piece);
         return;
     }
     append_markup(out, "<td class=\"number%s\" data-value=\"%.8g\">%s", classes[cell->standing],

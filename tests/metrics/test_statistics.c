@@ -149,6 +149,17 @@ Test(overall, zeros_count_in_the_mean_and_failures_in_the_profile)
         cr_expect_arr_eq(((GArray *)profiles->pdata[i])->data, expected[i], sizeof *expected);
 }
 
+Test(overall, cases_with_different_entrants_are_not_combined)
+{
+    invent_run("hall", "a", 1, 0.1, 0);
+    invent_run("hall", "b", 1, 0.2, 0);
+    invent_run("hall", "a", 1, 0.3, 0)->ranks = 8;
+    invent_run("hall", "c", 1, 0.4, 0)->ranks = 8;
+    g_autoptr(summary) study = summary_create(invented_results());
+    cr_expect_eq(study->contests->len, 2);
+    cr_expect_null(study->overall);
+}
+
 Test(naming, labels_name_what_is_swept_and_families_leave_it_out)
 {
     invent_run("hall", "a:rounds=3:slack=0.1", 1, 0, 0);

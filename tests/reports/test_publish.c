@@ -61,6 +61,7 @@ Test(publish, seeds_give_intervals_everywhere_and_no_winner_by_chance)
     expect_in_file("summary.csv", "hall,a,sectors,4,10,,10,5,2,0,2,,0,0,0.2,1.27062047362,");
     expect_in_file("report.html", "20.0<small> ± 127.1</small>");
     expect_in_file("plots/hall-overhead.dat", "1 127.1 0 20 20 20 # a");
+    expect_in_file("plots/hall-overhead.gp", "set xrange [0:167.651]\nset xtics 50\n");
     expect_in_file("plots/hall-imbalance.dat", "# a\n0.5 0 0\n1.5 20 127.1\n2.5 40 254.1\n");
 }
 

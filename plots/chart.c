@@ -43,12 +43,12 @@ static void widen(span *range, double low, double high)
     *range = (span){fmin(range->low, low), fmax(range->high, high)};
 }
 
-static void set_text(figure *out, const char *command, const char *text)
+static void set_text(figure *out, const char *command, const char *text, const char *place)
 {
     if (!text)
         return;
     figure_quote(out, command, text, LONGEST_TITLE);
-    figure_print(out, "\n");
+    figure_print(out, "%s\n", place);
 }
 
 chart *chart_begin(const chart_options *options)
@@ -61,9 +61,11 @@ chart *chart_begin(const chart_options *options)
         .ticks = g_array_new(false, false, sizeof(double)),
         .x = options->x_end > 0 ? (span){0, options->x_end} : (span){INFINITY, -INFINITY},
         .y = {INFINITY, -INFINITY}};
-    set_text(self->figure, "set title ", options->title);
-    set_text(self->figure, "set xlabel ", options->x_label);
-    set_text(self->figure, "set ylabel ", options->y_label);
+    /* gnuplot would centre a title on the axes, which long labels push to the edge. */
+    set_text(self->figure, "set title ' '\nset label ", options->title,
+             " center at screen 0.5, 1 - 24.0 / height");
+    set_text(self->figure, "set xlabel ", options->x_label, "");
+    set_text(self->figure, "set ylabel ", options->y_label, "");
     g_string_append(self->figure->data, options->kind == CHART_BARS
                                             ? "# bar, margin, 0, and where each part ends\n"
                                             : "# x, y, margin; a block for each series\n");

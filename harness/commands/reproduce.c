@@ -40,7 +40,7 @@ static crowdcut_status plan_replays(study *study, crowdcut_error *err)
     for (int test = 0; test < THESIS_TESTS; test++)
         g_ptr_array_add(study->settings->arguments, g_strdup(thesis_test_names[test]));
     settings_set(study->settings, "partitioners", "thesis");
-    if (!settings_has(study->settings, "step"))
+    if (!settings_has(study->settings, "step") && !settings_has(study->settings, "duration"))
         settings_set(study->settings, "step", "5");
     settings_set(study->settings, "ranks", "2,4,8");
     TRY(matrix_fill(study, err));
@@ -134,7 +134,7 @@ static const option_group reproduce_options = {
         {"seed", .argument = "FIRST", .help = "the first random seed (1)"},
         {"duration", .argument = "S", .help = "simulated seconds, in place of each part's own"},
         {"agents", .argument = "N", .help = "the smallest crowd of each experiment"},
-        {"step", .argument = "S", .help = "simulated seconds in a row of steps.csv (5)"},
+        {"step", .argument = "S", .help = "seconds in a row of steps.csv (5; 1 with --duration)"},
         {"resume", .help = "finishes the interrupted reproduction in the results folder",
          .incidental = true},
         {0},

@@ -9,6 +9,7 @@ expect_output "Of 11 findings"
 expect_output "no longer the thesis's"
 grep -q 'factor of 3 of the thesis.$' output || fail "it names dozens of cells"
 expect_equal "$(csv_column alone/runs.csv status | grep -c ok)" $((5 * 5 * 3 * 2))
+expect_equal "$(wc -l <alone/steps.csv)" $((1 + 8 * 5 * 5 * 3 * 2))
 
 # A cell is the mean of the runs on 8 ranks, in the thesis's unit, over the thesis's figure.
 expected=$(paste <(csv_column alone/runs.csv halo) <(tail -n +2 alone/runs.csv) |

@@ -43,7 +43,8 @@ static crowdcut_status load_plugin(const char *path, crowdcut_error *err)
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     void *library = dlopen(absolute, RTLD_NOW | RTLD_LOCAL);
     if (!library)
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "cannot load it (%s)", dlerror());
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "cannot load it (%s); name it with --plugin",
+                             dlerror());
     const crowdcut_partitioner_type *type = dlsym(library, "crowdcut_plugin");
     if (!type)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,

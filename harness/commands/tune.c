@@ -97,7 +97,8 @@ static crowdcut_status search_and_advise(tuning_terms *terms, const GArray *rank
     TRY(write_results(terms, first_whole, advice, folder->staging, err));
     interrupt_unguard();
     TRY(manifest_commit(manifest, terms->study, folder, err));
-    printf("%s\nResults are in %s.\n", text, folder->path);
+    printf("%s\nResults are in %s%s\n", text, folder->path,
+           settings_has(terms->study->settings, "no-plots") ? "." : "; open report.html there.");
     return CROWDCUT_OK;
 }
 

@@ -1,6 +1,7 @@
 /* What every command that fills a results folder with replays needs round its own work. */
 #pragma once
 
+#include "harness/cli/command.h"
 #include "harness/results/folder.h"
 #include "harness/workers/pool.h"
 

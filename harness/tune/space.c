@@ -10,7 +10,7 @@
 #include "scenarios/given.h"
 
 static const double INTERVALS_TICKS[] = {10, 25, 75, 250, 750, 2500};
-static const double SIZE_FACTORS[] = {1, 2, 0.5, 0.25};
+static const double SIZE_FACTORS[] = {1, 2, 0.5, 0.25, 0}; /* 0 becomes the view */
 static const double TRIGGER = 0.1;
 /* Finer grids than this make the graph partitioners too slow to search. */
 static const double MOST_SECTORS = 100000;
@@ -59,15 +59,19 @@ static bool has_key(const char *partitioner, const char *key)
 }
 
 static void add_intervals(branch *self, const choice *choice, const limits *limits,
-                          double ticks_per_frame)
+                          const source_result *source)
 {
     axis *every = add_axis(self, "every");
     add_options(every, limits->intervals);
     if (limits->intervals->len > 0)
         return;
-    add_option(every, choice_every(choice, ticks_per_frame));
-    for (size_t i = 0; i < G_N_ELEMENTS(INTERVALS_TICKS); i++)
-        add_option(every, fmax(1, round(INTERVALS_TICKS[i] / ticks_per_frame)));
+    add_option(every, choice_every(choice, source->ticks_per_frame));
+    for (size_t i = 0; i < G_N_ELEMENTS(INTERVALS_TICKS); i++) {
+        /* An interval that hardly recurs in the source cannot be judged on it. */
+        const double frames = fmax(1, round(INTERVALS_TICKS[i] / source->ticks_per_frame));
+        if (frames <= (double)source->frames / 2)
+            add_option(every, frames);
+    }
 }
 
 static void add_parameters(branch *self, const crowdcut_partitioner_type *type)
@@ -85,7 +89,7 @@ static void add_parameters(branch *self, const crowdcut_partitioner_type *type)
 }
 
 static void add_branch(GArray *space, const char *partitioner, const choice *choice,
-                       const limits *limits, double ticks_per_frame)
+                       const limits *limits, const source_result *source)
 {
     for (guint b = 0; b < space->len; b++)
         if (g_str_equal(g_array_index(space, branch, b).partitioner, partitioner))
@@ -96,7 +100,7 @@ static void add_branch(GArray *space, const char *partitioner, const choice *cho
     const double interval = choice->type->interval_ticks[choice->level];
     const bool paced = interval >= 1 && interval < CHOICE_MAX_EVERY;
     if (paced && choice->every == 0)
-        add_intervals(&added, choice, limits, ticks_per_frame);
+        add_intervals(&added, choice, limits, source);
     add_parameters(&added, choice->type);
     if (paced && choice->trigger < 0) {
         axis *trigger = add_axis(&added, "trigger");
@@ -121,8 +125,7 @@ static crowdcut_status add_branches(GArray *space, const char *text, const study
             fixed ? g_strdup(text) : g_strconcat(text, ":level=", level_name(choice.level), NULL);
         if (limits->levels[choice.level] &&
             (fixed ? choice.level == given : choice.type->interval_ticks[choice.level] > 0))
-            add_branch(space, partitioner, &choice, limits,
-                       study_source_result_at(study, 0)->ticks_per_frame);
+            add_branch(space, partitioner, &choice, limits, study_source_result_at(study, 0));
     }
     return CROWDCUT_OK;
 }

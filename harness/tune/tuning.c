@@ -134,13 +134,14 @@ static crowdcut_status add_finals(study *study, const tuning *tuning, run_reques
     return CROWDCUT_OK;
 }
 
-static void read_confirmation(finalist *self, const study *study, guint first, guint seeds)
+static void read_finals(finalist *self, const study *study, guint unseen, guint whole, guint seeds)
 {
-    self->settings = *study_run_at(study, first);
+    self->settings = *study_run_at(study, whole);
     for (guint s = 0; s < seeds; s++) {
-        const run_result *run = study_run_at(study, first + s);
+        const run_result *run = study_run_at(study, whole + s);
         self->settings.failure = run->failure ? run->failure : self->settings.failure;
-        self->confirmed += overhead_of(run) / seeds;
+        self->confirmed += overhead_of(study_run_at(study, unseen + s)) / seeds;
+        self->whole += overhead_of(run) / seeds;
         self->mean_load += run->value[METRIC_MEAN_LOAD] / seeds;
     }
 }
@@ -157,20 +158,21 @@ crowdcut_status tuning_confirm(const tuning_terms *terms, tuning *tunings, guint
     rest.stretch.frames = study_source_result_at(study, 0)->frames - rest.stretch.first;
     whole.filmed = !settings_has(study->settings, "no-plots");
 
-    g_autofree guint *first = g_new(guint, count * TUNING_FINALISTS);
+    g_autofree guint *on_rest = g_new(guint, count * TUNING_FINALISTS);
+    g_autofree guint *on_whole = g_new(guint, count * TUNING_FINALISTS);
     for (guint t = 0; t < count && !is_seeded(study); t++)
-        TRY(add_finals(study, &tunings[t], rest, seeds, first + t * TUNING_FINALISTS, err));
+        TRY(add_finals(study, &tunings[t], rest, seeds, on_rest + t * TUNING_FINALISTS, err));
     *first_whole = study->runs->len;
-    for (guint t = 0; t < count; t++) {
-        guint unused[TUNING_FINALISTS];
-        TRY(add_finals(study, &tunings[t], whole, seeds,
-                       is_seeded(study) ? first + t * TUNING_FINALISTS : unused, err));
-    }
+    for (guint t = 0; t < count; t++)
+        TRY(add_finals(study, &tunings[t], whole, seeds, on_whole + t * TUNING_FINALISTS, err));
     TRY(schedule_study(study, terms->pool, "confirming", err));
+
+    const guint *on_unseen = is_seeded(study) ? on_whole : on_rest;
     for (guint t = 0; t < count; t++) {
-        for (int f = 0; f < tunings[t].finalist_count; f++)
-            read_confirmation(&tunings[t].finalists[f], study,
-                              first[t * TUNING_FINALISTS + (guint)f], seeds);
+        for (int f = 0; f < tunings[t].finalist_count; f++) {
+            const guint at = t * TUNING_FINALISTS + (guint)f;
+            read_finals(&tunings[t].finalists[f], study, on_unseen[at], on_whole[at], seeds);
+        }
         const run_result *pick = &tuning_pick(&tunings[t])->settings;
         if (pick->failure)
             return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER,
@@ -184,7 +186,7 @@ const finalist *tuning_pick(const tuning *self)
 {
     const finalist *pick = self->finalists;
     for (const finalist *each = pick; each < self->finalists + self->finalist_count; each++)
-        if (each->role != FINALIST_THESIS && each->confirmed < pick->confirmed)
+        if (each->role != FINALIST_THESIS && each->whole < pick->whole)
             pick = each;
     return pick;
 }

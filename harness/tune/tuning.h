@@ -18,6 +18,7 @@ typedef struct finalist {
     run_result settings;
     double searched;  /* its overhead in the search; NAN if it was not part of that */
     double confirmed; /* the mean on the unseen movement; INFINITY if a run failed */
+    double whole;     /* likewise on all of a trace; for a scenario, the same as `confirmed` */
     double mean_load;
 } finalist;
 
@@ -48,5 +49,6 @@ crowdcut_status tuning_search(const tuning_terms *terms, int ranks, tuning *out,
 crowdcut_status tuning_confirm(const tuning_terms *terms, tuning *tunings, guint count,
                                guint *first_whole, crowdcut_error *err);
 
-/* The finalist to recommend: the best on the unseen movement. */
+/* The finalist to recommend: the best on the whole source. A trace's last stretch alone would
+ * flatter methods that never adapt, since it grants them a fresh start. */
 const finalist *tuning_pick(const tuning *self);

@@ -78,14 +78,6 @@ void pool_close(pool *self)
     g_free(self);
 }
 
-exit_code pool_run(settings *settings, exit_code (*lead)(struct settings *settings, pool *pool))
-{
-    g_autoptr(pool) self = NULL;
-    crowdcut_error err;
-    const exit_code code = command_finish(pool_open(settings, &self, &err), &err);
-    return code == EXIT_DONE && self ? lead(settings, self) : code;
-}
-
 int pool_size(const pool *self)
 {
     return self->local + self->remote;

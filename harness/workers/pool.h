@@ -1,7 +1,6 @@
 /* The places where batches can run: this machine's cores and, under mpirun, the other processes. */
 #pragma once
 
-#include "harness/cli/command.h"
 #include "harness/workers/batch.h"
 
 typedef struct pool pool;
@@ -13,9 +12,6 @@ crowdcut_status pool_open(const settings *settings, pool **out, crowdcut_error *
 /* Accepts NULL. */
 void pool_close(pool *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pool, pool_close)
-
-/* Runs `lead` in the first process, while any others work for it. */
-exit_code pool_run(settings *settings, exit_code (*lead)(struct settings *settings, pool *pool));
 
 /* Slots are numbered from 0. Those below pool_local_size share this machine's cores. */
 int pool_size(const pool *self);

@@ -20,6 +20,12 @@ typedef struct grain {
 
 static const grain INLAND = {12, 2};
 
+/* Decisions are made near borders. A small crowd can afford to make them agent by agent. */
+static grain border_grain(int crowd)
+{
+    return (grain){1 + (crowd >= 4000) + (crowd >= 8000), 0.7F};
+}
+
 /* One direction of the grid of places. A place is a sector, or several if agents see far. */
 typedef struct axis {
     float per_sector, view;
@@ -45,7 +51,7 @@ static axis axis_create(int sectors, double view, bool periodic)
 }
 
 /* Along one axis, for each moment: the place that an agent is in, and the first and last in sight.
- * The gaps are its distances to those two. */
+ * The gaps are its distances to those two, in view radii. */
 typedef struct sighting {
     int own[MOMENTS], first[MOMENTS], last[MOMENTS], lost[MOMENTS];
     float first_gap[MOMENTS], last_gap[MOMENTS];
@@ -82,16 +88,14 @@ static inline void sight_along(const axis *along, float start, float speed, cons
 
 static inline float gap_to(const sighting *seen, int m, int place)
 {
-    return place == seen->first[m]  ? seen->first_gap[m]
-           : place == seen->last[m] ? seen->last_gap[m]
-                                    : 0;
+    if (place == seen->first[m])
+        return seen->first_gap[m];
+    return place == seen->last[m] ? seen->last_gap[m] : 0;
 }
 
 static inline int wrapped(const axis *along, int place)
 {
-    return place < 0                ? place + along->places
-           : place >= along->places ? place - along->places
-                                    : place;
+    return place + along->places * ((place < 0) - (place >= along->places));
 }
 
 VECTORISED static void add_agent(const packer *self, const track *agent, float count, parcel *made)
@@ -134,7 +138,7 @@ static void add_parcel(const packer *self, range items, float load, int home)
         before = upto;
     }
     for (int i = items.first; i < items.end; i++)
-        made.movers[0] += self->call->items.previous[spots[i].item] == home;
+        made.movers[0] += (float)(self->call->items.previous[spots[i].item] == home);
     made.load[0] = load;
     for (int m = 1; m < MOMENTS; m++) {
         made.load[m] =
@@ -243,10 +247,7 @@ void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int 
         .ahead = ahead,
         .x = axis_create(grid->columns, grid->view / grid->width, grid->periodic_x),
         .y = axis_create(grid->rows, grid->view / grid->height, grid->periodic_y),
-        .border = {call->items.count < 4000   ? 1
-                   : call->items.count < 8000 ? 2
-                                              : 3,
-                   0.7F},
+        .border = border_grain(call->items.count),
     };
     const double territory = (1 + (double)ahead->places_seen / call->setup->ranks) /
                              (packing.x.per_sector * packing.y.per_sector);
@@ -258,8 +259,7 @@ void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int 
     int end[CROWDCUT_MAX_RANKS + 1] = {0};
     packing.most_load = (float)(lay_out(self, call, owner, end) / call->setup->ranks /
                                 (afresh ? PARCELS_A_RANK_AFRESH : PARCELS_A_RANK));
-    /* Before any movement is known, the crowd may slide along either axis by any part of a place.
-     */
+    /* Before any movement is known, the crowd may slide along either axis. */
     for (int m = 0; m < MOMENTS && self->motion.older.count == 0; m++)
         (m % 2 ? packing.drift_x : packing.drift_y)[m] = (float)(m - m % 2 - 3) / MOMENTS;
     for (int r = 0, first = 0; r < call->setup->ranks; first = end[r++])

@@ -88,8 +88,8 @@ static bool is_due(const lookahead *self, const crowdcut_call *call, headcount n
            !motion_is_rigid(&self->agents.motion, call);
 }
 
-/* Far enough for a migration to pay, but in proportion to how long the run has lasted, since it may
- * end before a long bet comes off. */
+/* A few times what a migration takes to pay, by the load or the halo that it shifts. But it is in
+ * proportion to how long the run has lasted, since that may end before a long bet comes off. */
 static double horizon_ticks(const lookahead *self, const crowdcut_call *call)
 {
     const crowdcut_costs *costs = &call->setup->costs;
@@ -124,7 +124,7 @@ static void forecast(lookahead *self, const crowdcut_call *call, const int *owne
         agents_forecast(&self->agents, call, owner, afresh, &self->ahead);
 }
 
-/* Agents carry their borders along, so only sectors need fresh cuts after the start. */
+/* After the start, fresh cuts pay only at level sectors, where they turn borders along the flow. */
 static void search(plan *plan, const crowdcut_call *call, bool afresh, arena *memory)
 {
     const double affordable = RECUT_PINS * plan->ranks / (double)plan->ahead->pins.count;

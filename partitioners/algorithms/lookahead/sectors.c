@@ -7,6 +7,7 @@ enum { AROUND = 9, CENTRE = AROUND / 2 };
 static const float MEMORY = 800;     /* ticks over which rates are averaged */
 static const float SETTLING = 200;   /* ticks in which a sector's crowd returns to the usual */
 static const float TREND_LIFE = 500; /* ticks for which its growth goes on */
+static const float DESERTED = 0.05F; /* usual agents below which a sector is forgotten */
 
 static int sign_of_step(int from, int to, int cells, bool periodic)
 {
@@ -62,7 +63,7 @@ bool sectors_observe(sector_forecast *self, const crowdcut_call *call)
         for (int a = arrivals->start[s]; a < arrivals->start[s + 1]; a++)
             each->inflow[side_of(grid, s, arrivals->sector[a])] +=
                 per_tick * (float)arrivals->agents[a];
-        if (agents == 0 && each->usual_agents < 0.05F)
+        if (agents == 0 && each->usual_agents < DESERTED)
             *each = (district){0};
     }
     self->tick = call->tick;
@@ -109,7 +110,7 @@ static void add_sector(const sector_forecast *self, const crowdcut_call *call, i
     for (int m = 0; m < MOMENTS; m++) {
         made.agents[m] = agents_expected(self, each, ahead->times.ahead[m]);
         made.load[m] = weight * made.agents[m];
-        made.movers[m] = m > 0 ? made.agents[m] : call->number > 0 ? each->agents : 0;
+        made.movers[m] = m > 0 ? made.agents[m] : each->agents;
         if (m == 0 || each->route.rank[0] != home)
             made.route.rank[m] = (int16_t)home;
         outlook_pin(ahead, sector, m, 1 + floorf(made.agents[m]), made.agents[m]);
@@ -147,7 +148,8 @@ void sectors_adopt(sector_forecast *self, const outlook *ahead, int *owner)
     }
 }
 
-/* The occupied sector next to an empty one that sends it most agents, or will. */
+/* The occupied sector next to an empty one that is likely to send it most agents: many there see
+ * it, and they have been moving that way. Sides count for more than corners. */
 static int likely_source(const sector_forecast *self, const crowdcut_call *call, int sector)
 {
     const crowdcut_rows *sees = &call->census->sees;

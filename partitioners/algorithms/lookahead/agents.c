@@ -127,8 +127,8 @@ static void add_parcel(const packer *self, range items, float load, int home)
     const spot *middle = &spots[(items.first + items.end) / 2];
     parcel made = {.route = itinerary_staying(home),
                    .home = home,
-                   .x = middle->at[0] + middle->at[2],
-                   .y = middle->at[1] + middle->at[3],
+                   .x = middle->at[0],
+                   .y = middle->at[1],
                    .items = items};
     const int count = items.end - items.first;
     const int samples = count < SCOUTS ? count : SCOUTS;
@@ -237,11 +237,10 @@ static double lay_out(agent_forecast *self, const crowdcut_call *call, const int
     return load;
 }
 
-void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int *owner, bool afresh,
-                     outlook *ahead)
+static packer packer_create(const agent_forecast *self, const crowdcut_call *call, outlook *ahead)
 {
     const crowdcut_sectors *grid = call->setup->sectors;
-    packer packing = {
+    return (packer){
         .forecast = self,
         .call = call,
         .ahead = ahead,
@@ -249,13 +248,23 @@ void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int 
         .y = axis_create(grid->rows, grid->view / grid->height, grid->periodic_y),
         .border = border_grain(call->items.count),
     };
+}
+
+void agents_observe(agent_forecast *self, const crowdcut_call *call, outlook *ahead)
+{
+    const packer places = packer_create(self, call, ahead);
     const double territory = (1 + (double)ahead->places_seen / call->setup->ranks) /
-                             (packing.x.per_sector * packing.y.per_sector);
-    if (!motion_observe(&self->motion, call, territory, &ahead->times) ||
-        !VECTOR_RESIZE(self->spots, (size_t)call->items.count)) {
-        ahead->failed = true;
+                             (places.x.per_sector * places.y.per_sector);
+    ahead->failed |= !motion_observe(&self->motion, call, territory, &ahead->times) ||
+                     !VECTOR_RESIZE(self->spots, (size_t)call->items.count);
+}
+
+void agents_forecast(agent_forecast *self, const crowdcut_call *call, const int *owner, bool afresh,
+                     outlook *ahead)
+{
+    if (ahead->failed)
         return;
-    }
+    packer packing = packer_create(self, call, ahead);
     int end[CROWDCUT_MAX_RANKS + 1] = {0};
     packing.most_load = (float)(lay_out(self, call, owner, end) / call->setup->ranks /
                                 (afresh ? PARCELS_A_RANK_AFRESH : PARCELS_A_RANK));
@@ -276,6 +285,14 @@ void agents_adopt(agent_forecast *self, const outlook *ahead, int *owner)
             self->motion.tracks.at[self->spots.at[i].item].route = each->route;
             self->motion.tracks.at[self->spots.at[i].item].contested = each->contested;
         }
+    }
+}
+
+void agents_forget_plan(agent_forecast *self, const int *owner)
+{
+    for (size_t i = 0; i < self->motion.tracks.count; i++) {
+        self->motion.tracks.at[i].route = itinerary_staying(owner[i]);
+        self->motion.tracks.at[i].contested = true;
     }
 }
 

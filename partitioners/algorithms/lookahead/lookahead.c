@@ -1,10 +1,12 @@
 /* Forecasts the crowd, plans which rank each part of it should be on at each moment ahead, and
  * carries out only the plan's first step. docs/lookahead.md explains and measures it. */
 #include <math.h>
+#include <string.h>
 
 #include "partitioners/algorithms/lookahead/agents.h"
 #include "partitioners/algorithms/lookahead/plan.h"
 #include "partitioners/algorithms/lookahead/sectors.h"
+#include "partitioners/core/relabel.h"
 #include "partitioners/core/status.h"
 
 enum { FORESIGHT, STALENESS };
@@ -21,6 +23,27 @@ static const double SHORTEST_PERIOD = 50, LONGEST_PERIOD = 400; /* ticks between
 static const double UPSET = 0.15; /* a rise in imbalance that cannot wait for the next plan */
 static const double BURST = 3;    /* growth between two plans that makes the old one worthless */
 static const double RECUT_PINS = 2e5; /* bounds the work on fresh cuts in a round */
+
+/* How a plan is searched for: each round sweeps over the parcels, and then tries fresh cuts. */
+typedef struct effort {
+    bool afresh;
+    int rounds, sweeps, recuts;
+    double recuts_a_rank;
+} effort;
+
+static const effort START = {.afresh = true, .rounds = 4, .sweeps = 4, .recuts_a_rank = 1};
+static const effort RESTART = {.afresh = true, .rounds = 1, .sweeps = 4};
+
+/* After the start, fresh cuts pay only at level sectors, where they turn borders along the flow. */
+static const effort ROUTINE[] = {
+    [CROWDCUT_LEVEL_AGENTS] = {.rounds = 1, .sweeps = 2},
+    [CROWDCUT_LEVEL_SECTORS] = {.rounds = 1, .sweeps = 4, .recuts = 1, .recuts_a_rank = 0.125},
+};
+
+/* The overhead expected until the next plan, without this one and with it. */
+typedef struct repair {
+    double stale, fresh;
+} repair;
 
 typedef struct headcount {
     double agents, migrants, imbalance;
@@ -98,13 +121,17 @@ static double horizon_ticks(const lookahead *self, const crowdcut_call *call)
     return fmax((MOMENTS + 2) * self->period, fmin(payback, lasting));
 }
 
+static double migration_overhead(const lookahead *self, const crowdcut_call *call, headcount count)
+{
+    return call->setup->costs.migration * count.migrants / count.agents / self->period;
+}
+
 /* Lengthens or shortens the period until a plan repairs the share `staleness` of the overhead. */
-static void pace(lookahead *self, const crowdcut_call *call, double stale, double fresh)
+static void pace(lookahead *self, const crowdcut_call *call, repair made)
 {
     const crowdcut_setup *setup = call->setup;
-    const double migrating =
-        setup->costs.migration * self->planned.migrants / self->planned.agents / self->period;
-    const double repaired = fmax(1e-3, stale - fresh) / (fresh + migrating + 0.01);
+    const double overhead = made.fresh + migration_overhead(self, call, self->planned);
+    const double repaired = fmax(1e-3, made.stale - made.fresh) / (overhead + 0.01);
     const double allowed = setup->params[STALENESS] * (call->census ? 0.5 : 1);
     const double wanted = self->period * fmin(2, fmax(0.7, sqrt(sqrt(allowed / repaired))));
     const double longest = fmin(LONGEST_PERIOD, call->tick - self->started_at);
@@ -112,53 +139,88 @@ static void pace(lookahead *self, const crowdcut_call *call, double stale, doubl
     self->planned_at = call->tick;
 }
 
-static void forecast(lookahead *self, const crowdcut_call *call, const int *owner, bool afresh)
+static timetable draw_timetable(const lookahead *self, const crowdcut_call *call)
 {
     const double interval = call->setup->interval_ticks;
     const double frame_ticks = call->frame > 0 ? call->tick / (double)call->frame : 0;
-    outlook_reset(&self->ahead, interval * floor(self->period / interval + 0.5),
-                  horizon_ticks(self, call), fmin(frame_ticks, interval));
+    return timetable_create(interval * floor(self->period / interval + 0.5),
+                            horizon_ticks(self, call), fmin(frame_ticks, interval));
+}
+
+/* Forecasts, searches, and writes the first step to owner[]. Gives false if memory ran out. */
+static bool make_plan(lookahead *self, const crowdcut_call *call, effort spent, int *owner,
+                      repair *out)
+{
     if (call->census)
         sectors_forecast(&self->sectors, call, owner, &self->ahead);
     else
-        agents_forecast(&self->agents, call, owner, afresh, &self->ahead);
-}
-
-/* After the start, fresh cuts pay only at level sectors, where they turn borders along the flow. */
-static void search(plan *plan, const crowdcut_call *call, bool afresh, arena *memory)
-{
-    const double affordable = RECUT_PINS * plan->ranks / (double)plan->ahead->pins.count;
-    const int tries = (int)fmin(affordable, afresh ? plan->ranks : 1 + plan->ranks / 8);
-    if (afresh)
-        plan_start(plan, memory);
-    for (int round = 0; round < (afresh ? 4 : 1); round++) {
-        plan_improve_all(plan, afresh || call->census ? 4 : 2, memory);
-        if (afresh || call->census)
-            plan_recut(plan, tries, memory);
-    }
-}
-
-/* False if memory ran out. */
-static bool replan(lookahead *self, const crowdcut_call *call, bool afresh, int *owner)
-{
-    if (self->planned.agents == 0)
-        self->started_at = call->tick;
-    forecast(self, call, owner, afresh);
+        agents_forecast(&self->agents, call, owner, spent.afresh, &self->ahead);
     if (self->ahead.failed)
         return false;
     SCOPED_ARENA(memory);
     plan plan = plan_create(&self->ahead, call->setup, &self->random, &memory);
     if (memory.failed)
         return false;
-    const double stale = plan_overhead(&plan);
-    search(&plan, call, afresh, &memory);
+    out->stale = plan_overhead(&plan);
+    if (spent.afresh)
+        plan_start(&plan, &memory);
+    const double affordable = RECUT_PINS * plan.ranks / (double)self->ahead.pins.count;
+    const int recuts =
+        (int)fmin(affordable, spent.recuts + floor(spent.recuts_a_rank * plan.ranks));
+    for (int round = 0; round < spent.rounds; round++) {
+        plan_improve_all(&plan, spent.sweeps, &memory);
+        if (recuts > 0)
+            plan_recut(&plan, recuts, &memory);
+    }
+    out->fresh = plan_overhead(&plan);
     if (call->census)
         sectors_adopt(&self->sectors, &self->ahead, owner);
     else
         agents_adopt(&self->agents, &self->ahead, owner);
-    self->planned = count_heads(call, owner);
-    pace(self, call, stale, plan_overhead(&plan));
     return !memory.failed;
+}
+
+/* Frames so long that they scramble the ranks are beyond repair parcel by parcel. But then moving
+ * everybody may pay before the next plan, so this tries a partition for the first moment alone. */
+static crowdcut_status try_restart(lookahead *self, const crowdcut_call *call, int *owner,
+                                   repair *made, crowdcut_error *err)
+{
+    SCOPED_ARENA(memory);
+    int *rival = ARENA_NEW(&memory, int, call->items.count);
+    timetable times = self->ahead.times;
+    memset(times.ticks + 1, 0, (MOMENTS - 1) * sizeof *times.ticks);
+    outlook_reset(&self->ahead, times);
+    agents_forget_plan(&self->agents, owner);
+    repair anew;
+    if (!rival || !make_plan(self, call, RESTART, rival, &anew))
+        return fail_memory(err);
+    TRY(relabel(&call->items, call->setup->ranks, rival, err));
+    if (anew.fresh + migration_overhead(self, call, count_heads(call, rival)) <
+        made->fresh + migration_overhead(self, call, count_heads(call, owner))) {
+        memcpy(owner, rival, (size_t)call->items.count * sizeof *owner);
+        made->fresh = anew.fresh;
+    }
+    agents_forget_plan(&self->agents, owner);
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status replan(lookahead *self, const crowdcut_call *call, bool afresh, int *owner,
+                              crowdcut_error *err)
+{
+    if (self->planned.agents == 0)
+        self->started_at = call->tick;
+    outlook_reset(&self->ahead, draw_timetable(self, call));
+    if (!call->census)
+        agents_observe(&self->agents, call, &self->ahead);
+    repair made;
+    if (!make_plan(self, call, afresh ? START : ROUTINE[call->setup->level], owner, &made))
+        return fail_memory(err);
+    const double repaired = (made.stale - made.fresh) * self->period;
+    if (!call->census && !afresh && repaired > call->setup->costs.migration / 4)
+        TRY(try_restart(self, call, owner, &made, err));
+    self->planned = count_heads(call, owner);
+    pace(self, call, made);
+    return CROWDCUT_OK;
 }
 
 static crowdcut_status lookahead_assign(void *state, const crowdcut_call *call, int *owner,
@@ -171,8 +233,8 @@ static crowdcut_status lookahead_assign(void *state, const crowdcut_call *call, 
         return fail_memory(err);
     const headcount now = count_heads(call, owner);
     const bool afresh = now.agents > BURST * self->planned.agents;
-    if (now.agents > 0 && (afresh || is_due(self, call, now)) && !replan(self, call, afresh, owner))
-        return fail_memory(err);
+    if (now.agents > 0 && (afresh || is_due(self, call, now)))
+        TRY(replan(self, call, afresh, owner, err));
     if (call->census)
         sectors_clear_the_way(&self->sectors, call, owner);
     return CROWDCUT_OK;

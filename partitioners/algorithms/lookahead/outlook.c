@@ -22,7 +22,7 @@ void outlook_release(outlook *self)
 
 /* The stretches grow ever longer, and count for less. Costs are measured at
  * the start of each frame, which makes every moment half a frame earlier. */
-static timetable timetable_create(double period, double horizon, double frame_ticks)
+timetable timetable_create(double period, double horizon, double frame_ticks)
 {
     timetable times;
     double start = 0;
@@ -39,9 +39,9 @@ static timetable timetable_create(double period, double horizon, double frame_ti
     return times;
 }
 
-void outlook_reset(outlook *self, double period, double horizon, double frame_ticks)
+void outlook_reset(outlook *self, timetable times)
 {
-    self->times = timetable_create(period, horizon, frame_ticks);
+    self->times = times;
     self->places_seen = 0;
     for (size_t n = 1; n < self->nets.count; n++) {
         self->net_of_key[self->nets.at[n].key] = 0;

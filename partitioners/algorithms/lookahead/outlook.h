@@ -16,6 +16,9 @@ typedef struct timetable {
     float worth[MOMENTS]; /* the discount at its start */
 } timetable;
 
+/* The first stretch lasts `period` ticks, and all together `horizon`. */
+timetable timetable_create(double period, double horizon, double frame_ticks);
+
 typedef struct itinerary {
     int16_t rank[MOMENTS];
 } itinerary;
@@ -69,8 +72,8 @@ enum { OUTLOOK_PLACES = 1 << 20 };
 bool outlook_init(outlook *self, int places);
 void outlook_release(outlook *self);
 
-/* Forgets all parcels. The first moment lasts `period` ticks, and all together `horizon`. */
-void outlook_reset(outlook *self, double period, double horizon, double frame_ticks);
+/* Forgets all parcels. */
+void outlook_reset(outlook *self, timetable times);
 
 /* Ends a parcel, whose pins are those made since the last. */
 void outlook_add(outlook *self, parcel *made);

@@ -91,13 +91,15 @@ static void enter(plan *self, parcel *entered)
 
 plan plan_create(outlook *ahead, const crowdcut_setup *setup, uint64_t *random, arena *memory)
 {
-    plan self = {.ahead = ahead,
-                 .ranks = setup->ranks,
-                 .load_doubt = 0.2F,
-                 .burdens = ARENA_NEW(memory, burden, setup->ranks),
-                 .accounts = ARENA_NEW(memory, account, ahead->nets.count),
-                 .option_of_rank = ARENA_NEW(memory, int, setup->ranks),
-                 .random = random};
+    plan self = {
+        .ahead = ahead,
+        .ranks = setup->ranks,
+        .load_doubt = 0.2F,
+        .burdens = ARENA_NEW(memory, burden, setup->ranks),
+        .accounts = ARENA_NEW(memory, account, ahead->nets.count),
+        .option_of_rank = ARENA_NEW(memory, int, setup->ranks),
+    };
+    self.random = random;
     if (memory->failed)
         return self;
     /* A subscription's price is spread over the agents that it brings. */

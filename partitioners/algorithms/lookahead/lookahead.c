@@ -14,12 +14,12 @@ enum { FORESIGHT, STALENESS };
 static const crowdcut_param lookahead_params[] = {
     [FORESIGHT] = {"foresight", CROWDCUT_PARAM_REAL, 1, 0, 1, NULL,
                    "how much of the movement seen is extrapolated; 0 shows what that is worth"},
-    [STALENESS] = {"staleness", CROWDCUT_PARAM_REAL, 0.07, 0, 10, NULL,
+    [STALENESS] = {"staleness", CROWDCUT_PARAM_REAL, 0.05, 0, 10, NULL,
                    "share by which overhead may grow between plans; more saves time"},
     {0},
 };
 
-static const double SHORTEST_PERIOD = 50, LONGEST_PERIOD = 400; /* ticks between plans */
+static const double LONGEST_PERIOD = 400; /* ticks between plans */
 static const double UPSET = 0.15; /* a rise in imbalance that cannot wait for the next plan */
 static const double BURST = 3;    /* growth between two plans that makes the old one worthless */
 static const double RECUT_PINS = 2e5; /* bounds the work on fresh cuts in a round */
@@ -132,10 +132,10 @@ static void pace(lookahead *self, const crowdcut_call *call, repair made)
     const crowdcut_setup *setup = call->setup;
     const double overhead = made.fresh + migration_overhead(self, call, self->planned);
     const double repaired = fmax(1e-3, made.stale - made.fresh) / (overhead + 0.01);
-    const double allowed = setup->params[STALENESS] * (call->census ? 0.5 : 1);
+    const double allowed = setup->params[STALENESS];
     const double wanted = self->period * fmin(2, fmax(0.7, sqrt(sqrt(allowed / repaired))));
     const double longest = fmin(LONGEST_PERIOD, call->tick - self->started_at);
-    self->period = fmax(setup->interval_ticks, fmin(longest, fmax(SHORTEST_PERIOD, wanted)));
+    self->period = fmax(setup->interval_ticks, fmin(longest, wanted));
     self->planned_at = call->tick;
 }
 

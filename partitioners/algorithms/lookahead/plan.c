@@ -2,8 +2,12 @@
 
 #include <math.h>
 
-/* A migration's price is certain, and its gain only forecast. */
-static const double CAUTION = 1.2;
+/* A migration's price is certain and its gain only forecast, so it is marked up. Forecasts for
+ * sectors are averages, and need less of both allowances. */
+static const struct {
+    double markup;
+    float load_doubt;
+} CAUTION[] = {[CROWDCUT_LEVEL_SECTORS] = {1, 0.1F}, [CROWDCUT_LEVEL_AGENTS] = {1.2, 0.2F}};
 
 static inline void stake_change(plan *self, account *seen, int rank, float seers)
 {
@@ -94,7 +98,7 @@ plan plan_create(outlook *ahead, const crowdcut_setup *setup, uint64_t *random, 
     plan self = {
         .ahead = ahead,
         .ranks = setup->ranks,
-        .load_doubt = 0.2F,
+        .load_doubt = CAUTION[setup->level].load_doubt,
         .burdens = ARENA_NEW(memory, burden, setup->ranks),
         .accounts = ARENA_NEW(memory, account, ahead->nets.count),
         .option_of_rank = ARENA_NEW(memory, int, setup->ranks),
@@ -105,9 +109,9 @@ plan plan_create(outlook *ahead, const crowdcut_setup *setup, uint64_t *random, 
     /* A subscription's price is spread over the agents that it brings. */
     const double crowd = open_accounts(&self, memory);
     self.halo_price = (float)(setup->costs.halo + setup->costs.sector / crowd);
+    const double migration = CAUTION[setup->level].markup * setup->costs.migration;
     for (int m = 0; m < MOMENTS; m++)
-        self.toll[m] =
-            (float)(CAUTION * setup->costs.migration / setup->ranks) * ahead->times.worth[m];
+        self.toll[m] = (float)(migration / setup->ranks) * ahead->times.worth[m];
     for (size_t p = 0; p < ahead->parcels.count && !memory->failed; p++)
         enter(&self, &ahead->parcels.at[p]);
     return self;

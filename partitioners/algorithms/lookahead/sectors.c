@@ -5,7 +5,7 @@
 enum { AROUND = 9, CENTRE = AROUND / 2 };
 
 static const float MEMORY = 800;     /* ticks over which rates are averaged */
-static const float SETTLING = 200;   /* ticks in which a sector's crowd returns to the usual */
+static const float SETTLING = 600;   /* ticks in which a sector's crowd returns to the usual */
 static const float TREND_LIFE = 500; /* ticks for which its growth goes on */
 static const float DESERTED = 0.05F; /* usual agents below which a sector is forgotten */
 

@@ -5,11 +5,11 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
-#include "harness/live/interrupt.h"
 #include "harness/live/launch.h"
 #include "harness/live/live.h"
 #include "harness/live/rank.h"
 #include "harness/mpi_session.h"
+#include "harness/results/interrupt.h"
 #include "harness/results/manifest.h"
 #include "partitioners/core/status.h"
 #include "reports/rank_table.h"

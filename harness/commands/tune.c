@@ -3,8 +3,8 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
-#include "harness/live/interrupt.h"
 #include "harness/results/campaign.h"
+#include "harness/results/interrupt.h"
 #include "harness/results/manifest.h"
 #include "harness/study/matrix.h"
 #include "harness/tune/advice.h"

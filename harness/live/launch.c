@@ -9,9 +9,9 @@
 
 #include "harness/cli/progress.h"
 #include "harness/live/engine/logbook.h"
-#include "harness/live/interrupt.h"
 #include "harness/live/rank.h"
 #include "harness/mpi_session.h"
+#include "harness/results/interrupt.h"
 #include "partitioners/core/status.h"
 #include "plots/file.h"
 #include "scenarios/traces/files.h"

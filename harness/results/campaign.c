@@ -1,6 +1,6 @@
 #include "harness/results/campaign.h"
 
-#include "harness/live/interrupt.h"
+#include "harness/results/interrupt.h"
 
 exit_code campaign_run(settings *settings,
                        crowdcut_status (*work)(campaign *self, crowdcut_error *err))

@@ -83,10 +83,13 @@ stop KILL last "$CROWDCUT"
 left_nothing 1 "a rank was ended by a signal (Killed)"
 stop KILL second "$CROWDCUT"
 left_nothing 1 "mpirun was ended"
-stop KILL last mpirun --allow-run-as-root --oversubscribe --bind-to none --host localhost:3 -n 3 \
-    --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 \
-    "$CROWDCUT"
-left_nothing 137 "interrupted"
+
+# The user's own mpirun may kill the other ranks before they have tidied up, but no results show.
+stop KILL last "${MPI_RUN[@]}" 3 "$CROWDCUT"
+expect_equal "$status" 137
+expect_output "exited on signal 9"
+[[ ! -e stopped ]] || expect_equal "$(ls stopped)" ""
+rm -rf stopped
 
 # A launcher that is killed outright cannot tidy up, but its ranks end and it shows no results.
 stop KILL first "$CROWDCUT"

@@ -1,4 +1,4 @@
-#include "harness/live/interrupt.h"
+#include "harness/results/interrupt.h"
 
 #include <semaphore.h>
 #include <signal.h>

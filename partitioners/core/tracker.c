@@ -230,9 +230,8 @@ static bool update(tracker *self, const frame *next, size_t agent, const int32_t
     return record(self, change, old_count, list_seen(self, now, agent, self->new_seen));
 }
 
-static bool update_block(tracker *self, const frame *next, size_t first)
+static bool update_block(tracker *self, const frame *next, size_t first, size_t count)
 {
-    const size_t count = next->count - first < SIGHT_BLOCK ? next->count - first : SIGHT_BLOCK;
     uint8_t changed[SIGHT_BLOCK];
     sight_keys(self->grid, count, next->x + first, next->y + first, self->keys);
     flag_changed(self, next, first, count, changed);
@@ -243,8 +242,17 @@ static bool update_block(tracker *self, const frame *next, size_t first)
     return true;
 }
 
-crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame *out,
-                                crowdcut_error *err)
+static bool is_settled(const tracker *self, size_t first, size_t count)
+{
+    const int32_t *unsettled = word(&self->now, UNSETTLED, first);
+    int32_t any = 0;
+    for (size_t i = 0; i < count; i++)
+        any |= unsettled[i];
+    return !any;
+}
+
+static crowdcut_status follow(tracker *self, const frame *next, bool moved, tracked_frame *out,
+                              crowdcut_error *err)
 {
     self->changes.count = 0;
     self->seen.count = 0;
@@ -253,9 +261,11 @@ crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame 
                              !memcmp(next->id, self->now.ids.at, next->count * sizeof *next->id);
     if (!same_agents && !align(self, next))
         return fail_memory(err);
-    for (size_t first = 0; first < next->count; first += SIGHT_BLOCK)
-        if (!update_block(self, next, first))
+    for (size_t first = 0; first < next->count; first += SIGHT_BLOCK) {
+        const size_t count = next->count - first < SIGHT_BLOCK ? next->count - first : SIGHT_BLOCK;
+        if ((moved || !is_settled(self, first, count)) && !update_block(self, next, first, count))
             return fail_memory(err);
+    }
     *out = (tracked_frame){.frame = next,
                            .sector = word(&self->now, SECTOR, 0),
                            .slot = word(&self->now, SLOT, 0),
@@ -264,4 +274,16 @@ crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame 
                            .change_count = self->changes.count,
                            .seen = self->seen.at};
     return CROWDCUT_OK;
+}
+
+crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame *out,
+                                crowdcut_error *err)
+{
+    return follow(self, next, true, out, err);
+}
+
+crowdcut_status tracker_exchange(tracker *self, const frame *next, tracked_frame *out,
+                                 crowdcut_error *err)
+{
+    return follow(self, next, false, out, err);
 }

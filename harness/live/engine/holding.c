@@ -39,11 +39,10 @@ static void cover_slots(parcel *by_slot, size_t size)
     memset(parcel_extend(by_slot, missing), 1, missing);
 }
 
-/* Those who are new to this rank count as born in `born_in`. */
+/* Takes in the tracker's changes. Those who are new to this rank count as born in `born_in`. */
 static crowdcut_status follow(holding *self, int64_t born_in, crowdcut_error *err)
 {
     const tracked_frame *tracked = &self->tracked;
-    TRY(tracker_advance(self->tracker, &self->mover->frame, &self->tracked, err));
     cover_slots(&self->born_in, tracked->slot_count * sizeof born_in);
     cover_slots(&self->ballast, tracked->slot_count * self->ballast_size);
     for (size_t c = 0; c < tracked->change_count; c++) {
@@ -58,6 +57,7 @@ static crowdcut_status follow(holding *self, int64_t born_in, crowdcut_error *er
 
 crowdcut_status holding_follow_moves(holding *self, crowdcut_error *err)
 {
+    TRY(tracker_advance(self->tracker, &self->mover->frame, &self->tracked, err));
     TRY(follow(self, self->mover->frame.index, err));
     return self->census ? census_count_arrivals(&self->tracked, self->arrivals, err) : CROWDCUT_OK;
 }
@@ -148,6 +148,7 @@ crowdcut_status holding_migrate(holding *self, destinations where, int64_t *migr
     if (leavers == 0 && post->in.size == 0)
         return CROWDCUT_OK;
     admit_arrivals(self, &post->in);
+    TRY(tracker_exchange(self->tracker, &self->mover->frame, &self->tracked, err));
     TRY(follow(self, -1, err));
     if (self->ballast_size > 0)
         stow_ballast(self, &post->in);

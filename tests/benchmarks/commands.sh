@@ -4,10 +4,7 @@
 source "$(dirname "$0")/../support/timing.sh"
 
 measure compare
-whole_s=$wall_s
 echo "default comparison: $wall_s s, $(ratio "$cpu_s" "$wall_s") cores busy, $peak_mb MB"
-measure compare --no-plots
-echo "  without plots and report: $wall_s s, $(ratio "$wall_s" "$whole_s") of that"
 
 measure compare corridor -p peschlow --no-plots
 one_s=$wall_s

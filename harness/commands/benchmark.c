@@ -69,7 +69,7 @@ static crowdcut_status benchmark(campaign *campaign, crowdcut_error *err)
     TRY(scoreboard_save(matches, folder->staging, err));
     TRY(publish(&none, &(publish_options){.opening = tables}, folder->staging, err));
     TRY(manifest_commit(manifest, whole, folder, err));
-    printf("%s\nResults are in %s.\n", text, folder->path);
+    folder_announce(folder, text, false);
     for (guint m = 0; m < matches->len; m++) {
         const match *played = matches->pdata[m];
         for (int profile = 0; profile < played->profiles; profile++)

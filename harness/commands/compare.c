@@ -93,8 +93,7 @@ static crowdcut_status compare(campaign *campaign, crowdcut_error *err)
     TRY(run_tables_write(&results, folder->staging, err));
     TRY(publish(&results, &publishing, folder->staging, err));
     TRY(manifest_commit(manifest, study, folder, err));
-    printf("%s\nResults are in %s%s\n", tables, folder->path,
-           publishing.plots ? "; open report.html there." : ".");
+    folder_announce(folder, tables, publishing.plots);
     campaign->failed_runs = study_report_failures(study);
     return CROWDCUT_OK;
 }

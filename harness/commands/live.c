@@ -91,8 +91,8 @@ static crowdcut_status report(session *self, crowdcut_error *err)
     TRY(publish(&results, &self->publishing, staging, err));
     interrupt_unguard();
     TRY(manifest_commit(self->manifest, live->study, self->folder, err));
-    printf("%s\n%s\n%s\nResults are in %s%s\n", metrics_text, timings_text, verdict_text,
-           self->folder->path, self->publishing.plots ? "; open report.html there." : ".");
+    g_autofree char *findings = g_strjoin("\n", metrics_text, timings_text, verdict_text, NULL);
+    folder_announce(self->folder, findings, self->publishing.plots);
     return CROWDCUT_OK;
 }
 

@@ -113,8 +113,7 @@ static crowdcut_status reproduce(campaign *campaign, crowdcut_error *err)
     TRY(experiments_run(settings, folder->work, trials, err));
     TRY(write_results(study, trials, publishing, folder->staging, &text, err));
     TRY(manifest_commit(manifest, study, folder, err));
-    printf("%s\nResults are in %s%s\n", text, folder->path,
-           publishing.plots ? "; open report.html there." : ".");
+    folder_announce(folder, text, publishing.plots);
     campaign->failed_runs = study_report_failures(study);
     return CROWDCUT_OK;
 }

@@ -97,8 +97,7 @@ static crowdcut_status search_and_advise(tuning_terms *terms, const GArray *rank
     TRY(write_results(terms, first_whole, advice, folder->staging, err));
     interrupt_unguard();
     TRY(manifest_commit(manifest, terms->study, folder, err));
-    printf("%s\nResults are in %s%s\n", text, folder->path,
-           settings_has(terms->study->settings, "no-plots") ? "." : "; open report.html there.");
+    folder_announce(folder, text, !settings_has(terms->study->settings, "no-plots"));
     return CROWDCUT_OK;
 }
 

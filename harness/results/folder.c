@@ -251,3 +251,9 @@ void folder_close(folder *self)
     g_free(self->staging);
     g_free(self);
 }
+
+void folder_announce(const folder *self, const char *findings, bool has_report)
+{
+    printf("%s\nResults are in %s%s\n", findings, self->path,
+           has_report ? "; open report.html there." : ".");
+}

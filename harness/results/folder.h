@@ -29,6 +29,9 @@ void folder_keep_work(folder *self);
  * that is in the way is renamed. */
 crowdcut_status folder_commit(folder *self, char **obsolete, crowdcut_error *err);
 
+/* Prints what a command found, and where its results are. */
+void folder_announce(const folder *self, const char *findings, bool has_report);
+
 /* Removes the work, unless it is kept and was not committed. */
 void folder_close(folder *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(folder, folder_close)

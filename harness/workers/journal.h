@@ -13,6 +13,9 @@ typedef struct journal_note {
     double shared_s;                  /* the frames' time outside the algorithms */
 } journal_note;
 
+/* A note from this host. */
+journal_note journal_note_here(double shared_s);
+
 /* Stores the run's outcome, from `failure` to `steps`. The file appears whole or not at all. */
 crowdcut_status journal_store(const char *folder, size_t number, const run_result *run,
                               const journal_note *note, crowdcut_error *err);

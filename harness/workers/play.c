@@ -24,17 +24,6 @@ typedef struct player {
     csv_writer assignments; /* if its file is open */
 } player;
 
-char *play_describe_worker(void)
-{
-    g_autofree char *facts = NULL;
-    g_autoptr(GRegex) pattern = g_regex_new("^model name\\s*: (.*)$", G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    const bool known = g_file_get_contents("/proc/cpuinfo", &facts, NULL, NULL) &&
-                       g_regex_match(pattern, facts, 0, &match);
-    g_autofree char *processor = known ? g_match_info_fetch(match, 1) : g_strdup("unknown");
-    return g_strconcat(g_get_host_name(), ": ", processor, NULL);
-}
-
 static crowdcut_status open_for(const player *self, const batch_run *run, source **out,
                                 crowdcut_error *err)
 {
@@ -154,9 +143,7 @@ static crowdcut_status store_runs(player *self, const char *source_fault, double
 {
     const batch *batch = self->batch;
     g_autofree run_result *outcomes = g_new0(run_result, batch->run_count);
-    g_autofree char *worker = play_describe_worker();
-    journal_note note = {.shared_s = elapsed_s};
-    g_strlcpy(note.worker, worker, sizeof note.worker);
+    journal_note note = journal_note_here(elapsed_s);
     for (size_t r = 0; r < batch->run_count; r++) {
         outcomes[r].failure = source_fault;
         if (!source_fault)

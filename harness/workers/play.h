@@ -5,6 +5,3 @@
 
 /* Succeeds if runs fail, as long as that is stored. */
 crowdcut_status play_batch(const batch *batch, batch_watch *watch, crowdcut_error *err);
-
-/* This host's name and processor. The caller releases it with g_free. */
-char *play_describe_worker(void);

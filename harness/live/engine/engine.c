@@ -6,7 +6,6 @@
 #include "harness/live/engine/logbook.h"
 #include "harness/live/pictures.h"
 #include "harness/workers/journal.h"
-#include "harness/workers/play.h"
 #include "partitioners/core/status.h"
 
 typedef struct engine {
@@ -178,9 +177,7 @@ static crowdcut_status finish(engine *self, rank_usage *usage, crowdcut_error *e
         return CROWDCUT_OK;
     run_result run = {.partition_s = caller_seconds(self->caller)};
     logbook_finish(self->logbook, &run);
-    journal_note note = {0};
-    g_autofree char *worker = play_describe_worker();
-    g_strlcpy(note.worker, worker, sizeof note.worker);
+    const journal_note note = journal_note_here(0);
     return journal_store(self->job->batch.journal, 0, &run, &note, err);
 }
 

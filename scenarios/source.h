@@ -23,6 +23,7 @@ typedef struct source_options {
 
     /* Only for reading a foreign trace; see source_import. */
     const char *format, *columns, *unit, *weight;
+    int64_t frame_count; /* frames 0 to this - 1 exist, with rows or without */
     bool allow_truncated;
 } source_options;
 

@@ -136,9 +136,11 @@ static crowdcut_status settle(adjusted *self, const source_options *options, cro
     if (info->reach && options->agents > 0)
         g_ptr_array_add(self->notes, g_strdup("--agents is not used, since it scales scenarios"));
     const bool is_foreign = info->reach && !g_str_equal(info->format, "trace");
-    if (!is_foreign && (options->format || options->columns || options->unit || options->weight))
-        g_ptr_array_add(self->notes, g_strdup("--format, --columns, --unit and --weight are not "
-                                              "used, since they are for other programs' files"));
+    if (!is_foreign && (options->format || options->columns || options->unit || options->weight ||
+                        options->frame_count))
+        g_ptr_array_add(self->notes,
+                        g_strdup("--format, --columns, --unit, --weight and --frame-count are not "
+                                 "used, since they are for other programs' files"));
     settle_clock(info, options, self->notes);
     if (options->geometry)
         TRY(read_geometry(self, options->geometry, err));

@@ -132,6 +132,28 @@ Test(foreign_traces, each_program_is_known_by_its_content)
          "vadere-trajectories [3@1,2][3@2,2] world"});
 }
 
+#define FROM_PANDAS "0,1,0.0,0.0\n0,2,8.0,8.0\n1,1,0.5,0.0\n1,2,8.0,7.5\n"
+#define AS_FROM_PANDAS " [1@0,0 2@8,8][1@0.5,0 2@8,7.5] world"
+
+Test(foreign_traces, the_column_numbers_of_pandas_are_no_row)
+{
+    CHECK({"0,1,2,3\n" FROM_PANDAS, AS_FROM_PANDAS},
+          {"0,1,2,3\n" FROM_PANDAS, "line 1, '0,1,2,3', is taken as a header"},
+          {"My run\n0,1,2,3\n\n" FROM_PANDAS, AS_FROM_PANDAS, {.columns = "frame,id,x,y"}},
+          {",0,1,2,3\n0,5,7,1.0,2.0\n", " [7@1,2] world", {.columns = "_,frame,id,x,y"}},
+          {"\t0\t1\t2\t3\n0\t5\t7\t1.0\t2.0\n", " [7@1,2] world", {.columns = "_,frame,id,x,y"}},
+          {"0,1,2,3\n1,1,2,4\n", "line 1: '0,1,2,3' may be a row", {.format = "eth"}},
+          {HEAD "0,1,2,3\n1,1,2.5,3.5\n", " [1@2,3][1@2.5,3.5] world"},
+          {"a,b,c,d\n0,1,2,3\n", " [1@2,3] world", {.columns = "frame,id,x,y"}},
+          {"0 1 2.0 3.0\n", " [1@2,3] world", {.format = "eth"}});
+}
+
+Test(foreign_traces, a_frame_count_adds_the_frames_without_rows)
+{
+    CHECK({HEAD "1,1,0,0\n3,2,5,5\n", "csv [][1@0,0][][2@5,5][] world", {.frame_count = 5}},
+          {"t,id,x,y\n0,1,0,0\n", "--frame-count needs frame numbers", {.frame_count = 5}});
+}
+
 #define WALK "# id frame x y z\n1 0 100 0 170\n1 1 200 0 170\n"
 
 Test(foreign_traces, comments_give_the_rate_and_the_unit)

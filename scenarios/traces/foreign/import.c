@@ -93,6 +93,17 @@ static void note_omissions(reading *self)
         reading_note(self, "--weight is not used, since only SUMO files have kinds of agents");
 }
 
+/* A table has no row for a frame in which nobody is present. */
+static crowdcut_status add_empty_frames(reading *self, crowdcut_error *err)
+{
+    if (self->options->frame_count > 0 && self->stamps != STAMP_FRAME)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--frame-count needs frame numbers, and this file has times or steps");
+    for (int64_t number = 0; number < self->options->frame_count; number++)
+        TRY(reading_add(self, &(row){(double)number, .x = NAN}, 1, err));
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status import(const char *name, const source_options *options,
                               const char *trace_path, crowdcut_error *err)
 {
@@ -110,6 +121,7 @@ static crowdcut_status import(const char *name, const source_options *options,
     TRY(chosen->read(&self, err));
     if (self.extent.xmin > self.extent.xmax)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the file holds no positions");
+    TRY(add_empty_frames(&self, err));
     note_omissions(&self);
     note_similar_ids(&self);
     return convert_reading(&self, trace_path, err);

@@ -174,8 +174,8 @@ static crowdcut_status use_header(reading *from, const preamble *found, bool ran
     return find_kinds(from, &names, out, err);
 }
 
-static crowdcut_status use_list(reading *from, const preamble *found, const char *columns,
-                                layout *out, crowdcut_error *err)
+static crowdcut_status use_list(reading *from, span first_row, const char *columns, layout *out,
+                                crowdcut_error *err)
 {
     g_auto(cells) names = {0};
     cells_split(&names, span_of(columns), ',');
@@ -188,8 +188,26 @@ static crowdcut_status use_list(reading *from, const preamble *found, const char
                              columns, names_lacking(out, false));
     heading of[ROLE_COUNT] = {0};
     TRY(read_headings(&names, out, 0, of, err));
-    shape_from_row(found->first_row, out);
+    shape_from_row(first_row, out);
     return state_units(from, of, out, err);
+}
+
+/* Where columns have no names, pandas heads them 0,1,2,3. That could also be a row. */
+static crowdcut_status skip_column_numbers(reading *from, char separator, crowdcut_error *err)
+{
+    span rows = input_peek_lines(&from->input);
+    const span first = span_trim(span_take_line(&rows));
+    const int64_t line = from->input.line + 1;
+    if (!sample_counts_columns(first, separator))
+        return CROWDCUT_OK;
+    if (!sample_has_decimals(rows))
+        return fail_at_line(err, line,
+                            "'%.*s' may be a row, or the header that pandas writes; put names "
+                            "such as frame,id,x,y above it or in its place",
+                            SPAN_SHOWN(first));
+    reading_note(from, "line %" G_GINT64_FORMAT ", '%.*s', is taken as a header of column numbers",
+                 line, SPAN_SHOWN(first));
+    return skip_to(from, line + 1, err);
 }
 
 /* Rows start at the first line that could be one, so that a faulty first row is not lost. */
@@ -215,9 +233,13 @@ static crowdcut_status use_order(reading *from, const preamble *found, layout *o
                              "--columns, as frame,id,x,y",
                              found->above.size ? " in " : "", SPAN_SHOWN(found->above));
     TRY(skip_to(from, found->row_line, err));
+    if (above.filled != shape.width && found->best.matches < 2)
+        TRY(skip_column_numbers(from, shape.separator, err));
+    const span first_row = sample_first_row(&from->input);
+    shape_from_row(first_row, &shape);
     if (!columns)
         TRY(sample_find_order(from, &shape, &columns, err));
-    return use_list(from, found, columns, out, err);
+    return use_list(from, first_row, columns, out, err);
 }
 
 crowdcut_status header_read(reading *from, bool ranks_only, layout *out, crowdcut_error *err)

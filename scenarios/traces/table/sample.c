@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "scenarios/traces/table/preamble.h"
+
 enum { POINT_LINES = 5000, STAMP_ROWS = 20000, ORDER_ROWS = 200000, MAX_FAULTS = 100 };
 
 /* So many rows do not have the same number of decimals by chance. */
@@ -16,6 +18,39 @@ static bool may_group_thousands(span text)
     const size_t sign = text.at[0] == '-';
     return text.size >= sign + 5 && text.size <= sign + 7 && text.at[sign] != '0' &&
            text.at[text.size - 4] == ',';
+}
+
+span sample_first_row(const input *rows)
+{
+    span lines = input_peek_lines(rows);
+    span line = span_of("");
+    while (lines.size > 0 && preamble_count_numbers(line, &(char){0}) == 0)
+        line = span_take_line(&lines);
+    return line;
+}
+
+bool sample_counts_columns(span line, char separator)
+{
+    g_auto(cells) split = {0};
+    cells_split(&split, line, separator);
+    const int first = split.count > 0 && split.at[0].size == 0; /* after an index */
+    /* Without a decimal point, 2.0 is not taken for 2. */
+    for (int c = first; c < MIN(split.filled, CELLS_MAX); c++)
+        if (span_id(split.at[c], '\0') != (uint64_t)(c - first))
+            return false;
+    return true;
+}
+
+bool sample_has_decimals(span lines)
+{
+    int rows = 0;
+    while (rows < FIXED_FORMAT_ROWS && lines.size > 0) {
+        const span line = span_trim(span_take_line(&lines));
+        if (line.size > 0 && memchr(line.at, '.', line.size) == memrchr(line.at, '.', line.size))
+            return false;
+        rows += line.size > 0;
+    }
+    return rows > 0;
 }
 
 void sample_find_point(const input *rows, layout *table)
@@ -246,8 +281,7 @@ crowdcut_status sample_find_order(reading *from, const layout *shape, const char
                              *columns);
             return CROWDCUT_OK;
         }
-    span rows = input_peek_lines(&from->input);
-    const span first = span_trim(span_take_line(&rows));
+    const span first = span_trim(sample_first_row(&from->input));
     return fail_at_line(
         err, from->input.line + 1,
         "the %d columns of '%.*s' have no names, and the data does not settle their "

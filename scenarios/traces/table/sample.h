@@ -3,6 +3,15 @@
 
 #include "scenarios/traces/table/layout.h"
 
+/* The first line with a number in it. */
+span sample_first_row(const input *rows);
+
+/* Whether the cells are 0, 1, 2 and so on, perhaps after an empty one. */
+bool sample_counts_columns(span line, char separator);
+
+/* Whether the first lines all have two decimal points or more, as x and y do from pandas. */
+bool sample_has_decimals(span lines);
+
 /* Sets the layout's decimal point. */
 void sample_find_point(const input *rows, layout *table);
 

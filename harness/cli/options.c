@@ -33,6 +33,8 @@ const option_group trace_options = {
         {"unit", .argument = "UNIT", .help = "of positions, where the file does not tell"},
         {"weight", .argument = "KIND=N,...", .help = "loads by kind, as vehicle=4,person=1",
          .repeats = true},
+        {"frame-count", .argument = "N",
+         .help = "frames 0 to N - 1 exist, even those without rows"},
         {"allow-truncated", .help = "keeps the whole frames of a file that ends early"},
         {0},
     },
@@ -156,6 +158,7 @@ crowdcut_status options_for_source(const settings *settings, source_options *out
     TRY(settings_integer(settings, "agents", 1, FRAME_MAX_AGENTS, &out->agents, err));
     TRY(settings_real(settings, "ticks-per-frame", 1e-3, 1e9, &out->ticks_per_frame, err));
     TRY(settings_real(settings, "frame-dt", 1e-18, 1e9, &out->frame_dt_s, err));
+    TRY(settings_integer(settings, "frame-count", 1, 1000000000, &out->frame_count, err));
     return read_world(settings, out, err);
 }
 

@@ -52,9 +52,10 @@ static void report_csv(const source_info *info, const char *path)
     report_trace(info, path);
     if (info->ground)
         puts("CSV keeps no walls. Record them with -o walls.wkt, and add --geometry walls.wkt.");
-    printf("CSV keeps no clock or empty frames. Replay it with --world %.15g,%.15g,%.15g,%.15g "
-           "--sector-size %.15g --view %.15g",
-           world->x0, world->y0, world->x1, world->y1, world->sector_size, world->view);
+    printf(
+        "CSV keeps no clock, so its frames count as evenly spaced. Replay it with --world "
+        "%.15g,%.15g,%.15g,%.15g --sector-size %.15g --view %.15g --frame-count %" G_GINT64_FORMAT,
+        world->x0, world->y0, world->x1, world->y1, world->sector_size, world->view, info->frames);
     if (world->periodic_x || world->periodic_y)
         printf(" --periodic %s%s", world->periodic_x ? "x" : "", world->periodic_y ? "y" : "");
     if (!isnan(info->frame_dt_s))

@@ -46,7 +46,7 @@ Test(scenario_file, a_fault_names_its_line_and_a_remedy)
         {"<agent><exit at='1 1'/><exit at='900 1'/></agent>", "nobody can stand in this <exit>"},
         {"<agent><exit at='1 1'/><goal/></agent>", "put the goals first"},
         {"<agent><loop/></agent>", "nothing to repeat"},
-        {"<wall line='9 0, 9 50'/><agent at='1 1'><goal/></agent>", "no way from 1.0 1.0"},
+        {"<wall line='9 0, 9 50'/><agent at='1 1'><goal/></agent>", "between 9.3 0.2 and 1.0 1.0"},
         {"<wall line='9 0, 9 49.7'/><agent><exit at='1 1'/></agent>", "gap of 0.4 m"},
         {"<wall box='1 1 1 9'/>", "some area"},
         {"<wall box='1 1 2 9' width='1'/>", "only a line"},

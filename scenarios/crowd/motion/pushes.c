@@ -45,7 +45,7 @@ VECTORISED static box reach_of(const agents *own)
     box b = box_round((point){own->x[0], own->y[0]}, 0);
     for (size_t i = 0; i < own->count; i++)
         b = box_union(b, box_round((point){own->x[i], own->y[i]}, 0));
-    return (box){b.x0 - RANGE, b.y0 - RANGE, b.x1 + RANGE, b.y1 + RANGE};
+    return box_widen(b, RANGE);
 }
 
 static void keep_near_halo(pushes *self, const agents *own, const crowd_position *halo,

@@ -82,10 +82,10 @@ static void thin_links(corners *self)
             length[c] = INFINITY;
         for (guint i = 0; i < all[a]->len; i++)
             length[seen[i]] = distance_between(self->at[a], self->at[seen[i]]);
-        kept[a] = g_array_new(FALSE, FALSE, sizeof(int32_t));
+        kept[a] = g_array_new(FALSE, FALSE, sizeof(corner_link));
         for (guint i = 0; i < all[a]->len; i++)
             if (!has_bypass(self, length, seen[i]))
-                g_array_append_val(kept[a], seen[i]);
+                g_array_append_vals(kept[a], &(corner_link){seen[i], (float)length[seen[i]]}, 1);
     }
     for (int32_t a = 0; a < self->count; a++)
         g_array_unref(all[a]);
@@ -128,28 +128,64 @@ void corners_destroy(corners *self)
     g_free(self);
 }
 
-/* Dijkstra's algorithm. */
+/* The corners whose links have not been followed since their way got shorter. */
+typedef struct frontier {
+    int32_t *at, count;
+    bool *holds;
+} frontier;
+
+/* Of two ways that are equally long, the one with the earlier bend wins, in any order of search. */
+static bool wins_tie(const signpost *posts, int32_t from, signpost rival)
+{
+    return rival.next != NO_CORNER && posts[from].distance < rival.distance &&
+           keyed_precedes((keyed){posts[from].distance, from},
+                          (keyed){posts[rival.next].distance, rival.next});
+}
+
+static void follow_links(const corners *self, int32_t from, signpost *posts, frontier *open)
+{
+    const float so_far = posts[from].distance;
+    const corner_link *link = (const corner_link *)self->links[from]->data;
+    for (guint left = self->links[from]->len; left > 0; left--, link++) {
+        const float distance = so_far + link->length;
+        signpost *post = &posts[link->to];
+        if (distance > post->distance ||
+            (distance == post->distance && !wins_tie(posts, from, *post)))
+            continue;
+        *post = (signpost){distance, from};
+        open->at[open->count] = link->to;
+        open->count += !open->holds[link->to];
+        open->holds[link->to] = true;
+    }
+}
+
+/* Dijkstra's algorithm takes the nearest corner of the frontier. Taking its whole nearer half
+ * visits some corners twice, but needs no heap, which was most of the time. */
 void corners_spread(const corners *self, signpost *posts)
 {
-    SCOPED_ARENA(memory);
-    heap frontier = {0};
+    g_autofree int32_t *waiting = g_new(int32_t, (size_t)self->count + 1);
+    g_autofree int32_t *nearer = g_new(int32_t, (size_t)self->count);
+    g_autofree bool *is_waiting = g_new(bool, (size_t)self->count);
+    frontier open = {waiting, 0, is_waiting};
     for (int32_t c = 0; c < self->count; c++)
-        if (isfinite(posts[c].distance))
-            heap_push(&frontier, &memory, posts[c].distance, c);
-    while (frontier.count > 0) {
-        const keyed nearest = heap_pop(&frontier);
-        const int32_t from = nearest.item;
-        for (guint i = 0; i < self->links[from]->len && nearest.key == posts[from].distance; i++) {
-            const int32_t to = g_array_index(self->links[from], int32_t, i);
-            const float distance =
-                posts[from].distance + (float)distance_between(self->at[from], self->at[to]);
-            if (distance < posts[to].distance) {
-                posts[to] = (signpost){distance, from};
-                heap_push(&frontier, &memory, distance, to);
-            }
+        if ((is_waiting[c] = isfinite(posts[c].distance)))
+            waiting[open.count++] = c;
+    while (open.count > 0) {
+        double sum = 0;
+        for (int32_t i = 0; i < open.count; i++)
+            sum += posts[waiting[i]].distance;
+        const double mean = sum / open.count;
+        int32_t taken = 0;
+        for (int32_t i = 0; i < open.count; i++) {
+            const int32_t c = nearer[taken] = waiting[i - taken] = waiting[i];
+            taken += posts[c].distance <= mean;
+        }
+        open.count -= taken;
+        for (int32_t i = 0; i < taken; i++) {
+            is_waiting[nearer[i]] = false;
+            follow_links(self, nearer[i], posts, &open);
         }
     }
-    g_assert(!memory.failed); /* as GLib does when memory runs out */
 }
 
 const signpost *corners_towards(const corners *self, int32_t corner)

@@ -12,11 +12,16 @@ typedef struct signpost {
     int32_t next;   /* NO_CORNER where the destination comes next */
 } signpost;
 
+typedef struct corner_link {
+    int32_t to;
+    float length;
+} corner_link;
+
 typedef struct corners {
     walls *walls;
     int32_t count;
     point *at;
-    GArray **links;    /* from each corner, to enough of those that it sees */
+    GArray **links;    /* of corner_link: from each corner, to enough of those that it sees */
     signpost **tables; /* for corners_towards */
 } corners;
 

@@ -75,6 +75,11 @@ static inline box box_round(point p, int32_t reach)
     return (box){p.x - reach, p.y - reach, p.x + reach, p.y + reach};
 }
 
+static inline box box_widen(box b, int32_t margin)
+{
+    return (box){b.x0 - margin, b.y0 - margin, b.x1 + margin, b.y1 + margin};
+}
+
 static inline box box_union(box a, box b)
 {
     return (box){MIN(a.x0, b.x0), MIN(a.y0, b.y0), MAX(a.x1, b.x1), MAX(a.y1, b.y1)};

@@ -1,5 +1,7 @@
 #include "scenarios/crowd/terrain/route.h"
 
+#include "partitioners/core/simd.h"
+
 enum {
     NEAR_CORNERS = 64,
     DETOUR = METRE /* the most that a quick repair may add to a route */
@@ -45,7 +47,7 @@ way_out *way_out_create(const corners *graph, const region *exit)
     return self;
 }
 
-static int32_t count_within(const corners *graph, box near)
+VECTORISED static int32_t count_within(const corners *graph, box near)
 {
     int32_t count = 0;
     for (int32_t c = 0; c < graph->count; c++)
@@ -161,7 +163,7 @@ static bool rejoin(route *self, const corners *graph, const way_out *out, point 
         distance_between(from, graph->at[self->corner]) + posts[self->corner].distance + DETOUR;
     int32_t found = NO_CORNER;
     for (guint i = 0; i <= links->len; i++) {
-        const int32_t c = i < links->len ? g_array_index(links, int32_t, i) : self->corner;
+        const int32_t c = i < links->len ? g_array_index(links, corner_link, i).to : self->corner;
         const double length = distance_between(from, graph->at[c]) + posts[c].distance;
         if (length < best && sees(graph, from, graph->at[c])) {
             best = length;

@@ -79,29 +79,46 @@ static inline bool segments_touch(segment s, segment t)
     return straddles(s, t.a, t.b) && straddles(t, s.a, s.b) && boxes_meet(box_of(s), box_of(t));
 }
 
-const segment *walls_blocking(const walls *self, segment line)
+/* A wall that touches any of the lines, which all stay within `spread` of the first. */
+static inline const segment *first_touched(const walls *self, const segment *lines, int count,
+                                           int32_t spread)
 {
+    const segment line = lines[0];
     const box span = box_of(line);
     const bool rising = (line.a.x < line.b.x) == (line.a.y < line.b.y);
     for (size_t i = 0; i < self->count;) {
         const node *here = &self->nodes[i];
-        const box b = here->bounds;
+        const box b = box_widen(here->bounds, spread);
         if (!boxes_meet(b, span) || !straddles(line, (point){b.x0, rising ? b.y1 : b.y0},
                                                (point){b.x1, rising ? b.y0 : b.y1}))
             i = here->after;
-        else if (++i == here->after && segments_touch(line, here->wall))
-            return &here->wall;
+        else if (++i == here->after)
+            for (int l = 0; l < count; l++)
+                if (segments_touch(lines[l], here->wall))
+                    return &here->wall;
     }
     return NULL;
 }
 
-bool walls_leave_leeway(const walls *self, segment line)
+const segment *walls_blocking(const walls *self, segment line)
+{
+    return first_touched(self, &line, 1, 0);
+}
+
+static const segment *wall_in_leeway(const walls *self, segment line)
 {
     const vector way = vector_between(line.a, line.b);
     const double share = WALL_GAP / (vector_length(way) + 1);
     const point aside = point_near(-share * way.y, share * way.x);
-    return !walls_blocking(self, (segment){line.a, {line.b.x + aside.x, line.b.y + aside.y}}) &&
-           !walls_blocking(self, (segment){line.a, {line.b.x - aside.x, line.b.y - aside.y}});
+    const segment fan[] = {line,
+                           {line.a, {line.b.x + aside.x, line.b.y + aside.y}},
+                           {line.a, {line.b.x - aside.x, line.b.y - aside.y}}};
+    return first_touched(self, fan, G_N_ELEMENTS(fan), WALL_GAP);
+}
+
+bool walls_leave_leeway(const walls *self, segment line)
+{
+    return !wall_in_leeway(self, line);
 }
 
 bool lookout_sees(lookout *self, point target)
@@ -112,11 +129,11 @@ bool lookout_sees(lookout *self, point target)
     const segment **known = &self->blocker[(int)((way.x < 0 ? 3 - rise : 1 + rise) * BEARINGS / 4)];
     if (*known && segments_touch(line, **known))
         return false;
-    const segment *found = walls_blocking(self->walls, line);
+    const segment *found = wall_in_leeway(self->walls, line);
     if (found && (!*known || vector_length(way_to_segment(self->from, *found)) <
                                  vector_length(way_to_segment(self->from, **known))))
         *known = found;
-    return !found && walls_leave_leeway(self->walls, line);
+    return !found;
 }
 
 bool walls_within(const walls *self, point p, int32_t reach)
@@ -155,15 +172,14 @@ box walls_free_box(const walls *self, point p, int32_t reach)
     size_t cursor = 0;
     for (const segment *side; (side = next_wall(self, room, &cursor));)
         room = cut_off(room, p, *side);
-    room =
-        (box){room.x0 + LEAST_GAP, room.y0 + LEAST_GAP, room.x1 - LEAST_GAP, room.y1 - LEAST_GAP};
+    room = box_widen(room, -LEAST_GAP);
     return reach > LEAST_GAP && box_holds(room, p) ? room : NO_BOX;
 }
 
 bool walls_allow(const walls *self, point p, point velocity, int ticks)
 {
     const segment move = {p, {p.x + ticks * velocity.x, p.y + ticks * velocity.y}};
-    const box near = box_union(box_round(move.a, LEAST_GAP), box_round(move.b, LEAST_GAP));
+    const box near = box_widen(box_of(move), LEAST_GAP);
     size_t cursor = 0;
     for (const segment *side; (side = next_wall(self, near, &cursor));)
         if (segments_touch(move, *side) || vector_length(way_to_segment(move.b, *side)) < LEAST_GAP)

@@ -28,7 +28,7 @@ expect_exit 2 "$CROWDCUT" record groups -o groups.txt
 expect_exit 2 "$CROWDCUT" info staton
 expect_output "did you mean 'station'?"
 
-# Files of the first version of the format must always open.
+# Files of the first version of each format must always open.
 fixture=$CROWDCUT_SOURCE_DIR/tests/scenarios/version-1.trace
 expect_exit 0 "$CROWDCUT" record "$fixture" -o fixture.csv
 expect_equal "$(cat fixture.csv)" "frame,id,x,y,weight,rank
@@ -40,6 +40,10 @@ expect_equal "$(cat fixture.csv)" "frame,id,x,y,weight,rank
 2,9,2.000,18.000,1,
 3,9,2.000,17.000,1,0"
 expect_equal "$(world "$fixture")" '[[0,0,20,20],3,2,0.5]'
+scenario=$CROWDCUT_SOURCE_DIR/tests/scenarios/version-1.xml
+expect_equal "$(world "$scenario")" '[[0,0,90,40],52,3,0.04]'
+expect_exit 0 "$CROWDCUT" compare "$scenario" -p static --no-plots --out released
+expect_equal "$(csv_column released/runs.csv checksum)" x5c5385125ed70106
 
 # Compressed files and standard input.
 for packer in cat gzip zstd xz; do
@@ -97,6 +101,21 @@ expect_exit 0 "$CROWDCUT" record station -o walls.wkt
 expect_exit 0 "$CROWDCUT" record station.trace -o station.csv --force
 read -ra printed < <(sed -n 's/.*Replay it with //p' output)
 replay table station.csv "${printed[@]}" --geometry walls.wkt -p kmeans,metis >found
+cmp expected found
+
+# That holds with empty frames at the start, in the middle and at the end.
+cat >visits.xml <<'END'
+<scenario version="1" duration="20" sector-size="2" view="1">
+  <area box="0 0 10 10"/>
+  <spawn time="1" every="9" waves="2">
+    <group count="20" box="0 0 5 10"><exit box="5 0 10 10"/></group>
+  </spawn>
+</scenario>
+END
+expect_exit 0 "$CROWDCUT" record visits.xml -o visits.csv
+read -ra printed < <(sed -n 's/.*Replay it with //p' output)
+replay visits visits.xml -p kmeans >expected
+replay sparse visits.csv "${printed[@]}" -p kmeans >found
 cmp expected found
 
 # `given` reproduces a run from its assignments, text ids and all.

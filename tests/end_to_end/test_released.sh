@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# What release 0.1.0 stored still opens whole. Never renew the files in version-1/.
+# shellcheck source=tests/support/script.sh
+source "$CROWDCUT_SOURCE_DIR/tests/support/script.sh"
+stored=$CROWDCUT_SOURCE_DIR/tests/end_to_end/version-1
+cp -r "$stored" project
+
+# Later builds may add columns and members.
+same_results() {
+    local column
+    for column in $(head -n 1 "$stored/baseline/runs.csv" | tr , ' '); do
+        expect_equal "$column $(csv_column "$1/runs.csv" "$column")" \
+            "$column $(csv_column "$stored/baseline/runs.csv" "$column")"
+    done
+    expect_equal "$(csv_column "$1/steps.csv" overhead)" "$(csv_column "$stored/baseline/steps.csv" overhead)"
+    jq -e --slurpfile old "$stored/baseline/manifest.json" \
+        'contains($old[0] | {sources, settings, prices})' "$1/manifest.json" >/dev/null ||
+        fail "$1 has other settings or prices"
+}
+
+# The study file names the cost profile.
+expect_exit 0 "$CROWDCUT" compare --study project/study.json --out from-study
+same_results from-study
+[[ ! -e from-study/report.html ]] || fail "the study's no-plots was lost"
+expect_exit 0 "$CROWDCUT" tune project/walk.csv --view 2 -p static --ranks 2,3 --runs 1 \
+    --costs project/costs.json --no-plots --out tuned
+expect_output "tick ms" # from the profile's agent_us
+
+expect_exit 0 "$CROWDCUT" compare --study project/baseline --no-plots --out from-results
+same_results from-results
+expect_exit 0 "$CROWDCUT" check project/baseline --update
+expect_output "Of 4 cases: 4 unchanged"
+same_results project/baseline
+
+# --force knows which files are the earlier results, and so sets none aside.
+cp -r "$stored/baseline" replaced
+expect_exit 0 "$CROWDCUT" compare --study project/study.json --out replaced --force
+expect_equal "$(ls replaced)" "$(ls from-study)"

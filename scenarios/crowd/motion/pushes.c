@@ -84,11 +84,16 @@ VECTORISED static void sort_into_buckets(const pushes *self, const agents *own)
     for (size_t bucket = 0; bucket < 1U << bits; bucket++)
         start[bucket] = sum += start[bucket];
 
-    for (size_t i = 0; i < count; i++) {
-        const point p = i < own_count ? (point){own->x[i], own->y[i]} : halo[i - own_count];
-        const uint32_t place = slot[i] = --start[slot[i]];
-        self->x[place] = p.x;
-        self->y[place] = p.y;
+    /* In a loop of their own, many of these cache misses overlap. */
+    for (size_t i = 0; i < count; i++)
+        slot[i] = --start[slot[i]];
+    for (size_t i = 0; i < own_count; i++) {
+        self->x[slot[i]] = own->x[i];
+        self->y[slot[i]] = own->y[i];
+    }
+    for (size_t i = own_count; i < count; i++) {
+        self->x[slot[i]] = halo[i - own_count].x;
+        self->y[slot[i]] = halo[i - own_count].y;
     }
     memset(self->x + count, 0, BLOCK * sizeof *self->x);
     memset(self->y + count, 0, BLOCK * sizeof *self->y);

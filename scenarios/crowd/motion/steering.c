@@ -154,6 +154,13 @@ VECTORISED static void steer_freely(agents own, const pushes *all, size_t first,
                                     moment now, uint8_t *needs_care)
 {
     int32_t push_x[CHUNK], push_y[CHUNK], contact[CHUNK], marks[CHUNK];
+    /* The main loop reads more arrays than the processor fetches ahead by itself. */
+    for (size_t i = first; i < first + count; i += CACHE_LINE / sizeof(int32_t)) {
+        __builtin_prefetch(own.x0 + i);
+        __builtin_prefetch(own.y0 + i);
+        __builtin_prefetch(own.x1 + i);
+        __builtin_prefetch(own.y1 + i);
+    }
     for (size_t k = 0; k < count; k++) {
         __builtin_prefetch(&all->felt[all->slot[MIN(first + k + CHUNK, own.count - 1)]]);
         const push felt = pushes_on(all, first + k);

@@ -1,7 +1,8 @@
-/* Whole files in and out, with failures as a status. */
+/* Whole files and folders, with failures as a status. */
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #include "partitioners/crowdcut.h"
 
@@ -13,3 +14,9 @@ crowdcut_status file_make_folder(const char *path, crowdcut_error *err);
 
 /* The caller owns *out. */
 crowdcut_status file_read(const char *path, GBytes **out, crowdcut_error *err);
+
+/* A link counts, wherever it leads. */
+bool file_is_in(const char *folder, const char *name);
+
+/* Removes a file, or a folder with all in it, without following links. */
+void file_remove_tree(const char *path);

@@ -1,17 +1,12 @@
 #include "reports/csv.h"
 
-#include <errno.h>
 #include <glib.h>
 #include <inttypes.h>
 #include <math.h>
 
 #include "partitioners/core/level.h"
 #include "scenarios/traces/export.h"
-
-static crowdcut_status fail_writing(const char *path, crowdcut_error *err)
-{
-    return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot write %s: %s", path, g_strerror(errno));
-}
+#include "scenarios/traces/files.h"
 
 crowdcut_status csv_open(csv_writer *self, const char *folder, const char *name,
                          crowdcut_error *err)
@@ -19,7 +14,7 @@ crowdcut_status csv_open(csv_writer *self, const char *folder, const char *name,
     g_autofree char *path = g_build_filename(folder, name, NULL);
     FILE *file = fopen(path, "we");
     if (!file)
-        return fail_writing(path, err);
+        return fail_write(path, err);
     *self = (csv_writer){.file = file, .path = g_steal_pointer(&path)};
     return CROWDCUT_OK;
 }
@@ -80,6 +75,5 @@ void csv_setting(csv_writer *self, const run_result *run)
 crowdcut_status csv_close(csv_writer *self, crowdcut_error *err)
 {
     g_autofree char *path = self->path;
-    const bool failed = ferror(self->file) != 0;
-    return fclose(self->file) != 0 || failed ? fail_writing(path, err) : CROWDCUT_OK;
+    return close_written(self->file, path, err);
 }

@@ -6,9 +6,8 @@
 #include "harness/results/study_file.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
+#include "plots/file.h"
 #include "plots/words.h"
-
-enum { MOST_FILMS = 16 }; /* for each source */
 
 /* Its options are all that bear on a replay. */
 extern const command compare_command;
@@ -24,17 +23,11 @@ bool rerun_is_comparison(const rerun *self)
     return g_str_equal(member_text(self->recorded, "command"), compare_command.name);
 }
 
-bool rerun_has_file(const rerun *self, const char *name)
-{
-    g_autofree char *path = g_build_filename(self->path, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static crowdcut_status load(rerun *self, settings *settings, crowdcut_error *err)
 {
     g_autofree char *manifest = g_build_filename(self->path, MANIFEST_NAME, NULL);
     g_autofree char *table = g_build_filename(self->path, "runs.csv", NULL);
-    if (!rerun_has_file(self, MANIFEST_NAME))
+    if (!file_is_in(self->path, MANIFEST_NAME))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "%s is no results folder, since it has no " MANIFEST_NAME
                              "; record one with crowdcut compare --out",
@@ -99,12 +92,12 @@ static crowdcut_status add_run(rerun *self, const run_result *before, bool filme
 static crowdcut_status add_runs(rerun *self, crowdcut_error *err)
 {
     const bool redrawn = settings_has(self->study->settings, "update") &&
-                         rerun_is_comparison(self) && rerun_has_file(self, "report.html");
+                         rerun_is_comparison(self) && file_is_in(self->path, "report.html");
     int films = 0;
     for (guint r = 0; r < self->before->runs->len; r++) {
         const run_result *run = baseline_run_at(self->before, r);
         if (r == 0 || !g_str_equal(run->source, run[-1].source))
-            films = redrawn ? MOST_FILMS : 0;
+            films = redrawn ? STUDY_FILMS_PER_SOURCE : 0;
         TRY(add_run(self, run, run->seed == self->study->options.seed && films-- > 0, err));
     }
     return CROWDCUT_OK;
@@ -120,7 +113,7 @@ crowdcut_status rerun_baseline(rerun *self, const char *path, settings *settings
     if (settings_has(settings, "update") && settings_has(settings, "assignments"))
         self->study->assignments = self->folder->staging;
     TRY(add_runs(self, err));
-    TRY(manifest_create(&compare_command, self->study, self->folder, &self->now, err));
+    TRY(manifest_create(&compare_command, self->study, self->folder->path, &self->now, err));
 
     g_autofree char *label = g_strdup_printf("%u runs", self->study->runs->len);
     TRY(schedule_study(self->study, pool, label, err));

@@ -1,6 +1,7 @@
 /* Makes the runs of a results folder again. */
 #pragma once
 
+#include "harness/results/folder.h"
 #include "harness/results/manifest.h"
 #include "harness/workers/pool.h"
 #include "reports/regression/baseline.h"
@@ -26,5 +27,3 @@ void rerun_list_changes(const rerun *self, GPtrArray *notes);
 
 /* Whether `compare` made the baseline. */
 bool rerun_is_comparison(const rerun *self);
-
-bool rerun_has_file(const rerun *self, const char *name);

@@ -1,11 +1,11 @@
 #include "harness/check/update.h"
 
-#include <errno.h>
-#include <stdio.h>
-
+#include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
 #include "partitioners/core/status.h"
+#include "plots/file.h"
 #include "reports/run_tables.h"
+#include "scenarios/traces/files.h"
 
 static bool has_plots_ending(const rerun *made, const char *ending)
 {
@@ -26,7 +26,7 @@ static crowdcut_status stage_results(const rerun *made, crowdcut_error *err)
     TRY(run_tables_write(&results, made->folder->staging, err));
     if (!rerun_is_comparison(made))
         return CROWDCUT_OK;
-    publish_options publishing = {.plots = rerun_has_file(made, "report.html"),
+    publish_options publishing = {.plots = file_is_in(made->path, "report.html"),
                                   .pdf = has_plots_ending(made, ".pdf"),
                                   .animate = has_plots_ending(made, ".gif")};
     TRY(options_jobs(made->study->settings, &publishing.jobs, err));
@@ -42,10 +42,8 @@ static crowdcut_status save_manifest(const rerun *made, crowdcut_error *err)
         json_object_set(manifest, renewed[i], json_object_get(made->now, renewed[i]));
     json_object_update(json_object_get(manifest, "settings"),
                        json_object_get(made->now, "settings"));
-    json_t *workers = json_object_get(manifest, "workers"); /* if the baseline keeps them */
-    json_array_clear(workers);
-    for (guint w = 0; workers && w < made->study->workers->len; w++)
-        json_array_append_new(workers, document_text(made->study->workers->pdata[w]));
+    if (json_object_get(manifest, "workers"))
+        manifest_set_list(manifest, "workers", made->study->workers);
     g_autofree char *path = g_build_filename(made->path, MANIFEST_NAME, NULL);
     return document_save(manifest, path, err);
 }
@@ -55,19 +53,17 @@ static crowdcut_status replace(const rerun *made, const char *name, crowdcut_err
     g_autofree char *from = g_build_filename(made->folder->staging, name, NULL);
     g_autofree char *to = g_build_filename(made->path, name, NULL);
     if (g_file_test(from, G_FILE_TEST_IS_DIR))
-        remove_tree(to);
-    if (rename(from, to) != 0)
-        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot write %s: %s", to,
-                             g_strerror(errno));
-    return CROWDCUT_OK;
+        file_remove_tree(to);
+    return rename(from, to) == 0 ? CROWDCUT_OK : fail_write(to, err);
 }
 
 crowdcut_status update_baseline(rerun *made, crowdcut_error *err)
 {
     TRY(stage_results(made, err));
+    interrupt_unguard();
     g_autoptr(GDir) staged = g_dir_open(made->folder->staging, 0, NULL);
     for (const char *name = NULL; staged && (name = g_dir_read_name(staged));)
-        if (rerun_has_file(made, name))
+        if (file_is_in(made->path, name))
             TRY(replace(made, name, err));
     return save_manifest(made, err);
 }

@@ -1,11 +1,8 @@
 /* crowdcut benchmark: one partitioner against the best of its tuned peers. */
-#include <stdio.h>
-
 #include "harness/benchmark/scoreboard.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
-#include "harness/results/manifest.h"
 #include "partitioners/core/status.h"
 #include "reports/thesis/published.h"
 
@@ -48,15 +45,14 @@ static crowdcut_status benchmark(campaign *campaign, crowdcut_error *err)
 {
     settings *settings = campaign->settings;
     folder *folder = campaign->folder;
-    g_autoptr(study) whole = NULL; /* without runs, which are the matches' */
     g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_destroy);
-    json_auto_t *manifest = NULL;
     set_defaults(settings);
-    TRY(study_create(settings, folder->work, &whole, err));
+    /* It stays without runs, which are the matches'. */
+    TRY(study_create(settings, folder->work, &campaign->study, err));
     TRY(set_up(settings, folder, matches, err));
-    TRY(manifest_create(&benchmark_command, whole, folder, &manifest, err));
+    TRY(campaign_begin(campaign, false, err));
     for (guint m = 0; m < matches->len; m++) {
-        json_array_append_new(json_object_get(manifest, "sources"),
+        json_array_append_new(json_object_get(campaign->manifest, "sources"),
                               document_text(settings->arguments->pdata[m]));
         TRY(match_play(matches->pdata[m], campaign->pool, err));
     }
@@ -65,11 +61,10 @@ static crowdcut_status benchmark(campaign *campaign, crowdcut_error *err)
     g_autoptr(article) tables = article_create();
     scoreboard_write(matches, tables);
     g_autofree char *text = article_terminal(tables, terminal_has_colour());
-    const results none = study_results(whole);
+    const results none = study_results(campaign->study);
     TRY(scoreboard_save(matches, folder->staging, err));
     TRY(publish(&none, &(publish_options){.opening = tables}, folder->staging, err));
-    TRY(manifest_commit(manifest, whole, folder, err));
-    folder_announce(folder, text, false);
+    TRY(campaign_end(campaign, text, false, err));
     for (guint m = 0; m < matches->len; m++) {
         const match *played = matches->pdata[m];
         for (int profile = 0; profile < played->profiles; profile++)
@@ -80,7 +75,7 @@ static crowdcut_status benchmark(campaign *campaign, crowdcut_error *err)
 
 static exit_code run(settings *settings)
 {
-    return campaign_run(settings, benchmark);
+    return campaign_run(&benchmark_command, settings, benchmark);
 }
 
 static const option_group benchmark_options = {

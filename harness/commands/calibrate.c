@@ -9,7 +9,7 @@
 #include "harness/live/calibration.h"
 #include "harness/live/terms.h"
 #include "harness/mpi_session.h"
-#include "harness/results/interrupt.h"
+#include "harness/results/folder.h"
 #include "metrics/document.h"
 #include "partitioners/core/status.h"
 #include "reports/article/article.h"
@@ -85,10 +85,7 @@ static crowdcut_status measure(settings *settings, calibration *found, crowdcut_
         settings_set(settings, "ranks", ranks);
     g_autoptr(folder) scratch = NULL;
     TRY(folder_open_temporary(&scratch, err));
-    interrupt_guard(scratch);
-    const crowdcut_status status = calibrate(settings, scratch->work, found, err);
-    interrupt_unguard();
-    return status;
+    return calibrate(settings, scratch->work, found, err);
 }
 
 static crowdcut_status write_profile(settings *settings, crowdcut_error *err)

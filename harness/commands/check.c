@@ -1,5 +1,4 @@
 /* crowdcut check: reruns a results folder, and fails on a regression. */
-#include <errno.h>
 #include <stdio.h>
 
 #include "harness/check/update.h"
@@ -8,6 +7,7 @@
 #include "partitioners/core/status.h"
 #include "plots/file.h"
 #include "reports/regression/account.h"
+#include "scenarios/traces/files.h"
 
 /* Writes in place, since CI systems hand out files and pipes that they have made. */
 static crowdcut_status write_if_asked(const settings *settings, const char *option,
@@ -19,11 +19,10 @@ static crowdcut_status write_if_asked(const settings *settings, const char *opti
     g_autofree char *parent = g_path_get_dirname(path);
     TRY(file_make_folder(parent, err));
     FILE *file = fopen(path, "we");
-    const bool written = file && fputs(text, file) != EOF;
-    if (!file || fclose(file) != 0 || !written)
-        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot write %s: %s", path,
-                             g_strerror(errno));
-    return CROWDCUT_OK;
+    if (!file)
+        return fail_write(path, err);
+    fputs(text, file);
+    return close_written(file, path, err);
 }
 
 static crowdcut_status report(const settings *settings, const gate *judged, bool passed,

@@ -4,47 +4,45 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
-#include "harness/results/manifest.h"
 #include "harness/results/study_file.h"
 #include "harness/study/estimate.h"
 #include "harness/study/matrix.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
 #include "reports/run_tables.h"
+#include "reports/thesis/published.h"
 
 extern const command compare_command;
 
-static const char *const DEFAULT_SOURCES[] = {"groups", "chaos", "evacuation", "corridor",
-                                              "station"};
-
-static crowdcut_status plan(settings *settings, const folder *folder, study **out,
-                            crowdcut_error *err)
+static crowdcut_status plan(campaign *campaign, crowdcut_error *err)
 {
+    settings *settings = campaign->settings;
     if (settings_has(settings, "study"))
         TRY(study_file_load(&compare_command, settings_text(settings, "study"), NULL, settings,
                             err));
-    TRY(study_file_recall(&compare_command, folder, settings, err));
+    TRY(resume_recall(&compare_command, campaign->folder, settings, err));
     if (settings->arguments->len == 0)
-        for (size_t s = 0; s < G_N_ELEMENTS(DEFAULT_SOURCES); s++)
-            g_ptr_array_add(settings->arguments, g_strdup(DEFAULT_SOURCES[s]));
-    TRY(study_create(settings, folder->work, out, err));
-    TRY(matrix_fill(*out, err));
+        for (int test = 0; test < THESIS_TESTS; test++)
+            g_ptr_array_add(settings->arguments, g_strdup(thesis_test_names[test]));
+    TRY(study_create(settings, campaign->folder->work, &campaign->study, err));
+    study *study = campaign->study;
+    TRY(matrix_fill(study, err));
     if (!settings_has(settings, "assignments"))
         return CROWDCUT_OK;
-    (*out)->assignments = folder->staging;
-    if ((*out)->runs->len > 1)
+    study->assignments = campaign->folder->staging;
+    if (study->runs->len > 1)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "--assignments needs one run, and there are %u; name one source and "
                              "one partitioner",
-                             (*out)->runs->len);
+                             study->runs->len);
     return CROWDCUT_OK;
 }
 
 static crowdcut_status dry_run(campaign *campaign, crowdcut_error *err)
 {
     pool *pool = campaign->pool;
-    g_autoptr(study) study = NULL;
-    TRY(plan(campaign->settings, campaign->folder, &study, err));
+    TRY(plan(campaign, err));
+    study *study = campaign->study;
     const int workers = pool_size(pool);
     pool_dismiss(pool); /* other nodes cannot reach the temporary folder */
     double seconds = 0;
@@ -73,34 +71,25 @@ static crowdcut_status make_runs(study *study, pool *pool, crowdcut_error *err)
 
 static crowdcut_status compare(campaign *campaign, crowdcut_error *err)
 {
-    settings *settings = campaign->settings;
-    folder *folder = campaign->folder;
-    g_autoptr(study) study = NULL;
-    json_auto_t *manifest = NULL;
     publish_options publishing;
-    TRY(plan(settings, folder, &study, err));
-    TRY(options_for_publishing(settings, &publishing, err));
-    TRY(manifest_create(&compare_command, study, folder, &manifest, err));
-    TRY(manifest_begin(manifest, study, folder, err));
-    if (folder->complete) {
-        printf("The study in %s is complete.\n", folder->path);
+    TRY(plan(campaign, err));
+    TRY(options_for_publishing(campaign->settings, &publishing, err));
+    TRY(campaign_begin(campaign, true, err));
+    if (campaign->folder->complete)
         return CROWDCUT_OK;
-    }
 
-    TRY(make_runs(study, campaign->pool, err));
-    const results results = study_results(study);
+    TRY(make_runs(campaign->study, campaign->pool, err));
+    const results results = study_results(campaign->study);
     g_autofree char *tables = publish_terminal(&results, terminal_has_colour());
-    TRY(run_tables_write(&results, folder->staging, err));
-    TRY(publish(&results, &publishing, folder->staging, err));
-    TRY(manifest_commit(manifest, study, folder, err));
-    folder_announce(folder, tables, publishing.plots);
-    campaign->failed_runs = study_report_failures(study);
-    return CROWDCUT_OK;
+    TRY(run_tables_write(&results, campaign->folder->staging, err));
+    TRY(publish(&results, &publishing, campaign->folder->staging, err));
+    return campaign_end(campaign, tables, publishing.plots, err);
 }
 
 static exit_code run(settings *settings)
 {
-    return campaign_run(settings, settings_has(settings, "dry-run") ? dry_run : compare);
+    return campaign_run(&compare_command, settings,
+                        settings_has(settings, "dry-run") ? dry_run : compare);
 }
 
 static const option_group compare_options = {

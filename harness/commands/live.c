@@ -3,13 +3,14 @@
 #include <mpi.h>
 #include <stdio.h>
 
+#include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/live/launch.h"
 #include "harness/live/live.h"
 #include "harness/live/rank.h"
 #include "harness/mpi_session.h"
-#include "harness/results/interrupt.h"
+#include "harness/results/folder.h"
 #include "harness/results/manifest.h"
 #include "partitioners/core/status.h"
 #include "reports/rank_table.h"
@@ -66,9 +67,9 @@ static crowdcut_status prepare(session *self, const settings *settings, crowdcut
 {
     TRY(options_for_publishing(settings, &self->publishing, err));
     TRY(folder_open(settings, &self->folder, err));
-    interrupt_guard(self->folder);
     TRY(live_prepare(settings, self->folder->work, &self->live, &self->job, err));
-    return manifest_create(&live_command, self->live->study, self->folder, &self->manifest, err);
+    return manifest_create(&live_command, self->live->study, self->folder->path, &self->manifest,
+                           err);
 }
 
 static crowdcut_status report(session *self, crowdcut_error *err)
@@ -89,8 +90,8 @@ static crowdcut_status report(session *self, crowdcut_error *err)
     TRY(run_tables_write(&results, staging, err));
     TRY(rank_table_write(live->usage, live->run->ranks, staging, err));
     TRY(publish(&results, &self->publishing, staging, err));
-    interrupt_unguard();
-    TRY(manifest_commit(self->manifest, live->study, self->folder, err));
+    manifest_set_list(self->manifest, "workers", live->study->workers);
+    TRY(folder_commit(self->folder, self->manifest, err));
     g_autofree char *findings = g_strjoin("\n", metrics_text, timings_text, verdict_text, NULL);
     folder_announce(self->folder, findings, self->publishing.plots);
     return CROWDCUT_OK;

@@ -1,40 +1,16 @@
 /* crowdcut record: writes any source as a .trace or as CSV, or its walls as WKT. */
 #include <fcntl.h>
 #include <math.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "harness/cli/command.h"
+#include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
 #include "partitioners/core/status.h"
 #include "scenarios/traces/export.h"
 #include "scenarios/traces/files.h"
 #include "scenarios/traces/native/trace.h"
 #include "scenarios/traces/single.h"
-
-/* The file that is written, and gets its real name when it is whole. */
-static char draft[PATH_MAX];
-
-static void discard_draft(int signal_number)
-{
-    unlink(draft);
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
-static crowdcut_status start_draft(const char *path, crowdcut_error *err)
-{
-    g_snprintf(draft, sizeof draft, "%s.partial-XXXXXX", path);
-    const int descriptor = g_mkstemp_full(draft, O_RDWR, 0666);
-    if (descriptor < 0)
-        return fail_write(path, err);
-    close(descriptor);
-    static const int endings[] = {SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (signal(endings[i], discard_draft) == SIG_IGN)
-            signal(endings[i], SIG_IGN);
-    return CROWDCUT_OK;
-}
 
 static crowdcut_status write_trace(source *from, const char *path, crowdcut_error *err)
 {
@@ -89,8 +65,8 @@ static const output *output_for(const char *path)
     return NULL;
 }
 
-static crowdcut_status write_source(const settings *settings, const char *path, const output *as,
-                                    crowdcut_error *err)
+static crowdcut_status write_source(const settings *settings, const char *draft, const char *path,
+                                    const output *as, crowdcut_error *err)
 {
     source_options options;
     TRY(options_for_source(settings, &options, err));
@@ -105,6 +81,11 @@ static crowdcut_status write_source(const settings *settings, const char *path, 
     return CROWDCUT_OK;
 }
 
+static void discard(void *draft)
+{
+    unlink(draft);
+}
+
 static crowdcut_status record(const settings *settings, crowdcut_error *err)
 {
     const char *path = settings_text(settings, "out");
@@ -115,9 +96,16 @@ static crowdcut_status record(const settings *settings, crowdcut_error *err)
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !settings_has(settings, "force"))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "%s exists; choose another name, or replace it with --force", path);
-    TRY(start_draft(path, err));
-    const crowdcut_status status = write_source(settings, path, as, err);
-    unlink(draft);
+    /* It gets its real name when it is whole. */
+    g_autofree char *draft = g_strconcat(path, ".partial-XXXXXX", NULL);
+    const int descriptor = g_mkstemp_full(draft, O_RDWR, 0666);
+    if (descriptor < 0)
+        return fail_write(path, err);
+    close(descriptor);
+    interrupt_guard(discard, draft);
+    const crowdcut_status status = write_source(settings, draft, path, as, err);
+    interrupt_unguard();
+    discard(draft);
     return status;
 }
 

@@ -1,12 +1,8 @@
 /* crowdcut reproduce: the thesis's experiments, beside its figures. */
-#include <stdio.h>
-
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/reproduce/experiments.h"
 #include "harness/results/campaign.h"
-#include "harness/results/manifest.h"
-#include "harness/results/study_file.h"
 #include "harness/study/matrix.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
@@ -53,7 +49,7 @@ static crowdcut_status plan_replays(study *study, crowdcut_error *err)
 static crowdcut_status plan(settings *settings, const folder *folder, study **out, GArray *trials,
                             crowdcut_error *err)
 {
-    TRY(study_file_recall(&reproduce_command, folder, settings, err));
+    TRY(resume_recall(&reproduce_command, folder, settings, err));
     g_ptr_array_set_size(settings->arguments, 0);
     if (!settings_has(settings, "seeds"))
         settings_set(settings, "seeds", settings_has(settings, "quick") ? "3" : "10");
@@ -93,34 +89,27 @@ static crowdcut_status reproduce(campaign *campaign, crowdcut_error *err)
 {
     settings *settings = campaign->settings;
     folder *folder = campaign->folder;
-    g_autoptr(study) study = NULL;
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(trial));
-    json_auto_t *manifest = NULL;
     publish_options publishing;
-    TRY(plan(settings, folder, &study, trials, err));
+    TRY(plan(settings, folder, &campaign->study, trials, err));
     TRY(options_for_publishing(settings, &publishing, err));
-    TRY(manifest_create(&reproduce_command, study, folder, &manifest, err));
-    TRY(manifest_begin(manifest, study, folder, err));
-    if (folder->complete) {
-        printf("The reproduction in %s is complete.\n", folder->path);
+    TRY(campaign_begin(campaign, true, err));
+    if (folder->complete)
         return CROWDCUT_OK;
-    }
 
+    study *study = campaign->study;
     g_autofree char *label = g_strdup_printf("%u replays", study->runs->len);
     g_autofree char *text = NULL;
     TRY(schedule_study(study, campaign->pool, label, err));
     pool_dismiss(campaign->pool);
     TRY(experiments_run(settings, folder->work, trials, err));
     TRY(write_results(study, trials, publishing, folder->staging, &text, err));
-    TRY(manifest_commit(manifest, study, folder, err));
-    folder_announce(folder, text, publishing.plots);
-    campaign->failed_runs = study_report_failures(study);
-    return CROWDCUT_OK;
+    return campaign_end(campaign, text, publishing.plots, err);
 }
 
 static exit_code run(settings *settings)
 {
-    return campaign_run(settings, reproduce);
+    return campaign_run(&reproduce_command, settings, reproduce);
 }
 
 static const option_group reproduce_options = {

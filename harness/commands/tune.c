@@ -1,11 +1,7 @@
 /* crowdcut tune: searches for the best partitioner and settings. */
-#include <stdio.h>
-
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
-#include "harness/results/interrupt.h"
-#include "harness/results/manifest.h"
 #include "harness/study/matrix.h"
 #include "harness/tune/advice.h"
 #include "partitioners/core/status.h"
@@ -81,24 +77,21 @@ static crowdcut_status search(tuning_terms *terms, const GArray *ranks, tuning *
     return tuning_confirm(terms, tunings, ranks->len, first_whole, err);
 }
 
-static crowdcut_status search_and_advise(tuning_terms *terms, const GArray *ranks, json_t *manifest,
-                                         folder *folder, crowdcut_error *err)
+static crowdcut_status search_and_advise(campaign *campaign, tuning_terms *terms,
+                                         const GArray *ranks, crowdcut_error *err)
 {
     g_autofree tuning *tunings = g_new(tuning, ranks->len);
     guint first_whole = 0;
     const crowdcut_status status = search(terms, ranks, tunings, &first_whole, err);
     if (status != CROWDCUT_OK && status != CROWDCUT_ERR_SYSTEM)
-        folder->keeps_work = false; /* resuming would fail alike */
+        campaign->folder->keeps_work = false; /* resuming would fail alike */
     TRY(status);
     pool_dismiss(terms->pool);
 
     g_autoptr(article) advice = advice_create(terms, tunings, ranks->len);
     g_autofree char *text = article_terminal(advice, terminal_has_colour());
-    TRY(write_results(terms, first_whole, advice, folder->staging, err));
-    interrupt_unguard();
-    TRY(manifest_commit(manifest, terms->study, folder, err));
-    folder_announce(folder, text, !settings_has(terms->study->settings, "no-plots"));
-    return CROWDCUT_OK;
+    TRY(write_results(terms, first_whole, advice, campaign->folder->staging, err));
+    return campaign_end(campaign, text, !settings_has(campaign->settings, "no-plots"), err);
 }
 
 static int ascending(const void *a, const void *b)
@@ -109,37 +102,27 @@ static int ascending(const void *a, const void *b)
 static crowdcut_status tune(campaign *campaign, crowdcut_error *err)
 {
     settings *settings = campaign->settings;
-    folder *folder = campaign->folder;
-    g_autoptr(study) study = NULL;
     g_autoptr(GArray) space = NULL;
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(double));
-    json_auto_t *manifest = NULL;
     tuning_terms terms = {.pool = campaign->pool};
     publish_options publishing;
     TRY(read_budget(settings, &terms, err));
     TRY(options_for_publishing(settings, &publishing, err));
     TRY(matrix_ranks(settings, ranks, err));
     g_array_sort(ranks, ascending);
-    TRY(study_create(settings, folder->work, &study, err));
-    TRY(add_source(study, err));
-    TRY(space_create(study, &space, err));
-    TRY(manifest_create(&tune_command, study, folder, &manifest, err));
-    if (terms.seconds == 0)
-        TRY(manifest_begin(manifest, study, folder, err));
-    if (folder->complete) {
-        printf("The search in %s is complete.\n", folder->path);
-        return CROWDCUT_OK;
-    }
-    terms.study = study;
+    TRY(study_create(settings, campaign->folder->work, &campaign->study, err));
+    TRY(add_source(campaign->study, err));
+    TRY(space_create(campaign->study, &space, err));
+    TRY(campaign_begin(campaign, terms.seconds == 0, err));
+    terms.study = campaign->study;
     terms.space = space;
-    TRY(search_and_advise(&terms, ranks, manifest, folder, err));
-    campaign->failed_runs = study_report_failures(study);
-    return CROWDCUT_OK;
+    return campaign->folder->complete ? CROWDCUT_OK
+                                      : search_and_advise(campaign, &terms, ranks, err);
 }
 
 static exit_code run(settings *settings)
 {
-    return campaign_run(settings, tune);
+    return campaign_run(&tune_command, settings, tune);
 }
 
 static const option_group tune_options = {

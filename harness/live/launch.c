@@ -7,11 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/cli/interrupt.h"
 #include "harness/cli/progress.h"
 #include "harness/live/engine/logbook.h"
 #include "harness/live/rank.h"
 #include "harness/mpi_session.h"
-#include "harness/results/interrupt.h"
 #include "partitioners/core/status.h"
 #include "plots/file.h"
 #include "scenarios/traces/files.h"
@@ -179,7 +179,7 @@ crowdcut_status launch_job(GBytes *packed_job, const char *folder, int ranks, in
     const double log_size = (double)frames * ranks * (double)sizeof(log_row);
     const int wait_status = started == CROWDCUT_OK ? await_mpirun(pid, folder, log_size) : 0;
     if (shared)
-        remove_tree(shared);
+        file_remove_tree(shared);
     if (interrupt_deliver())
         return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "interrupted");
     TRY(started);

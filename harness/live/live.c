@@ -7,7 +7,6 @@
 #include "harness/live/launch.h"
 #include "harness/live/pictures.h"
 #include "harness/mpi_session.h"
-#include "harness/results/folder.h"
 #include "harness/study/matrix.h"
 #include "partitioners/core/status.h"
 #include "plots/file.h"
@@ -109,7 +108,7 @@ void live_outcome_destroy(live_outcome *self)
     if (!self)
         return;
     if (self->scratch)
-        remove_tree(self->scratch);
+        file_remove_tree(self->scratch);
     study_destroy(self->study);
     settings_destroy(self->settings);
     g_clear_pointer(&self->record, g_bytes_unref);

@@ -1,23 +1,52 @@
 #include "harness/results/campaign.h"
 
-#include "harness/results/interrupt.h"
+#include <stdio.h>
 
-exit_code campaign_run(settings *settings,
+#include "harness/cli/interrupt.h"
+#include "partitioners/core/status.h"
+
+static crowdcut_status open_folder(campaign *self, crowdcut_error *err)
+{
+    return settings_has(self->settings, "dry-run")
+               ? folder_open_temporary(&self->folder, err)
+               : folder_open(self->settings, &self->folder, err);
+}
+
+exit_code campaign_run(const command *command, settings *settings,
                        crowdcut_status (*work)(campaign *self, crowdcut_error *err))
 {
-    campaign self = {.settings = settings};
+    campaign self = {.command = command, .settings = settings};
     crowdcut_error err;
     crowdcut_status status = pool_open(settings, &self.pool, &err);
     if (status == CROWDCUT_OK && self.pool)
-        status = settings_has(settings, "dry-run") ? folder_open_temporary(&self.folder, &err)
-                                                   : folder_open(settings, &self.folder, &err);
-    if (status == CROWDCUT_OK && self.pool) {
-        interrupt_guard(self.folder);
+        status = open_folder(&self, &err);
+    if (status == CROWDCUT_OK && self.pool)
         status = work(&self, &err);
-        interrupt_unguard();
-    }
+    interrupt_unguard(); /* a failure that a signal caused needs no message */
     const exit_code code = command_finish(status, &err);
+    json_decref(self.manifest);
+    study_destroy(self.study);
     folder_close(self.folder);
     pool_close(self.pool);
     return self.failed_runs > 0 ? EXIT_FAILED : code;
+}
+
+crowdcut_status campaign_begin(campaign *self, bool resumable, crowdcut_error *err)
+{
+    TRY(manifest_create(self->command, self->study, self->folder->path, &self->manifest, err));
+    if (resumable)
+        TRY(resume_begin(self->command, self->manifest, self->settings, self->folder, err));
+    if (self->folder->complete)
+        printf("The study in %s is complete.\n", self->folder->path);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status campaign_end(campaign *self, const char *findings, bool has_report,
+                             crowdcut_error *err)
+{
+    manifest_set_list(self->manifest, "workers", self->study->workers);
+    TRY(folder_commit(self->folder, self->manifest, err));
+    folder_announce(self->folder, findings, has_report);
+    self->failed_runs += study_report_failures(self->study);
+    return CROWDCUT_OK;
 }

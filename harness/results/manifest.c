@@ -1,6 +1,5 @@
 #include "harness/results/manifest.h"
 
-#include <errno.h>
 #include <gsl/gsl_version.h>
 #include <inttypes.h>
 #include <mpi.h>
@@ -10,6 +9,7 @@
 
 #include "partitioners/core/status.h"
 #include "partitioners/registry.h"
+#include "scenarios/traces/files.h"
 
 const document_format MANIFEST_FORMAT = {"crowdcut-results", 1};
 
@@ -49,14 +49,13 @@ static char *relative_path(const char *file, const char *folder)
     return g_string_free(g_string_append(path, name), FALSE);
 }
 
-static crowdcut_status set_hash(json_t *object, const char *key, const char *path,
-                                crowdcut_error *err)
+crowdcut_status manifest_set_hash(json_t *object, const char *key, const char *path,
+                                  crowdcut_error *err)
 {
     enum { CHUNK = 1 << 20 };
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "cannot read %s: %s", path,
-                             g_strerror(errno));
+        return fail_read(path, err);
     XXH3_state_t *hash = XXH3_createState();
     XXH3_128bits_reset(hash);
     g_autofree char *chunk = g_malloc(CHUNK);
@@ -72,17 +71,17 @@ static crowdcut_status set_hash(json_t *object, const char *key, const char *pat
 }
 
 static crowdcut_status add_input(json_t *inputs, const char *name, const char *path,
-                                 const char *content, const folder *folder, crowdcut_error *err)
+                                 const char *content, const char *folder, crowdcut_error *err)
 {
-    g_autofree char *relative = path ? relative_path(path, folder->path) : g_strdup(name);
+    g_autofree char *relative = path ? relative_path(path, folder) : g_strdup(name);
     json_t *input =
         json_pack("{s:o, s:o}", "name", document_text(name), "path", document_text(relative));
     json_array_append_new(inputs, input);
-    return set_hash(input, "xxh128", content, err);
+    return manifest_set_hash(input, "xxh128", content, err);
 }
 
 /* What came through a pipe cannot be read again, so the trace made from it stands in. */
-static crowdcut_status list_inputs(const study *study, const folder *folder, json_t *inputs,
+static crowdcut_status list_inputs(const study *study, const char *folder, json_t *inputs,
                                    crowdcut_error *err)
 {
     GHashTable *locations = study->settings->locations;
@@ -101,7 +100,7 @@ static crowdcut_status list_inputs(const study *study, const folder *folder, jso
     return CROWDCUT_OK;
 }
 
-static json_t *list_settings(const command *command, const settings *settings, bool wishes)
+json_t *manifest_settings(const command *command, const settings *settings, bool wishes)
 {
     json_t *listed = json_object();
     g_autoptr(GList) names = sorted_keys(settings->values);
@@ -130,7 +129,7 @@ static json_t *describe_source(const study_source *source, const source_result *
                      result->view_assumed, "notes", notes);
 }
 
-json_t *manifest_versions(void)
+static json_t *list_versions(void)
 {
     char mpi[MPI_MAX_LIBRARY_VERSION_STRING];
     int length = 0;
@@ -143,7 +142,7 @@ json_t *manifest_versions(void)
     return versions;
 }
 
-crowdcut_status manifest_create(const command *command, const study *study, const folder *folder,
+crowdcut_status manifest_create(const command *command, const study *study, const char *folder,
                                 json_t **out, crowdcut_error *err)
 {
     json_t *manifest = *out = document_create(&MANIFEST_FORMAT);
@@ -158,165 +157,21 @@ crowdcut_status manifest_create(const command *command, const study *study, cons
     json_object_set_new(manifest, "command", json_string(command->name));
     json_object_set_new(manifest, "command_line", document_text(study->settings->command_line));
     json_object_set_new(manifest, "sources", names);
-    json_object_set_new(manifest, "settings", list_settings(command, study->settings, false));
-    json_object_set_new(manifest, "wishes", list_settings(command, study->settings, true));
+    json_object_set_new(manifest, "settings", manifest_settings(command, study->settings, false));
     json_object_set_new(manifest, "prices", profile_prices(&study->profile.costs));
     json_object_set_new(manifest, "source_details", details);
     json_object_set_new(manifest, "inputs", inputs);
-    json_object_set_new(manifest, "versions", manifest_versions());
+    json_object_set_new(manifest, "versions", list_versions());
     return list_inputs(study, folder, inputs, err);
 }
 
-/* A key under which the two objects differ, or NULL. */
-static const char *differing_key(json_t *a, json_t *b)
+void manifest_set_list(json_t *manifest, const char *key, const GPtrArray *texts)
 {
-    const char *key = NULL;
-    const json_t *value = NULL;
-    json_object_foreach (a, key, value)
-        if (!json_equal(value, json_object_get(b, key)))
-            return key;
-    json_object_foreach (b, key, value)
-        if (!json_object_get(a, key))
-            return key;
-    return NULL;
-}
-
-/* Names to hashes, since a study may move. */
-static json_t *input_hashes(const json_t *manifest)
-{
-    json_t *hashes = json_object();
-    size_t i = 0;
-    const json_t *input = NULL;
-    json_array_foreach (json_object_get(manifest, "inputs"), i, input)
-        json_object_set(hashes, json_string_value(json_object_get(input, "name")),
-                        json_object_get(input, "xxh128"));
-    return hashes;
-}
-
-static bool agree_on(const json_t *a, const json_t *b, const char *key)
-{
-    return json_equal(json_object_get(a, key), json_object_get(b, key));
-}
-
-static crowdcut_status check_same_study(const json_t *begun, const json_t *now, const char *folder,
-                                        crowdcut_error *err)
-{
-    json_auto_t *old_inputs = input_hashes(begun);
-    json_auto_t *new_inputs = input_hashes(now);
-    const struct {
-        const char *kind;
-        const char *name;
-    } differences[] = {
-        {"command", agree_on(begun, now, "command") ? NULL : ""},
-        {"list of sources", agree_on(begun, now, "sources") ? NULL : ""},
-        {"--", differing_key(json_object_get(begun, "settings"), json_object_get(now, "settings"))},
-        {"content of ", differing_key(old_inputs, new_inputs)},
-        {"version of ",
-         differing_key(json_object_get(begun, "versions"), json_object_get(now, "versions"))},
-        {"build of crowdcut",
-         !json_object_get(begun, "build") || agree_on(begun, now, "build") ? NULL : ""},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(differences); i++)
-        if (differences[i].name)
-            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                                 "cannot resume %s, which was begun with another %s%s; go back to "
-                                 "that, or start afresh with another --out",
-                                 folder, differences[i].kind, differences[i].name);
-    return CROWDCUT_OK;
-}
-
-crowdcut_status manifest_begin(json_t *manifest, study *study, folder *folder, crowdcut_error *err)
-{
-    g_autofree char *path =
-        g_build_filename(folder->complete ? folder->path : folder->work, MANIFEST_NAME, NULL);
-    /* Two builds of one version may differ in their results, and in the journal's layout. */
-    TRY(set_hash(manifest, "build", "/proc/self/exe", err));
-    if (folder->resumed || folder->complete) {
-        json_auto_t *begun = NULL;
-        TRY(document_load(path, &MANIFEST_FORMAT, 1, &begun, err));
-        TRY(check_same_study(begun, manifest, folder->path, err));
-        json_t *line = json_object_get(begun, "command_line");
-        json_object_set(manifest, "command_line", line);
-        g_free(study->settings->command_line);
-        study->settings->command_line =
-            g_strdup(json_is_string(line) ? json_string_value(line) : "");
-    } else {
-        TRY(document_save(manifest, path, err));
-    }
-    if (!folder->complete)
-        folder_keep_work(folder);
-    return CROWDCUT_OK;
-}
-
-static json_t *sorted_array(GList *texts)
-{
+    g_autoptr(GList) sorted = NULL;
+    for (guint t = 0; t < texts->len; t++)
+        sorted = g_list_insert_sorted(sorted, texts->pdata[t], by_text);
     json_t *array = json_array();
-    g_autoptr(GList) sorted = g_list_sort(texts, by_text);
     for (const GList *text = sorted; text; text = text->next)
         json_array_append_new(array, document_text(text->data));
-    return array;
-}
-
-static bool holds_input(const json_t *manifest, const char *name)
-{
-    g_autofree char *as_folder = g_strconcat(name, "/", NULL);
-    size_t i = 0;
-    const json_t *input = NULL;
-    json_array_foreach (json_object_get(manifest, "inputs"), i, input) {
-        const char *path = json_string_value(json_object_get(input, "path"));
-        if (g_str_equal(path, name) || g_str_has_prefix(path, as_folder))
-            return true;
-    }
-    return false;
-}
-
-/* The earlier results in the folder, except those from which the new ones were made. */
-static char **list_obsolete(const json_t *manifest, const folder *folder)
-{
-    g_autofree char *path = g_build_filename(folder->path, MANIFEST_NAME, NULL);
-    g_auto(GStrv) earlier = manifest_listed_files(path);
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (char **name = earlier; *name; name++)
-        if (!holds_input(manifest, *name))
-            g_strv_builder_add(names, *name);
-    if (*earlier)
-        g_strv_builder_add(names, MANIFEST_NAME);
-    return g_strv_builder_end(names);
-}
-
-crowdcut_status manifest_commit(json_t *manifest, const study *study, folder *folder,
-                                crowdcut_error *err)
-{
-    /* These matter only for resuming. */
-    json_object_del(manifest, "wishes");
-    json_object_del(manifest, "build");
-
-    GList *workers = NULL;
-    for (guint w = 0; w < study->workers->len; w++)
-        workers = g_list_prepend(workers, study->workers->pdata[w]);
-    json_object_set_new(manifest, "workers", sorted_array(workers));
-
-    GList *files = NULL;
-    g_autoptr(GDir) staged = g_dir_open(folder->staging, 0, NULL);
-    for (const char *name = NULL; staged && (name = g_dir_read_name(staged));)
-        files = g_list_prepend(files, (void *)g_intern_string(name));
-    json_object_set_new(manifest, "files", sorted_array(files));
-
-    g_autofree char *path = g_build_filename(folder->staging, MANIFEST_NAME, NULL);
-    TRY(document_save(manifest, path, err));
-    g_auto(GStrv) obsolete = list_obsolete(manifest, folder);
-    return folder_commit(folder, obsolete, err);
-}
-
-char **manifest_listed_files(const char *path)
-{
-    json_auto_t *manifest = NULL;
-    document_load(path, &MANIFEST_FORMAT, 1, &manifest, NULL);
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    size_t i = 0;
-    const json_t *name = NULL;
-    json_array_foreach (json_object_get(manifest, "files"), i, name)
-        if (json_is_string(name))
-            g_strv_builder_add(names, json_string_value(name));
-    return g_strv_builder_end(names);
+    json_object_set_new(manifest, key, array);
 }

@@ -143,16 +143,3 @@ crowdcut_status study_file_load(const command *command, const char *path, const 
         err, read_options(command, json_object_get(study, "settings"), is_manifest, settings, err),
         file);
 }
-
-crowdcut_status study_file_recall(const command *command, const folder *folder, settings *settings,
-                                  crowdcut_error *err)
-{
-    bool bare = settings->arguments->len == 0 && (folder->resumed || folder->complete);
-    g_autoptr(GList) names = g_hash_table_get_keys(settings->values);
-    for (const GList *name = names; name; name = name->next)
-        bare &= command_option(command, name->data)->incidental;
-    if (!bare)
-        return CROWDCUT_OK;
-    return study_file_load(command, folder->resumed ? folder->work : folder->path, folder->path,
-                           settings, err);
-}

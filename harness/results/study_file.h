@@ -2,14 +2,9 @@
 #pragma once
 
 #include "harness/cli/command.h"
-#include "harness/results/folder.h"
 
 /* Adds the file's sources and options to the settings, where these have none of their own. `path`
  * may also be a results folder. The file's paths are relative to `base`, or if that is NULL to the
  * file's own folder. A manifest's options that the command lacks are left out. */
 crowdcut_status study_file_load(const command *command, const char *path, const char *base,
                                 settings *settings, crowdcut_error *err);
-
-/* Where --resume comes with no sources or settings, takes those with which the folder was begun. */
-crowdcut_status study_file_recall(const command *command, const folder *folder, settings *settings,
-                                  crowdcut_error *err);

@@ -6,8 +6,6 @@
 #include "harness/cli/options.h"
 #include "partitioners/core/status.h"
 
-enum { FILMS_PER_SOURCE = 16 };
-
 /* From the slowest to vary to the fastest. */
 enum { SECTOR_SIZE, VIEW, RANKS, PARTITIONER, EVERY, SEED, AXES };
 
@@ -95,7 +93,7 @@ static bool next_combination(const matrix *self, guint *at)
 static crowdcut_status add_runs(const matrix *self, study *study, size_t source,
                                 crowdcut_error *err)
 {
-    int films = settings_has(study->settings, "no-plots") ? 0 : FILMS_PER_SOURCE;
+    int films = settings_has(study->settings, "no-plots") ? 0 : STUDY_FILMS_PER_SOURCE;
     guint at[AXES] = {0};
     do {
         double value[AXES];

@@ -1,6 +1,5 @@
 #include "harness/study/study.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -9,6 +8,7 @@
 #include "harness/study/inputs.h"
 #include "partitioners/core/grid.h"
 #include "partitioners/core/status.h"
+#include "plots/file.h"
 #include "scenarios/scenario.h"
 #include "scenarios/traces/single.h"
 
@@ -59,10 +59,7 @@ crowdcut_status study_create(settings *settings, const char *journal, study **ou
     g_auto(GStrv) plugins = settings_words(settings, "plugin");
     for (char **name = plugins; *name; name++)
         inputs_watch(self->inputs, settings_locate(settings, *name));
-    if (g_mkdir_with_parents(journal, 0777) != 0)
-        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "cannot make %s: %s", journal,
-                             g_strerror(errno));
-    return CROWDCUT_OK;
+    return file_make_folder(journal, err);
 }
 
 void study_destroy(study *self)

@@ -6,7 +6,7 @@
 #include "metrics/profile.h"
 #include "scenarios/source.h"
 
-enum { STUDY_MAX_RUNS = 1000000 };
+enum { STUDY_MAX_RUNS = 1000000, STUDY_FILMS_PER_SOURCE = 16 };
 
 typedef struct study_source {
     const char *opens_as; /* the name for source_open */

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "plots/file.h"
+
 /* The steps follow. */
 typedef struct entry {
     double value[METRIC_COUNT];
@@ -54,10 +56,7 @@ crowdcut_status journal_store(const char *folder, size_t number, const run_resul
     g_string_append_len(bytes, (const char *)run->steps, (gssize)(run->step_count * sizeof(step)));
 
     g_autofree char *path = entry_path(folder, number);
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents(path, bytes->str, (gssize)bytes->len, &error))
-        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", error->message);
-    return CROWDCUT_OK;
+    return file_write(path, bytes->str, bytes->len, err);
 }
 
 GBytes *journal_fetch(const char *folder, size_t number, run_result *run, journal_note *note)

@@ -84,13 +84,30 @@ expect_equal "$(csv_column rebuilding/runs.csv seed | xargs)" "1 2"
 
 # A signal while a trace is being read leaves nothing behind.
 mkfifo slow
-mkdir temporary
-for command in 'compare --dry-run' 'compare --out early' 'tune --out early'; do
+mkdir temporary recorded
+jq '.sources = ["../slow"]' whole/manifest.json >recorded/manifest.json
+sed 's/^groups,/..\/slow,/' whole/runs.csv >recorded/runs.csv
+for command in 'compare slow --dry-run' 'compare slow --out early' 'tune slow --out early' \
+    'check recorded' 'check recorded --update' 'record slow -o temporary/early.trace'; do
     # shellcheck disable=SC2086
-    TMPDIR=temporary "$CROWDCUT" $command slow 2>/dev/null &
+    TMPDIR=temporary "$CROWDCUT" $command 2>/dev/null &
     exec 3>slow
     kill $!
     wait $! || true
     exec 3>&-
-    [[ ! -e early && -z $(ls -A temporary) ]] || fail "$command left files"
+    [[ ! -e early && ! -e recorded/.unfinished && -z $(ls -A temporary) ]] || fail "$command left files"
 done
+
+# What a killed `live` leaves neither takes up a folder's name nor hides a study from --resume.
+mkdir killed && cd killed
+mkdir -p results/.unfinished/live-1 named/.unfinished/live-1
+flock results "$CROWDCUT" "${study[@]}" >output # as if that run still lived
+expect_output "Results are in results-2."
+expect_exit 0 "$CROWDCUT" "${study[@]}"
+expect_output "Results are in results."
+expect_exit 0 "$CROWDCUT" "${study[@]}" --out named
+expect_equal "$(find . -name '.?*')" ""
+mkdir -p results-3/.unfinished results-4/.unfinished/live-1
+mv results/manifest.json results-3/.unfinished
+expect_exit 0 "$CROWDCUT" "${study[@]}" --resume
+expect_output "Results are in results-3."

@@ -1,22 +1,15 @@
 #include "tests/support/scratch.h"
 
-#include <ftw.h>
-#include <glib.h>
-#include <stdio.h>
 #include <stdlib.h>
+
+#include "plots/file.h"
 
 static char *folder;
 static GPtrArray *paths;
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static void clean_up(void)
 {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    file_remove_tree(folder);
 }
 
 const char *scratch_folder(void)

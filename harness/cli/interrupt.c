@@ -1,13 +1,12 @@
-#include "harness/results/interrupt.h"
+#include "harness/cli/interrupt.h"
 
+#include <glib.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <unistd.h>
 
-enum { SIGNAL_COUNT = 3, UNGUARDED = -1 };
-static const int SIGNALS[SIGNAL_COUNT] = {SIGINT, SIGTERM, SIGHUP};
+enum { SIGNAL_COUNT = 4, UNGUARDED = -1 };
+static const int SIGNALS[SIGNAL_COUNT] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
 
 static atomic_int pending;
 static struct sigaction deferred[SIGNAL_COUNT];
@@ -15,6 +14,7 @@ static struct sigaction deferred[SIGNAL_COUNT];
 static atomic_int guard_cause; /* the first of a signal's number and UNGUARDED */
 static sem_t guard_bell;
 static GThread *guard_thread;
+static void (*guard_tidy)(void *data);
 
 /* Signals that are ignored, as under nohup, stay so. */
 static void handle_with(void (*handler)(int), struct sigaction *before)
@@ -62,31 +62,30 @@ static void wake_guard(int cause)
 /* A thread, since a signal handler may not walk through folders. */
 static void *stand_guard(void *data)
 {
-    const folder *guarded = data;
     while (sem_wait(&guard_bell) != 0)
         continue;
     if (guard_cause == UNGUARDED)
         return NULL;
-    fputs("crowdcut: interrupted; no results were written\n", stderr);
-    if (!guarded->keeps_work)
-        remove_tree(guarded->work);
-    if (guarded->made)
-        rmdir(guarded->path);
+    guard_tidy(data);
     signal(guard_cause, SIG_DFL);
     raise(guard_cause);
     return NULL;
 }
 
-void interrupt_guard(const folder *folder)
+void interrupt_guard(void (*tidy)(void *data), void *data)
 {
     struct sigaction before[SIGNAL_COUNT];
     sem_init(&guard_bell, 0, 0);
-    guard_thread = g_thread_new("guard", stand_guard, (void *)folder);
+    guard_cause = 0;
+    guard_tidy = tidy;
+    guard_thread = g_thread_new("guard", stand_guard, data);
     handle_with(wake_guard, before);
 }
 
 void interrupt_unguard(void)
 {
+    if (!guard_thread)
+        return;
     wake_guard(UNGUARDED);
-    g_clear_pointer(&guard_thread, g_thread_join);
+    g_thread_join(g_steal_pointer(&guard_thread));
 }

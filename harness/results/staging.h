@@ -1,0 +1,15 @@
+/* Moves finished files from where they were written into the results folder. The manifest lists
+ * them and goes last, so a folder that has one is complete. */
+#pragma once
+
+#include <jansson.h>
+
+#include "partitioners/crowdcut.h"
+
+/* Adds the list of files to the manifest, and saves it. They take the place of the folder's earlier
+ * results; anything else that is in the way is renamed. */
+crowdcut_status staging_commit(const char *staging, const char *folder, json_t *manifest,
+                               crowdcut_error *err);
+
+/* Removes what an interrupted command has staged, and what of that it had moved already. */
+void staging_discard(const char *staging, const char *folder);

@@ -90,7 +90,7 @@ const option_group output_options = {
 const option_group jobs_options = {
     "Cores:",
     (const option_spec[]){
-        {"jobs", 'j', "N", "how many to use (all)", .incidental = true},
+        {"jobs", 'j', "N", "how many to use (all, as far as memory allows)", .incidental = true},
         {0},
     },
 };

@@ -5,7 +5,7 @@
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
 #include "harness/results/study_file.h"
-#include "harness/study/estimate.h"
+#include "harness/study/forecast.h"
 #include "harness/study/matrix.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
@@ -46,8 +46,7 @@ static crowdcut_status dry_run(campaign *campaign, crowdcut_error *err)
     const int workers = pool_size(pool);
     pool_dismiss(pool); /* other nodes cannot reach the temporary folder */
     double seconds = 0;
-    TRY(estimate_seconds(study, pool, &seconds, err));
-    seconds = seconds * pool_size(pool) / workers;
+    TRY(forecast_seconds(study, pool, workers, &seconds, err));
     const bool long_one = seconds >= 120;
     printf("%u run%s; about %.0f %s with %d %s\n", study->runs->len,
            study->runs->len == 1 ? "" : "s", long_one ? seconds / 60 : MAX(seconds, 1),

@@ -1,11 +1,10 @@
 #include "harness/live/live.h"
 
-#include <unistd.h>
-
 #include "harness/catalogue.h"
 #include "harness/live/job.h"
 #include "harness/live/launch.h"
 #include "harness/live/pictures.h"
+#include "harness/machine.h"
 #include "harness/mpi_session.h"
 #include "harness/study/matrix.h"
 #include "partitioners/core/status.h"
@@ -19,11 +18,11 @@ static crowdcut_status check_memory(const live_outcome *self, crowdcut_error *er
 {
     const double agents = (double)study_source_at(self->study, 0)->peak_agents;
     const double needed_gb = agents * (double)self->terms.agent_bytes / 1e9;
-    const double machine_gb = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 1e9;
+    const double machine_gb = machine_memory_bytes() / 1e9;
     if (needed_gb <= machine_gb || mpi_launched_size() > 0)
         return CROWDCUT_OK;
     return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                         "the agents would take %.0f GB, and this machine has %.0f; lower "
+                         "the agents would take %.1f GB, and this machine has %.1f free; lower "
                          "--agent-bytes or --agents",
                          needed_gb, machine_gb);
 }

@@ -3,7 +3,10 @@
 #include <math.h>
 
 /* A batch is what an interruption loses, and all its runs are in memory together. */
-enum { MAX_RUNS = 48, MAX_ITEMS = 8000000 };
+enum { MAX_RUNS = 48, MAX_RUNS_BYTES = 600000000 };
+
+/* Rough, and rounded up from what the built-in partitioners take. */
+enum { WORKER_BYTES = 30000000, MOVED_AGENT_BYTES = 350, AGENT_BYTES = 60, SECTOR_BYTES = 240 };
 
 /* What making a scenario's movement takes, and decoding a trace's, in runs of typical cost. */
 static const double SCENARIO_EFFORT = 8;
@@ -26,8 +29,24 @@ static double effort(const study *study, guint run, double runs)
     const int64_t frames = state->stretch.frames
                                ? state->stretch.frames
                                : study_source_result_at(study, state->source)->frames;
-    return (double)(frames + 1) * (double)(source->peak_agents + 1000) *
+    return (double)(frames + 1) * plan_frame_effort((double)source->peak_agents) *
            (movement_effort(source) + runs);
+}
+
+/* Without the movement, which they share. A ledger has an entry for each pair of ranks. */
+static double runs_bytes(const study *study, const GArray *runs)
+{
+    double bytes = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        const run_result *run = study_run_at(study, g_array_index(runs, guint, i));
+        const study_source *source = source_of(study, g_array_index(runs, guint, i));
+        const crowdcut_world *world = &source->world;
+        const double area = (world->x1 - world->x0) * (world->y1 - world->y0);
+        bytes += AGENT_BYTES * (double)source->peak_agents +
+                 SECTOR_BYTES * area / (run->sector_size * run->sector_size) +
+                 (double)sizeof(int) * run->ranks * run->ranks;
+    }
+    return bytes;
 }
 
 planned_batch *planned_batch_create(const study *study, const guint *runs, guint count)
@@ -35,6 +54,8 @@ planned_batch *planned_batch_create(const study *study, const guint *runs, guint
     planned_batch *self = g_new0(planned_batch, 1);
     self->runs = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(guint)), runs, count);
     self->effort = effort(study, runs[0], count);
+    self->bytes = WORKER_BYTES + runs_bytes(study, self->runs) +
+                  MOVED_AGENT_BYTES * (double)source_of(study, runs[0])->peak_agents;
     return self;
 }
 
@@ -80,14 +101,8 @@ static GPtrArray *group_by_movement(const study *study)
 static guint count_batches(const study *study, const GArray *group, double share, int slots)
 {
     const study_source *source = source_of(study, g_array_index(group, guint, 0));
-    const crowdcut_world *world = &source->world;
-    double items = 0;
-    for (guint i = 0; i < group->len; i++) {
-        const double size = study_run_at(study, g_array_index(group, guint, i))->sector_size;
-        items += (double)source->peak_agents +
-                 4 * (world->x1 - world->x0) * (world->y1 - world->y0) / (size * size);
-    }
-    const double needed = ceil(fmax((double)group->len / MAX_RUNS, items / MAX_ITEMS));
+    const double needed =
+        ceil(fmax((double)group->len / MAX_RUNS, runs_bytes(study, group) / MAX_RUNS_BYTES));
     const double sharers = fmax(1, round(share * slots));
     const double even = sharers * ceil(needed / sharers);
     const double worthwhile = ceil(group->len / movement_effort(source));

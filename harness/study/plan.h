@@ -6,8 +6,15 @@
 typedef struct planned_batch {
     GArray *runs;   /* of guint, their numbers; all on one movement */
     double effort;  /* an estimate, in arbitrary units */
+    double bytes;   /* an estimate of its peak memory */
     bool suspected; /* its one run was to blame for a crash */
 } planned_batch;
+
+/* What replaying a frame takes, in the unit of effort. */
+static inline double plan_frame_effort(double agents)
+{
+    return agents + 1000;
+}
 
 planned_batch *planned_batch_create(const study *study, const guint *runs, guint count);
 void planned_batch_destroy(void *self);

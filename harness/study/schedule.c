@@ -14,13 +14,24 @@ typedef struct scheduler {
     int running_count;
 } scheduler;
 
+/* A batch that has the machine to itself always fits. */
+static bool has_room(const scheduler *self, int slot)
+{
+    const int cores = pool_local_size(self->pool);
+    double taken = 0;
+    for (int other = 0; other < cores; other++)
+        taken += self->running[other] ? self->running[other]->bytes : 0;
+    const planned_batch *next = g_queue_peek_head(self->waiting);
+    return slot >= cores || taken == 0 || taken + next->bytes <= pool_local_bytes(self->pool);
+}
+
 static void submit(scheduler *self, int slot)
 {
     const study *study = self->study;
     /* Cores that no other batch will need go to the movement. */
     const int unfinished = (int)self->waiting->length + self->running_count;
     const int cores = pool_local_size(self->pool);
-    self->terms.threads = slot < cores ? MAX(1, cores / unfinished) : 1;
+    self->terms.threads = slot < cores ? CLAMP(cores / unfinished, 1, study->options.threads) : 1;
 
     const planned_batch *planned = self->running[slot] = g_queue_pop_head(self->waiting);
     self->running_count++;
@@ -118,7 +129,7 @@ static crowdcut_status work_through(scheduler *self, progress *shown, crowdcut_e
     const double total = effort_left(self);
     while (self->running_count > 0 || self->waiting->length > 0) {
         for (int slot = 0; slot < pool_size(self->pool) && self->waiting->length > 0; slot++)
-            if (!self->running[slot]) {
+            if (!self->running[slot] && has_room(self, slot)) {
                 TRY(inputs_check_unchanged(self->study->inputs, err));
                 submit(self, slot);
             }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "harness/machine.h"
 #include "plots/file.h"
 
 /* The steps follow. */
@@ -16,14 +17,9 @@ typedef struct entry {
 
 journal_note journal_note_here(double shared_s)
 {
-    g_autofree char *facts = NULL;
-    g_autoptr(GRegex) pattern = g_regex_new("^model name\\s*: (.*)$", G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    const bool known = g_file_get_contents("/proc/cpuinfo", &facts, NULL, NULL) &&
-                       g_regex_match(pattern, facts, 0, &match);
-    g_autofree char *processor = known ? g_match_info_fetch(match, 1) : g_strdup("unknown");
+    g_autofree char *machine = machine_describe();
     journal_note note = {.shared_s = shared_s};
-    g_snprintf(note.worker, sizeof note.worker, "%s: %s", g_get_host_name(), processor);
+    g_strlcpy(note.worker, machine, sizeof note.worker);
     return note;
 }
 

@@ -10,7 +10,7 @@ enum { JOURNAL_WORKER_SIZE = 256 };
 
 typedef struct journal_note {
     char worker[JOURNAL_WORKER_SIZE]; /* the host and its processor */
-    double shared_s;                  /* the frames' time outside the algorithms */
+    double shared_s;                  /* the batch's time outside the algorithms */
 } journal_note;
 
 /* A note from this host. */

@@ -166,8 +166,8 @@ static crowdcut_status play(player *self, crowdcut_error *err)
         fputs("frame,id,rank\n", self->assignments.file);
     }
     crowdcut_error fault;
-    crowdcut_status status = set_up(self, &fault);
     const gint64 start_us = g_get_monotonic_time();
+    crowdcut_status status = set_up(self, &fault);
     if (status == CROWDCUT_OK)
         status = play_frames(self, &fault);
     if (self->assignments.file)

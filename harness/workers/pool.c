@@ -1,8 +1,10 @@
 #include "harness/workers/pool.h"
 
+#include <math.h>
 #include <mpi.h>
 
 #include "harness/cli/options.h"
+#include "harness/machine.h"
 #include "harness/mpi_session.h"
 #include "harness/workers/child.h"
 #include "partitioners/core/status.h"
@@ -13,6 +15,7 @@ enum { TAG_BATCH, TAG_OUTCOME, TAG_CANCEL, TAG_DISMISS };
 
 struct pool {
     int local, remote; /* slot local + i is MPI rank 1 + i */
+    double local_bytes;
     child **children;
     bool *remote_busy;
 };
@@ -59,9 +62,12 @@ crowdcut_status pool_open(const settings *settings, pool **out, crowdcut_error *
         return CROWDCUT_OK;
     }
     /* A launcher has given each process its share of the cores. */
-    const bool shared = mpi_launched_size() > 0 && !settings_has(settings, "jobs");
+    const bool chosen = settings_has(settings, "jobs");
+    const bool shared = mpi_launched_size() > 0 && !chosen;
     pool *self = *out = g_new(pool, 1);
-    *self = (pool){.local = 1, .remote = processes - 1};
+    *self = (pool){.local = 1,
+                   .remote = processes - 1,
+                   .local_bytes = chosen ? INFINITY : machine_memory_bytes() / 2};
     const crowdcut_status status = shared ? CROWDCUT_OK : options_jobs(settings, &self->local, err);
     self->children = g_new0(child *, (gsize)self->local);
     self->remote_busy = g_new0(bool, (gsize)self->remote);
@@ -86,6 +92,11 @@ int pool_size(const pool *self)
 int pool_local_size(const pool *self)
 {
     return self->local;
+}
+
+double pool_local_bytes(const pool *self)
+{
+    return self->local_bytes;
 }
 
 void pool_submit(pool *self, int slot, const batch *batch)

@@ -17,6 +17,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(pool, pool_close)
 int pool_size(const pool *self);
 int pool_local_size(const pool *self);
 
+/* What the batches in those slots may take together: half of the memory that was free, or with
+ * --jobs any amount. */
+double pool_local_bytes(const pool *self);
+
 /* The slot must be idle. */
 void pool_submit(pool *self, int slot, const batch *batch);
 

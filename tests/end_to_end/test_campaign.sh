@@ -69,6 +69,18 @@ expect_exit 0 "$CROWDCUT" record chaos --duration 1 -o moves.trace --force
 expect_exit 1 "$CROWDCUT" compare moves.trace -p kmeans --no-plots --out changed --resume
 expect_output "another content of moves.trace"
 
+# most_workers OPTION... counts those that run side by side, with 50 MB of memory.
+most_workers() {
+    (ulimit -m 50000 && exec "$CROWDCUT" compare groups --duration 4 --seeds 2 --timeout 0.5 --no-plots \
+        --plugin "$CROWDCUT_BUILD_DIR/tests/plugin_faulty.so" -p faulty:fault=4 "$@" &>/dev/null) &
+    while kill -0 $! 2>/dev/null; do
+        pgrep --count --parent $! || true
+        sleep 0.05
+    done | sort -n | tail -n 1
+}
+expect_equal "$(most_workers)" 1
+expect_equal "$(most_workers --jobs 2)" 2
+
 # Runs that fail in any way keep their rows and reasons, and the others are unharmed.
 faulty=(compare groups --duration 4 --no-plots --plugin "$CROWDCUT_BUILD_DIR/tests/plugin_faulty.so")
 expect_exit 0 "$CROWDCUT" "${faulty[@]}" -p kmeans,faulty:fault=0,metis --out sound

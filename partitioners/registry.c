@@ -54,23 +54,29 @@ const crowdcut_partitioner_type *crowdcut_builtin_at(size_t index)
     return index < crowdcut_builtin_count() ? builtins[index] : NULL;
 }
 
+const missing_builtin *registry_missing(void)
+{
+    static const missing_builtin missing[] = {
+#ifndef CROWDCUT_SCOTCH
+        {"scotch", "libscotch-dev"},
+#endif
+#ifndef CROWDCUT_ZOLTAN
+        {"zoltan-rcb", "libtrilinos-zoltan-dev"},
+        {"zoltan-rib", "libtrilinos-zoltan-dev"},
+        {"zoltan-hsfc", "libtrilinos-zoltan-dev"},
+        {"zoltan-phg", "libtrilinos-zoltan-dev"},
+#endif
+        {0},
+    };
+    return missing;
+}
+
 const char *registry_missing_package(const char *name)
 {
-    static const char zoltan[] = "libtrilinos-zoltan-dev";
-    static const struct {
-        const char *name, *package;
-    } optional[] = {{"scotch", "libscotch-dev"},
-                    {"zoltan-rcb", zoltan},
-                    {"zoltan-rib", zoltan},
-                    {"zoltan-hsfc", zoltan},
-                    {"zoltan-phg", zoltan}};
-    for (size_t i = 0; i < crowdcut_builtin_count(); i++)
-        if (strcmp(name, builtins[i]->name) == 0)
-            return NULL;
-    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
-        if (strcmp(name, optional[i].name) == 0)
-            return optional[i].package;
-    return NULL;
+    const missing_builtin *each = registry_missing();
+    while (each->name && strcmp(name, each->name) != 0)
+        each++;
+    return each->package;
 }
 
 #define TEXT(number) #number

@@ -3,7 +3,15 @@
 
 #include "partitioners/crowdcut.h"
 
-/* The Debian package whose absence left this built-in out of the build, or NULL. */
+/* A built-in that is not in this build, for lack of a Debian package. */
+typedef struct missing_builtin {
+    const char *name, *package;
+} missing_builtin;
+
+/* Ends with {0}. */
+const missing_builtin *registry_missing(void);
+
+/* NULL unless the name is among those. */
 const char *registry_missing_package(const char *name);
 
 /* The peer libraries in this build, for manifests. */

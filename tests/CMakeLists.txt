@@ -4,7 +4,7 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 set(test_environment
     "ASAN_OPTIONS=abort_on_error=1"
     "UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1"
-    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0"
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/sanitizers/mpi_leaks.supp:print_suppressions=0"
     "CROWDCUT=$<TARGET_FILE:crowdcut>"
     "CROWDCUT_SOURCE_DIR=${PROJECT_SOURCE_DIR}"
     "CROWDCUT_BUILD_DIR=${PROJECT_BINARY_DIR}")

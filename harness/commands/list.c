@@ -47,15 +47,12 @@ static void list_partitioner(const crowdcut_partitioner_type *type)
 
 static void list_partitioners(void)
 {
-    static const char *const optional[] = {"zoltan-rcb", "zoltan-rib", "zoltan-hsfc", "zoltan-phg",
-                                           "scotch"};
     puts("\nPartitioners, for -p NAME:KEY=VALUE:");
     for (size_t t = 0; t < catalogue_count(); t++)
         list_partitioner(catalogue_at(t));
-    for (size_t i = 0; i < G_N_ELEMENTS(optional); i++)
-        if (registry_missing_package(optional[i]))
-            printf("  %-12s not in this build; install %s and build again\n", optional[i],
-                   registry_missing_package(optional[i]));
+    for (const missing_builtin *each = registry_missing(); each->name; each++)
+        printf("  %-12s not in this build; install %s and build again\n", each->name,
+               each->package);
     puts("\nKeys of every partitioner:\n"
          "  every=FRAMES  calls it on frames 0, FRAMES, 2*FRAMES, ...\n"
          "  trigger=X     but, after frame 0, only if max/mean load - 1 exceeds X\n"

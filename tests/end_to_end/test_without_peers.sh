@@ -9,6 +9,10 @@ expect_output 'Leaving out ZOLTAN, which needs libtrilinos-zoltan-dev'
 expect_exit 0 cmake --build build --parallel 2
 expect_equal "$(ldd build/libcrowdcut.so | grep -oE 'lib(metis|mpi|scotch|trilinos)' | uniq)" libmetis
 
+expect_exit 0 build/crowdcut list
+expect_equal "$(awk '/not in this build/ { print $1 }' output | xargs)" \
+    "scotch zoltan-rcb zoltan-rib zoltan-hsfc zoltan-phg"
+
 compare=(build/crowdcut compare groups --duration 1 --no-plots)
 expect_exit 0 "${compare[@]}" -p all --out all
 expect_exit 2 "${compare[@]}" -p zoltan-rcb --out zoltan

@@ -1,5 +1,4 @@
+# For every program that can start MPI.
 if(CROWDCUT_SANITIZE)
-  foreach(program crowdcut crowdcut_lossy)
-    target_sources(${program} PRIVATE "${CMAKE_CURRENT_LIST_DIR}/mpi_leaks.c")
-  endforeach()
+  target_sources(harness INTERFACE "${CMAKE_CURRENT_LIST_DIR}/mpi_leaks.c")
 endif()

@@ -116,11 +116,8 @@ void overlook_leaks(bool from_now)
 
 void start_lone_mpi(void)
 {
-    /* Open MPI leaks from modules that it unloads, which no suppression can name. */
-    overlook_leaks(true);
     crowdcut_error err;
     if (mpi_start(&err) != CROWDCUT_OK)
         g_error("%s", err.message);
-    overlook_leaks(false);
     atexit(mpi_stop);
 }

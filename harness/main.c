@@ -3,6 +3,7 @@
 
 #include "command_list.h"
 #include "harness/cli/command.h"
+#include "harness/live/launch.h"
 #include "harness/workers/worker.h"
 #include "partitioners/core/status.h"
 
@@ -44,6 +45,8 @@ static exit_code dispatch(int argc, char **argv)
     }
     if (g_str_equal(argv[1], WORKER_ARGUMENT))
         return worker_main();
+    if (g_str_equal(argv[1], RANK_ARGUMENT) && argc == 3)
+        return launched_main(argv[2]);
     for (const command *const *each = commands; *each; each++)
         if (g_str_equal((*each)->name, argv[1])) {
             g_autoptr(settings) given = command_parse(*each, argc, argv);

@@ -45,10 +45,36 @@ crowdcut_status rank_table_write(const rank_usage *usage, int ranks, const char 
     return csv_close(&csv, err);
 }
 
+typedef struct unit {
+    const char *name;
+    double per_base; /* how many make a second, or a byte */
+} unit;
+
+/* These choose the smaller unit for a short run, whose figures would else all round to 0. */
+static unit time_unit(const rank_usage *usage, int ranks)
+{
+    return usage_wall_s(usage, ranks) < 10 ? (unit){"milliseconds", 1e3} : (unit){"seconds", 1};
+}
+
+static unit traffic_unit(const rank_usage *usage, int ranks, channel which)
+{
+    return usage_bytes(usage, ranks, which) / ranks < 1000000 ? (unit){"kB", 1e-3}
+                                                              : (unit){"MB", 1e-6};
+}
+
+static void add_traffic_column(table *rows, const char *name, unit traffic)
+{
+    g_autofree char *title = g_strconcat(name, " ", traffic.name, NULL);
+    table_add_column(rows, title, 2);
+}
+
 void rank_table_describe(article *out, const rank_usage *usage, int ranks, bool oversubscribed)
 {
-    const char *clock = oversubscribed ? "Processor seconds" : "Wall seconds";
-    article_add(out, BLOCK_HEADING, "%s by rank and phase, and MB sent", clock);
+    const unit time = time_unit(usage, ranks);
+    const unit halo = traffic_unit(usage, ranks, CHANNEL_HALO);
+    const unit migrants = traffic_unit(usage, ranks, CHANNEL_MIGRATION);
+    g_autofree char *clock = g_strconcat(oversubscribed ? "Processor " : "Wall ", time.name, NULL);
+    article_add(out, BLOCK_HEADING, "%s by rank and phase, and what each sent", clock);
     table *rows = article_table(out, "What each rank spent");
     chart *bars = chart_begin(&(chart_options){
         .kind = CHART_BARS, .name = "ranks", .title = "Time by rank and phase", .x_label = clock});
@@ -57,19 +83,21 @@ void rank_table_describe(article *out, const rank_usage *usage, int ranks, bool 
         table_add_column(rows, phase_names[p], 3)->detail = p == PHASE_OUTPUT;
         chart_series(bars, phase_names[p], (int)p);
     }
-    table_add_column(rows, "halo MB", 2);
-    table_add_column(rows, "migrant MB", 2);
+    add_traffic_column(rows, "halo", halo);
+    add_traffic_column(rows, "migrant", migrants);
     table_add_column(rows, "peak memory MB", 0)->detail = true;
     for (int r = 0; r < MIN(ranks, MOST_SHOWN); r++) {
-        const double *seconds = oversubscribed ? usage[r].cpu_s : usage[r].wall_s;
+        double spent[PHASE_START];
         table_add_number(rows, r, NAN);
-        for (phase p = 0; p < PHASE_START; p++)
-            table_add_number(rows, seconds[p], NAN);
-        table_add_number(rows, (double)usage[r].bytes[CHANNEL_HALO] / 1e6, NAN);
-        table_add_number(rows, (double)usage[r].bytes[CHANNEL_MIGRATION] / 1e6, NAN);
+        for (phase p = 0; p < PHASE_START; p++) {
+            spent[p] = time.per_base * (oversubscribed ? usage[r].cpu_s : usage[r].wall_s)[p];
+            table_add_number(rows, spent[p], NAN);
+        }
+        table_add_number(rows, halo.per_base * (double)usage[r].bytes[CHANNEL_HALO], NAN);
+        table_add_number(rows, migrants.per_base * (double)usage[r].bytes[CHANNEL_MIGRATION], NAN);
         table_add_number(rows, (double)usage[r].peak_memory_bytes / 1e6, NAN);
         g_autofree char *label = g_strdup_printf("rank %d", r);
-        chart_bar(bars, label, seconds, NAN);
+        chart_bar(bars, label, spent, NAN);
     }
     if (ranks > MOST_SHOWN)
         article_add(out, BLOCK_NOTE, "These are the first %d ranks; ranks.csv has all.",

@@ -3,6 +3,7 @@
 #include "harness/benchmark/ladder.h"
 #include "harness/benchmark/match.h"
 #include "harness/catalogue.h"
+#include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/study/matrix.h"
 #include "partitioners/core/status.h"
@@ -10,14 +11,9 @@
 static crowdcut_status set_own_option(settings *own, const char *pair, crowdcut_error *err)
 {
     g_auto(GStrv) words = g_strsplit(pair, "=", 2);
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    const option_group *const groups[] = {&movement_options, &trace_options};
-    for (size_t g = 0; g < G_N_ELEMENTS(groups); g++)
-        for (const option_spec *spec = groups[g]->options; spec->name; spec++)
-            g_ptr_array_add(known, (void *)spec->name);
-    if (!g_ptr_array_find_with_equal_func(known, words[0], g_str_equal, NULL))
-        return fail_unknown(err, "option of a source", words[0], (const char *const *)known->pdata,
-                            known->len);
+    static const command of_source = {.options = {&movement_options, &trace_options}};
+    if (!command_option(&of_source, words[0]))
+        return command_fail_unknown(&of_source, "option of a source", words[0], err);
     settings_set(own, words[0], words[1]);
     return CROWDCUT_OK;
 }
@@ -140,6 +136,8 @@ crowdcut_status match_create(const settings *shared, const char *argument, const
     self->seeds = (int)seeds;
     TRY(matrix_ranks(own, self->ranks, err));
     TRY(read_argument(self, own, argument, err));
+    TRY(options_check_single(own, "sector-size", err));
+    TRY(options_check_single(own, "view", err));
     TRY(add_profiles(self, g_steal_pointer(&own), journal, err));
     for (guint r = 0; r < self->ranks->len; r++)
         TRY(enter_all(self, (int)g_array_index(self->ranks, double, r), err));

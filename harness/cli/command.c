@@ -32,6 +32,16 @@ const option_spec *command_option(const command *self, const char *name)
     return NULL;
 }
 
+crowdcut_status command_fail_unknown(const command *self, const char *kind, const char *name,
+                                     crowdcut_error *err)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (size_t g = 0; g < COMMAND_MAX_OPTION_GROUPS && self->options[g]; g++)
+        for (const option_spec *spec = self->options[g]->options; spec->name; spec++)
+            g_ptr_array_add(known, (void *)spec->name);
+    return fail_unknown(err, kind, name, (const char *const *)known->pdata, known->len);
+}
+
 static int key_of(const option_spec *spec, guint position)
 {
     return spec->letter ? spec->letter : FIRST_LONG_KEY + (int)position;
@@ -44,22 +54,18 @@ static void store(settings *settings, const option_spec *spec, const char *argum
     settings_set(settings, spec->name, joined ? joined : argument ? argument : "");
 }
 
-/* getopt has said that it does not know the option; this adds the nearest that it does. */
+/* Refuses an unknown option before argp does, which would not name the nearest known one. */
 static void suggest_option(const parsing *self, const char *word)
 {
     if (!g_str_has_prefix(word, "--"))
         return;
     g_autofree char *name = g_strndup(word + 2, strcspn(word + 2, "="));
-    g_autofree const char **known = g_new(const char *, self->specs->len);
-    for (guint i = 0; i < self->specs->len; i++) {
-        known[i] = ((const option_spec *)self->specs->pdata[i])->name;
-        if (g_str_has_prefix(known[i], name))
+    for (guint i = 0; i < self->specs->len; i++)
+        if (g_str_has_prefix(((const option_spec *)self->specs->pdata[i])->name, name))
             return;
-    }
     crowdcut_error err;
-    if (self->specs->len > 0 && !g_str_has_prefix("help", name) && !g_str_has_prefix("usage", name))
-        exit(
-            (int)command_finish(fail_unknown(&err, "option", name, known, self->specs->len), &err));
+    if (!g_str_has_prefix("help", name) && !g_str_has_prefix("usage", name))
+        exit((int)command_finish(command_fail_unknown(self->command, "option", name, &err), &err));
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -114,7 +120,6 @@ settings *command_parse(const command *self, int argc, char **argv)
     g_autoptr(GPtrArray) specs = g_ptr_array_new();
     g_autoptr(GArray) declared = declare_options(self, specs);
     parsing state = {self, specs, settings_create(self->name)};
-    state.settings->argv = argv;
     state.settings->command_line = quote_command_line(argv);
     for (int i = 2; i < argc && !g_str_equal(argv[i], "--"); i++)
         suggest_option(&state, argv[i]);

@@ -30,5 +30,9 @@ exit_code command_finish(crowdcut_status status, const crowdcut_error *err);
  * where they call for it. The caller owns the settings. */
 settings *command_parse(const command *self, int argc, char **argv);
 
+/* Refuses a name that is none of the command's options, and suggests one that is. */
+crowdcut_status command_fail_unknown(const command *self, const char *kind, const char *name,
+                                     crowdcut_error *err);
+
 /* NULL if the command has no such option. */
 const option_spec *command_option(const command *self, const char *name);

@@ -110,6 +110,16 @@ crowdcut_status options_lengths(const settings *settings, const char *name, GArr
     return settings_list(settings, name, min, MAX_LENGTH, false, lengths, err);
 }
 
+crowdcut_status options_check_single(const settings *settings, const char *name,
+                                     crowdcut_error *err)
+{
+    const char *text = settings_text(settings, name);
+    if (text && strchr(text, ','))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "--%s is '%s', and %s takes one value", name,
+                             text, settings->command_name);
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status first_length(const settings *settings, const char *name, double *length,
                                     crowdcut_error *err)
 {

@@ -24,6 +24,10 @@ crowdcut_status options_jobs(const settings *settings, int *jobs, crowdcut_error
 crowdcut_status options_lengths(const settings *settings, const char *name, GArray *lengths,
                                 crowdcut_error *err);
 
+/* For a command that would use only the first of a list. */
+crowdcut_status options_check_single(const settings *settings, const char *name,
+                                     crowdcut_error *err);
+
 /* From output_options and jobs_options. */
 crowdcut_status options_for_publishing(const settings *settings, publish_options *out,
                                        crowdcut_error *err);

@@ -27,7 +27,6 @@ settings *settings_copy(const settings *self)
 {
     settings *copy = settings_create(self->command_name);
     copy->command_line = g_strdup(self->command_line);
-    copy->argv = self->argv;
     for (guint i = 0; i < self->arguments->len; i++)
         g_ptr_array_add(copy->arguments, g_strdup(self->arguments->pdata[i]));
     g_hash_table_foreach(self->values, copy_value, copy);
@@ -54,6 +53,18 @@ void settings_set(settings *self, const char *name, const char *value)
         g_hash_table_replace(self->values, g_strdup(name), g_strdup(value));
     else
         g_hash_table_remove(self->values, name);
+}
+
+void settings_set_number(settings *self, const char *name, double value)
+{
+    g_autofree char *text = g_strdup_printf("%.17g", value);
+    settings_set(self, name, text);
+}
+
+void settings_set_default(settings *self, const char *name, const char *value)
+{
+    if (!settings_has(self, name))
+        settings_set(self, name, value);
 }
 
 const char *settings_text(const settings *self, const char *name)

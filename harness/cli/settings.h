@@ -25,7 +25,6 @@ typedef struct option_group {
 typedef struct settings {
     const char *command_name;
     char *command_line;    /* quoted for a shell */
-    char **argv;           /* borrowed from main */
     GPtrArray *arguments;  /* the words that are no options, owned */
     GHashTable *values;    /* option name to text, both owned; a switch that is on holds "" */
     GHashTable *locations; /* a file's name as typed to where it is, if a study file moved it */
@@ -39,6 +38,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(settings, settings_destroy)
 
 /* Copies both strings. A NULL value removes the option. */
 void settings_set(settings *self, const char *name, const char *value);
+void settings_set_number(settings *self, const char *name, double value);
+
+/* Sets the option unless it was given. */
+void settings_set_default(settings *self, const char *name, const char *value);
 
 /* NULL if the option was not given. */
 const char *settings_text(const settings *self, const char *name);

@@ -10,11 +10,10 @@ extern const command benchmark_command;
 
 static void set_defaults(settings *settings)
 {
-    static const char *const DEFAULTS[][2] = {
-        {"subject", "lookahead"}, {"against", "all"}, {"ranks", "8,32"}, {"seeds", "3"}};
-    for (size_t d = 0; d < G_N_ELEMENTS(DEFAULTS); d++)
-        if (!settings_has(settings, DEFAULTS[d][0]))
-            settings_set(settings, DEFAULTS[d][0], DEFAULTS[d][1]);
+    settings_set_default(settings, "subject", "lookahead");
+    settings_set_default(settings, "against", "all");
+    settings_set_default(settings, "ranks", "8,32");
+    settings_set_default(settings, "seeds", "3");
     guint at = 0;
     GPtrArray *sources = settings->arguments;
     if (g_ptr_array_find_with_equal_func(sources, "thesis", g_str_equal, &at))

@@ -80,9 +80,8 @@ static crowdcut_status measure(settings *settings, calibration *found, crowdcut_
                              "calibrate starts its own ranks; run it without mpirun or srun");
     int cores = 0;
     TRY(options_jobs(settings, &cores, err));
-    g_autofree char *ranks = g_strdup_printf("%d", CLAMP(cores, 2, MOST_DEFAULT_RANKS));
     if (!settings_has(settings, "ranks"))
-        settings_set(settings, "ranks", ranks);
+        settings_set_number(settings, "ranks", CLAMP(cores, 2, MOST_DEFAULT_RANKS));
     g_autoptr(folder) scratch = NULL;
     TRY(folder_open_temporary(&scratch, err));
     return calibrate(settings, scratch->work, found, err);

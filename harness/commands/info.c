@@ -1,8 +1,7 @@
 /* crowdcut info: what a source holds, and what was assumed about it. */
-#include <jansson.h>
-
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
+#include "metrics/document.h"
 #include "partitioners/core/status.h"
 #include "scenarios/traces/single.h"
 #include "scenarios/traces/tally.h"
@@ -31,7 +30,7 @@ static json_t *describe(const source_info *info, const source_facts *facts, int 
     const crowdcut_world *world = &info->world;
     json_t *notes = json_array();
     for (const char *const *note = info->notes; *note; note++)
-        json_array_append_new(notes, json_string(*note));
+        json_array_append_new(notes, document_text(*note));
     /* json_real gives NULL for an unknown number, which "o?" turns into null. */
     return json_pack("{ss sI sI sI so? so? so? so? so? ss sf s[ffff] ss sf si sf sb sb sb sb so}",
                      "format", info->format, "agents", (json_int_t)facts->agents, "rows",

@@ -162,22 +162,12 @@ static crowdcut_status join(session *self, settings *settings, crowdcut_error *e
 
 static exit_code run(settings *settings)
 {
-    if (settings_has(settings, LAUNCHED_OPTION))
-        return launched_main(settings->arguments->pdata[0]);
     session self = {0};
     crowdcut_error err;
     const crowdcut_status status =
         mpi_launched_size() > 0 ? join(&self, settings, &err) : launch(&self, settings, &err);
     return close_session(&self, status, &err);
 }
-
-static const option_group internal_options = {
-    "Internal:",
-    (const option_spec[]){
-        {LAUNCHED_OPTION, .help = "marks the ranks that crowdcut starts", .incidental = true},
-        {0},
-    },
-};
 
 const command live_command = {
     .name = "live",
@@ -192,6 +182,6 @@ const command live_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .options = {&run_options, &live_options, &agent_options, &movement_options, &trace_options,
-                &output_options, &jobs_options, &internal_options},
+                &output_options, &jobs_options},
     .run = run,
 };

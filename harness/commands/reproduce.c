@@ -36,8 +36,8 @@ static crowdcut_status plan_replays(study *study, crowdcut_error *err)
     for (int test = 0; test < THESIS_TESTS; test++)
         g_ptr_array_add(study->settings->arguments, g_strdup(thesis_test_names[test]));
     settings_set(study->settings, "partitioners", "thesis");
-    if (!settings_has(study->settings, "step") && !settings_has(study->settings, "duration"))
-        settings_set(study->settings, "step", "5");
+    if (!settings_has(study->settings, "duration"))
+        settings_set_default(study->settings, "step", "5");
     settings_set(study->settings, "ranks", "2,4,8");
     TRY(matrix_fill(study, err));
     /* Films of all rank counts would crowd the plots off the page. */
@@ -51,8 +51,7 @@ static crowdcut_status plan(settings *settings, const folder *folder, study **ou
 {
     TRY(resume_recall(&reproduce_command, folder, settings, err));
     g_ptr_array_set_size(settings->arguments, 0);
-    if (!settings_has(settings, "seeds"))
-        settings_set(settings, "seeds", settings_has(settings, "quick") ? "3" : "10");
+    settings_set_default(settings, "seeds", settings_has(settings, "quick") ? "3" : "10");
     int64_t seeds = 0;
     bool wanted[PARTS];
     TRY(settings_integer(settings, "seeds", 1, SERIES_MAX_SEEDS, &seeds, err));

@@ -32,10 +32,7 @@ static crowdcut_status read_budget(const settings *settings, tuning_terms *terms
 static crowdcut_status add_source(study *study, crowdcut_error *err)
 {
     const char *name = study->settings->arguments->pdata[0];
-    const char *views = settings_text(study->settings, "view");
-    if (views && strchr(views, ','))
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "--view is '%s'; give the one radius that your agents have", views);
+    TRY(options_check_single(study->settings, "view", err));
     TRY(study_add_source(study, name, err));
     const source_result *source = study_source_result_at(study, 0);
     if (source->view_assumed)

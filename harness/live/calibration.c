@@ -66,10 +66,9 @@ static crowdcut_status run_design(bench *self, const design *plan, live_outcome 
     if (progress_is_due(&self->bar))
         progress_show(&self->bar, (double)self->runs_made / RUNS);
     self->runs_made++;
-    g_autofree char *agents = g_strdup_printf("%.0f", ceil(plan->size * self->usual_crowd));
     g_ptr_array_set_size(settings->arguments, 0);
     g_ptr_array_add(settings->arguments, g_strdup(plan->scenario));
-    settings_set(settings, "agents", agents);
+    settings_set_number(settings, "agents", ceil(plan->size * self->usual_crowd));
     settings_set(settings, "sector-size", plan->sector_size);
     settings_set(settings, "view", plan->view);
     settings_set(settings, "partitioners",
@@ -205,8 +204,7 @@ crowdcut_status calibrate(const settings *settings, const char *work, calibratio
                   .bar = progress_start("calibrating")};
     TRY(size_crowd(settings, &self.usual_crowd, err));
     double duration_s = 0;
-    if (!settings_has(own, "duration"))
-        settings_set(own, "duration", "4");
+    settings_set_default(own, "duration", "4");
     TRY(settings_real(own, "duration", 0.4, 600, &duration_s, err));
     settings_set(own, "no-check", "");
     settings_set(own, "no-plots", "");

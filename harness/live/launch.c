@@ -93,8 +93,7 @@ static crowdcut_status start_mpirun(const char *folder, const char *shared, int 
                                  "-n",
                                  count,
                                  program,
-                                 "live",
-                                 ("--" LAUNCHED_OPTION),
+                                 RANK_ARGUMENT,
                                  place,
                                  NULL};
     g_autoptr(GError) error = NULL;

@@ -3,12 +3,12 @@
 
 #include "harness/cli/command.h"
 
-#define LAUNCHED_OPTION "launched"
+/* The program becomes a rank when its arguments are this and the job's folder. */
+#define RANK_ARGUMENT "--rank"
 
 /* Runs a job whose journal is `folder`, and waits for it. A signal that would end this process
  * ends the ranks first. Given the job's frame count, or else 0, it shows progress. */
 crowdcut_status launch_job(GBytes *packed_job, const char *folder, int ranks, int64_t frames,
                            crowdcut_error *err);
 
-/* What `crowdcut live --launched FOLDER` does. */
 exit_code launched_main(const char *folder);

@@ -32,17 +32,17 @@ static crowdcut_status plan(live_outcome *self, crowdcut_error *err)
     settings *settings = self->settings;
     TRY(live_terms_read(settings, 1, &self->terms, err)); /* before a long import */
     TRY(study_create(settings, self->scratch, &self->study, err));
-    if (!settings_has(settings, "partitioners"))
-        settings_set(settings, "partitioners",
-                     settings_has(settings, "plugin") ? catalogue_at(catalogue_count() - 1)->name
-                                                      : DEFAULT_PARTITIONER);
+    settings_set_default(settings, "partitioners",
+                         settings_has(settings, "plugin")
+                             ? catalogue_at(catalogue_count() - 1)->name
+                             : DEFAULT_PARTITIONER);
     settings_set(settings, "sync", sync_names[self->terms.sync]);
     TRY(matrix_fill(self->study, err));
     if (self->study->runs->len != 1)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "live makes one run, and these options ask for %u; give one "
+                             "%s takes one setting, and these options ask for %u; give one "
                              "partitioner, and one value for each option",
-                             self->study->runs->len);
+                             settings->command_name, self->study->runs->len);
     self->run = study_run_at(self->study, 0);
     self->frames = study_source_result_at(self->study, 0)->frames;
     TRY(live_terms_read(settings, self->frames, &self->terms, err));

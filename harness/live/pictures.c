@@ -25,11 +25,24 @@ static char *path_of(const live_terms *terms, int64_t frame_index)
     return g_strdup_printf("%s/frame-%07" PRId64 ".png", terms->pictures, frame_index);
 }
 
+static GPtrArray *list_pictures(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));)
+        if (g_regex_match_simple("^frame-\\d{7,}\\.png$", name, G_REGEX_RAW, 0))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    return paths;
+}
+
 crowdcut_status picture_save(const raster *image, const live_terms *terms, int64_t frame_index,
                              crowdcut_error *err)
 {
     g_autoptr(GBytes) png = NULL;
     TRY(raster_encode(image, &png, err));
+    g_autoptr(GPtrArray) earlier = frame_index == 0 ? list_pictures(terms->pictures) : NULL;
+    for (guint p = 0; earlier && p < earlier->len; p++)
+        g_remove(earlier->pdata[p]);
     g_autofree char *path = path_of(terms, frame_index);
     return file_write(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png), err);
 }
@@ -49,17 +62,10 @@ crowdcut_status picture_equals_saved(const raster *image, const live_terms *term
 crowdcut_status picture_prepare_folder(const char *folder, bool force, crowdcut_error *err)
 {
     TRY(file_make_folder(folder, err));
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-        if (!g_regex_match_simple("^frame-\\d{7,}\\.png$", name, 0, 0))
-            continue;
-        if (!force)
-            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                                 "%s holds pictures already; choose another --frames, or replace "
-                                 "them with --force",
-                                 folder);
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_remove(path);
-    }
-    return CROWDCUT_OK;
+    g_autoptr(GPtrArray) earlier = list_pictures(folder);
+    if (earlier->len == 0 || force)
+        return CROWDCUT_OK;
+    return crowdcut_fail(
+        err, CROWDCUT_ERR_INPUT,
+        "%s holds pictures already; choose another --frames, or replace them with --force", folder);
 }

@@ -1,7 +1,5 @@
 #include "harness/reproduce/experiments.h"
 
-#include <stdio.h>
-
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/live/live.h"
@@ -57,28 +55,21 @@ crowdcut_status experiments_plan_scaling(const settings *settings, GArray *trial
     return CROWDCUT_OK;
 }
 
-static void set_number(settings *settings, const char *name, double value)
-{
-    g_autofree char *text = g_strdup_printf("%.17g", value);
-    settings_set(settings, name, text);
-}
-
 static settings *settings_for(const settings *given, const trial *planned)
 {
     const bool is_sync = planned->experiment <= EXPERIMENT_FULL;
     const char *name = experiment_names[planned->experiment];
     settings *live = settings_create("live");
-    live->argv = given->argv;
-    live->command_line = g_strdup(given->command_line);
     g_ptr_array_add(live->arguments, g_strdup(is_sync ? "sync" : name));
     settings_set(live, "partitioners", is_sync ? "kmeans" : "peschlow");
     settings_set(live, "sync", is_sync ? name : "partial");
     settings_set(live, "no-check", "");
     settings_set(live, "no-plots", "");
-    set_number(live, "ranks", planned->ranks);
-    set_number(live, "agents", (double)planned->agents);
-    set_number(live, "seed", (double)planned->seed);
-    set_number(live, "duration", settings_has(given, "quick") ? QUICK_DURATION_S : FULL_DURATION_S);
+    settings_set_number(live, "ranks", planned->ranks);
+    settings_set_number(live, "agents", (double)planned->agents);
+    settings_set_number(live, "seed", (double)planned->seed);
+    settings_set_number(live, "duration",
+                        settings_has(given, "quick") ? QUICK_DURATION_S : FULL_DURATION_S);
     if (settings_has(given, "duration"))
         settings_set(live, "duration", settings_text(given, "duration"));
     return live;
@@ -129,14 +120,9 @@ crowdcut_status experiments_run(const settings *settings, const char *work, GArr
     progress shown = progress_start(label);
     crowdcut_status status = CROWDCUT_OK;
     for (guint t = 0; t < trials->len && status == CROWDCUT_OK; t++) {
-        /* Each run draws a bar of its own, which gets the line below. */
-        if (shown.on_terminal) {
+        if (progress_is_due(&shown))
             progress_show(&shown, (double)t / trials->len);
-            fputs("\n", stderr);
-        }
         status = recall_or_make(settings, work, t, &g_array_index(trials, trial, t), err);
-        if (shown.on_terminal)
-            fputs("\033[A", stderr);
     }
     progress_end(&shown);
     return status;

@@ -1,7 +1,6 @@
 #include "harness/results/study_file.h"
 
 #include "harness/results/manifest.h"
-#include "metrics/profile.h"
 #include "partitioners/core/status.h"
 
 static const document_format STUDY_FORMAT = {"crowdcut-study", 1};
@@ -21,17 +20,6 @@ static bool append_value(GString *text, const json_t *value)
     return json_is_string(value) || json_is_number(value) || json_array_size(value) > 0;
 }
 
-static crowdcut_status fail_unknown_option(const command *command, const char *name,
-                                           crowdcut_error *err)
-{
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (size_t g = 0; g < COMMAND_MAX_OPTION_GROUPS && command->options[g]; g++)
-        for (const option_spec *spec = command->options[g]->options; spec->name; spec++)
-            g_ptr_array_add(known, (void *)spec->name);
-    fail_unknown(err, "setting", name, (const char *const *)known->pdata, known->len);
-    return CROWDCUT_ERR_INPUT;
-}
-
 static crowdcut_status read_options(const command *command, json_t *options, bool is_manifest,
                                     settings *settings, crowdcut_error *err)
 {
@@ -39,8 +27,10 @@ static crowdcut_status read_options(const command *command, json_t *options, boo
     const json_t *value = NULL;
     json_object_foreach (options, name, value) {
         const option_spec *spec = command_option(command, name);
-        if (!spec && !is_manifest)
-            return fail_unknown_option(command, name, err);
+        if (!spec && !is_manifest) {
+            command_fail_unknown(command, "setting", name, err);
+            return CROWDCUT_ERR_INPUT;
+        }
         if (!spec || settings_has(settings, name))
             continue;
         if (spec->incidental && !spec->lasting)

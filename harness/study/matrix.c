@@ -14,12 +14,6 @@ typedef struct matrix {
     GPtrArray *partitioners;
 } matrix;
 
-static void set_default(settings *settings, const char *name, const char *value)
-{
-    if (!settings_has(settings, name))
-        settings_set(settings, name, value);
-}
-
 static void append(GArray *values, double value)
 {
     g_array_append_val(values, value);
@@ -37,7 +31,7 @@ static void drop_repeats(GArray *values)
 
 crowdcut_status matrix_ranks(settings *settings, GArray *ranks, crowdcut_error *err)
 {
-    set_default(settings, "ranks", "8");
+    settings_set_default(settings, "ranks", "8");
     TRY(settings_list(settings, "ranks", 1, CROWDCUT_MAX_RANKS, true, ranks, err));
     drop_repeats(ranks);
     return CROWDCUT_OK;
@@ -59,9 +53,9 @@ static crowdcut_status read_partitioners(matrix *self, settings *settings, crowd
 
 static crowdcut_status read_axes(matrix *self, settings *settings, crowdcut_error *err)
 {
-    set_default(settings, "seed", "1");
-    set_default(settings, "seeds", "1");
-    set_default(settings, "costs", profile_presets()->name);
+    settings_set_default(settings, "seed", "1");
+    settings_set_default(settings, "seeds", "1");
+    settings_set_default(settings, "costs", profile_presets()->name);
     TRY(options_lengths(settings, "sector-size", self->values[SECTOR_SIZE], err));
     TRY(options_lengths(settings, "view", self->values[VIEW], err));
     TRY(matrix_ranks(settings, self->values[RANKS], err));

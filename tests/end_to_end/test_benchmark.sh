@@ -50,6 +50,10 @@ expect_mean "$overhead" a:b.csv --view 9 --ticks-per-frame 5 --sector-size 20 --
 
 expect_exit 2 "$CROWDCUT" benchmark chaos:veiw=3 --out bad
 expect_output "view"
+for list in --view=2,5 --sector-size=10,20; do
+    expect_exit 2 "$CROWDCUT" benchmark chaos "$list" --out bad
+    expect_output "benchmark takes one value"
+done
 expect_exit 2 "$CROWDCUT" benchmark chaos --against lookahead --out bad
 expect_exit 2 "$CROWDCUT" benchmark chaos -p nobody --out bad
 expect_exit 1 "$CROWDCUT" benchmark chaos missing.csv --out bad

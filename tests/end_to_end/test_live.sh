@@ -24,6 +24,8 @@ printf '%s\n' frame,id,x,y,rank 0,1,2,5,0 0,2,9,5,0 0,3,15,5,1 0,4,25,5,1 \
 agree example.csv -p given --ranks 2 --world 0,0,30,10 --sector-size 10 --view 2
 expect_equal "$(metric migrations) $(metric imbalance) $(metric halo)" "1 0.25 1"
 expect_equal "$(total halo_bytes) $(total migration_messages)" "16 1"
+expect_output "milliseconds by rank"
+expect_equal "$(awk '$1 == "rank" { getline; print ($2 > 0), $7, $8 }' output)" "1 0.01 0.02"
 
 # Agents that come, go, return, jump and change their weight, with an empty stretch.
 awk 'BEGIN { srand(7); print "frame,id,x,y,weight"
@@ -93,7 +95,10 @@ expect_exit 2 "${mpirun[@]}" "$CROWDCUT" live groups --ranks 4 --out refused
 expect_output "3 processes were started"
 expect_exit 1 "$CROWDCUT" live "${pictures[@]}" --out refused
 expect_output "holds pictures already"
-agree "${pictures[@]}" -p kmeans:level=agents --ranks 2
+expect_exit 2 "$CROWDCUT" live "${pictures[@]}" --view 1 --force --out refused
+expect_equal "$(ls -A pictures)" "$(printf 'frame-%07d.png\n' 0 60)"
+agree "${pictures[@]}" --frames-every 70 -p kmeans:level=agents --ranks 2
+expect_equal "$(ls -A pictures)" "$(printf 'frame-%07d.png\n' 0 70)"
 
 expect_exit 0 "$CROWDCUT" live groups --duration 1 --ranks $(($(nproc) + 1)) --no-check --no-plots
 expect_output "not checked"

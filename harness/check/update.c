@@ -20,6 +20,7 @@ static bool has_plots_ending(const rerun *made, const char *ending)
 /* Another command's report tells of more than replay, and stays as it is. */
 static crowdcut_status stage_results(const rerun *made, crowdcut_error *err)
 {
+    TRY(study_load_steps(made->study, 0, err));
     results results = study_results(made->study);
     const char *line = json_string_value(json_object_get(made->recorded, "command_line"));
     results.command = line ? line : results.command;

@@ -78,6 +78,7 @@ static crowdcut_status compare(campaign *campaign, crowdcut_error *err)
         return CROWDCUT_OK;
 
     TRY(make_runs(campaign->study, campaign->pool, err));
+    TRY(study_load_steps(campaign->study, 0, err));
     const results results = study_results(campaign->study);
     g_autofree char *tables = publish_terminal(&results, terminal_has_colour());
     TRY(run_tables_write(&results, campaign->folder->staging, err));

@@ -77,6 +77,7 @@ static crowdcut_status report(session *self, crowdcut_error *err)
     const live_outcome *live = self->live;
     const char *staging = self->folder->staging;
     TRY(live_collect(self->live, err));
+    TRY(study_load_steps(live->study, 0, err));
     g_autoptr(article) verdict = self->publishing.opening = article_create();
     g_autoptr(article) timings = self->publishing.sections = article_create();
     add_verdict(verdict, live);

@@ -102,6 +102,7 @@ static crowdcut_status reproduce(campaign *campaign, crowdcut_error *err)
     TRY(schedule_study(study, campaign->pool, label, err));
     pool_dismiss(campaign->pool);
     TRY(experiments_run(settings, folder->work, trials, err));
+    TRY(study_load_steps(study, 0, err));
     TRY(write_results(study, trials, publishing, folder->staging, &text, err));
     return campaign_end(campaign, text, publishing.plots, err);
 }

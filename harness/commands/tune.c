@@ -51,7 +51,8 @@ static crowdcut_status add_source(study *study, crowdcut_error *err)
 static crowdcut_status write_results(const tuning_terms *terms, guint first_whole, article *advice,
                                      const char *staging, crowdcut_error *err)
 {
-    const study *study = terms->study;
+    study *study = terms->study;
+    TRY(study_load_steps(study, first_whole, err));
     publish_options publishing;
     TRY(options_for_publishing(study->settings, &publishing, err));
     publishing.opening = advice;

@@ -106,9 +106,9 @@ void live_outcome_destroy(live_outcome *self)
 {
     if (!self)
         return;
+    study_destroy(self->study);
     if (self->scratch)
         file_remove_tree(self->scratch);
-    study_destroy(self->study);
     settings_destroy(self->settings);
     g_clear_pointer(&self->record, g_bytes_unref);
     g_free(self->scratch);

@@ -10,6 +10,7 @@
 #include "partitioners/core/status.h"
 #include "plots/file.h"
 #include "scenarios/scenario.h"
+#include "scenarios/traces/files.h"
 #include "scenarios/traces/single.h"
 
 static const char *keep(const study *self, const char *text)
@@ -47,7 +48,6 @@ crowdcut_status study_create(settings *settings, const char *journal, study **ou
         .workers = g_ptr_array_new(),
         .strings = g_string_chunk_new(4096),
         .notes = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
-        .outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
         .resolved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .inputs = inputs_create(),
     };
@@ -73,7 +73,7 @@ void study_destroy(study *self)
     g_ptr_array_unref(self->workers);
     g_string_chunk_free(self->strings);
     g_ptr_array_unref(self->notes);
-    g_ptr_array_unref(self->outcomes);
+    g_clear_pointer(&self->steps, g_mapped_file_unref);
     g_hash_table_unref(self->resolved);
     g_hash_table_unref(self->inputs);
     g_free(self);
@@ -174,10 +174,13 @@ bool study_collect(study *self, size_t run)
     run_state *state = study_state_at(self, run);
     run_result *result = study_run_at(self, run);
     journal_note note;
-    GBytes *outcome = state->done ? NULL : journal_fetch(self->journal, run, result, &note);
+    g_autoptr(GBytes) outcome =
+        state->done ? NULL : journal_fetch(self->journal, run, result, &note);
     if (!outcome)
         return state->done;
-    g_ptr_array_add(self->outcomes, outcome);
+    result->failure = result->failure ? keep(self, result->failure) : NULL;
+    result->steps = NULL;
+    result->step_count = 0;
     const char *worker = keep(self, note.worker);
     if (*worker && !g_ptr_array_find(self->workers, worker, NULL))
         g_ptr_array_add(self->workers, (void *)worker);
@@ -187,6 +190,42 @@ bool study_collect(study *self, size_t run)
     state->shared_s = note.shared_s;
     state->done = true;
     return true;
+}
+
+static crowdcut_status gather_steps(study *self, size_t first, const char *path,
+                                    crowdcut_error *err)
+{
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return fail_write(path, err);
+    for (size_t r = first; r < self->runs->len; r++) {
+        run_result stored;
+        g_autoptr(GBytes) outcome = journal_fetch(self->journal, r, &stored, &(journal_note){0});
+        if (!outcome) {
+            fclose(file);
+            return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "a finished run has gone from %s",
+                                 self->journal);
+        }
+        study_run_at(self, r)->step_count = stored.step_count;
+        fwrite(stored.steps, sizeof(step), stored.step_count, file);
+    }
+    return close_written(file, path, err);
+}
+
+crowdcut_status study_load_steps(study *self, size_t first, crowdcut_error *err)
+{
+    g_autofree char *path = g_build_filename(self->journal, "steps", NULL);
+    TRY(gather_steps(self, first, path, err));
+    g_autoptr(GError) error = NULL;
+    self->steps = g_mapped_file_new(path, FALSE, &error);
+    if (!self->steps)
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", error->message);
+    const step *next = (const void *)g_mapped_file_get_contents(self->steps);
+    for (size_t r = first; next && r < self->runs->len; r++) {
+        study_run_at(self, r)->steps = next;
+        next += study_run_at(self, r)->step_count;
+    }
+    return CROWDCUT_OK;
 }
 
 results study_results(const study *self)

@@ -49,7 +49,8 @@ typedef struct study {
     GPtrArray *workers;               /* each host and processor that made a run */
 
     GStringChunk *strings;
-    GPtrArray *notes, *outcomes;
+    GPtrArray *notes;
+    GMappedFile *steps;
     GHashTable *resolved; /* sector sizes and views already checked */
     GHashTable *inputs;   /* see inputs.h */
 } study;
@@ -70,8 +71,12 @@ crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *
 /* Checks the request and resolves its defaults. Runs are numbered from 0. */
 crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_error *err);
 
-/* Whether the run is done, after looking for it in the journal. */
+/* Whether the run is done, after looking for it in the journal. Its steps stay there. */
 bool study_collect(study *self, size_t run);
+
+/* Call once, when all runs are done. Gives those from `first` on their steps, as a mapped file,
+ * since a large study's would not fit in memory. */
+crowdcut_status study_load_steps(study *self, size_t first, crowdcut_error *err);
 
 /* Borrows from the study, until something is added to it. */
 results study_results(const study *self);

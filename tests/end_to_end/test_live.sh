@@ -24,6 +24,7 @@ printf '%s\n' frame,id,x,y,rank 0,1,2,5,0 0,2,9,5,0 0,3,15,5,1 0,4,25,5,1 \
 agree example.csv -p given --ranks 2 --world 0,0,30,10 --sector-size 10 --view 2
 expect_equal "$(metric migrations) $(metric imbalance) $(metric halo)" "1 0.25 1"
 expect_equal "$(total halo_bytes) $(total migration_messages)" "16 1"
+expect_equal "$(csv_column live/steps.csv migrations | xargs)" "0 1"
 expect_output "milliseconds by rank"
 expect_equal "$(awk '$1 == "rank" { getline; print ($2 > 0), $7, $8 }' output)" "1 0.01 0.02"
 

@@ -9,6 +9,7 @@ advice=$(grep -v "Results are in" output)
 expect_exit 0 "${MPI_RUN[@]}" 3 "$CROWDCUT" "${search[@]}" --out three </dev/null
 expect_equal "$(grep -v "Results are in" output)" "$advice"
 cmp one/search.csv three/search.csv
+expect_equal "$(csv_column one/steps.csv seed | wc -l)" "$((20 * $(csv_column one/runs.csv seed | wc -l)))"
 
 # It tries distinct settings on one seed, and confirms on others.
 expect_equal "$(tail -n +2 one/search.csv | sort -u | wc -l)" 24

@@ -1,30 +1,36 @@
 #!/usr/bin/env bash
-# The commands as users call them.
+# Each command on a small and a large fresh town, beside the time that its crowd takes to move.
+here=$(realpath "$(dirname "$0")")
 # shellcheck source=tests/support/timing.sh
-source "$(dirname "$0")/../support/timing.sh"
+source "$here/../support/timing.sh"
 
-measure compare
-echo "default comparison: $wall_s s, $(ratio "$cpu_s" "$wall_s") cores busy, $peak_mb MB"
+timed() {
+    measure "$@"
+    base_s=${base_s:-$wall_s}
+    printf '%8.3f s %8.2f times the first %5d MB  %s\n' "$wall_s" "$(ratio "$wall_s" "$base_s")" "$peak_mb" "$*"
+}
 
-measure compare corridor -p peschlow --no-plots
-one_s=$wall_s
-measure compare corridor -p thesis --no-plots
-echo "corridor, the thesis's five: $wall_s s, $(ratio "$wall_s" "$one_s") times peschlow alone, $peak_mb MB"
-
-study=(compare chaos station -p 'thesis,metis,lookahead' --ranks '4,8' --seeds 8 --duration 60 --no-plots)
-measure "${study[@]}" --jobs 1
-one_s=$wall_s
-measure "${study[@]}" --jobs 2
-echo "224 runs: $wall_s s on 2 workers, $(ratio "$one_s" "$wall_s") times as fast as on 1"
-
-measure record station --duration 60 -o station.trace
-echo "record station --duration 60: $wall_s s"
-measure tune station.trace --runs 40 --no-plots
-echo "tune of that trace, 40 runs: $wall_s s"
-measure compare station.trace --no-plots --out baseline
-echo "compare of it: $wall_s s"
-for words in "check baseline" "info station.trace" "live station.trace -p kmeans --ranks 2 --no-plots" list --help; do
-    read -ra command <<<"$words"
-    measure "${command[@]}"
-    echo "$words: $wall_s s"
+for agents in 200 10000; do
+    printf '\n%d agents for 30 s\n' $agents
+    awk -v seed="${SEED:-1}" -v houses=$((10 + agents / 100)) -v agents=$agents -v seconds=30 \
+        -f "$here/town.awk" >town.xml
+    base_s=
+    timed info town.xml
+    timed record town.xml -o town.trace --force
+    timed info town.trace
+    timed compare town.trace --no-plots -o baseline --force
+    timed compare town.trace
+    timed compare town.trace -p all --no-plots
+    timed check baseline
+    timed tune town.trace --runs 40 --no-plots
+    timed benchmark town.trace --against metis,kmeans --ranks 8 --costs walksim --seeds 1
+    timed live town.xml -p kmeans --ranks 2 --no-plots
+    timed live town.trace -p kmeans --ranks 2 --no-plots
 done
+
+printf '\nwithout a source\n'
+base_s=
+timed --help
+timed list
+timed calibrate --duration 0.4 --force
+timed reproduce --quick --part replay --duration 10

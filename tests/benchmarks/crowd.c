@@ -1,4 +1,5 @@
-/* CPU time for an agent step on one core. Usage: bench_crowd [SCENARIO [AGENTS [SECONDS]]] */
+/* CPU time on one core to open a scenario or .trace and to go through its frames.
+ * Usage: bench_crowd [SOURCE [AGENTS [SECONDS]]] */
 #include <glib.h>
 #include <stdio.h>
 #include <time.h>
@@ -10,12 +11,14 @@ static crowdcut_status measure(const char *name, const source_options *options, 
 {
     const clock_t start = clock();
     source *scenario = NULL;
-    TRY(scenario_open(name, options, &scenario, err));
+    TRY(source_open(name, options, &scenario, err));
     double steps = 0;
     const frame *now = NULL;
-    while (source_next(scenario, &now, err) == CROWDCUT_OK && now)
+    crowdcut_status status;
+    while ((status = source_next(scenario, &now, err)) == CROWDCUT_OK && now)
         steps += (double)now->count;
     source_close(scenario);
+    TRY(status);
     const double elapsed_s = (double)(clock() - start) / CLOCKS_PER_SEC;
     printf("%-12s %8.1f million agent steps %7.2f s %7.2f ns a step\n", name, steps / 1e6,
            elapsed_s, elapsed_s / steps * 1e9);

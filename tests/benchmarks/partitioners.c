@@ -1,6 +1,6 @@
 /* The CPU time of each partitioner's first call and of a later one, relabelling included, beside
  * METIS's; and for the peers, what the adapter adds to the library's own time.
- * Usage: bench_partitioners [AGENTS SECTORS RANKS [PARTITIONER...]] */
+ * Usage: [SEED=N] bench_partitioners [AGENTS SECTORS RANKS [PARTITIONER...]] */
 #include <math.h>
 #include <metis.h>
 #include <stdio.h>
@@ -21,6 +21,7 @@ typedef struct timing {
 
 static const crowdcut_partitioner_type *subject;
 static double call_s, library_s;
+static uint64_t seed;
 
 static double cpu_seconds(void)
 {
@@ -96,7 +97,7 @@ static timing measure(const char *text, input size)
     timed.assign = timed_assign;
     timed.from_scratch = false;
     const int side = (int)lround(sqrt(size.sectors));
-    g_autoptr(swarm) crowd = swarm_create(open_world(side, side), (size_t)size.agents, 0.7, 1);
+    g_autoptr(swarm) crowd = swarm_create(open_world(side, side), (size_t)size.agents, 0.7, seed);
     const crowdcut_config config = {text, &timed, size.ranks, .world = crowd->world};
     g_autoptr(crowdcut_partitioner) partitioner = NULL;
     if (crowdcut_partitioner_create(&config, &partitioner, &err) != CROWDCUT_OK)
@@ -141,6 +142,7 @@ int main(int argc, char **argv)
 {
     static const input sizes[] = {
         {25000, 2025, 8}, {100000, 25281, 102}, {1000000, 25281, 8}, {1000000, 250000, 1024}};
+    seed = g_getenv("SEED") ? (uint64_t)argument(g_getenv("SEED")) : 1;
     start_lone_mpi();
     g_auto(GStrv) all = every_builtin_choice();
     if (argc > 3)

@@ -1,58 +1,75 @@
 #!/usr/bin/env bash
-# Reading a CSV trace and a .trace, beside pandas.read_csv, and the size of recorded scenarios.
-# Usage: tests/benchmarks/readers.sh [ROWS [SCENARIO_SECONDS]]. Each time is the best of three.
-set -euo pipefail
-rows=${1:-5000000}
-duration=${2:-30}
-crowdcut=${CROWDCUT:-build/crowdcut}
-bench=$(dirname "$crowdcut")/tests/bench_readers
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# Each reader on a fresh town, with its speed-up over pandas; then the size of recorded scenarios.
+# Usage: tests/benchmarks/readers.sh [ROWS [FORMAT...]]
+here=$(realpath "$(dirname "$0")")
+# shellcheck source=tests/support/timing.sh
+source "$here/../support/timing.sh"
+sizes=("${@:1:1}")
+formats=("${@:2}")
+((${#sizes[@]})) || sizes=(20000 2000000)
+((${#formats[@]})) || formats=(csv csv.gz eth petrack mesa vadere sumo-csv sumo lammps jupedsim)
 
-best() { for _ in 1 2 3; do "$@"; done | sort -g | head -n 1; }
-
-# Prints seconds, CPU seconds and peak kB for the whole program, which also sorts, checks and writes a .trace.
-import() {
-    /usr/bin/python3 -I -S -c 'import os, sys, time
+# Prints the seconds and MB that pandas takes to load a file, without starting Python. It is slow
+# at XML, so there the peer is a bare parse by expat.
+peer() {
+    /usr/bin/python3 - "$1" <<'END'
+import pandas, pyexpat, resource, sqlite3, sys, time
+name = sys.argv[1]
+separator = {"eth": "\t", "petrack": " ", "vadere": " ", "sumo-csv": ";"}.get(name, ",")
 start = time.perf_counter()
-child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=[
-    (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)])
-_, status, usage = os.wait4(child, 0)
-print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-sys.exit(status != 0)' "$crowdcut" info "$scratch/walk.csv" "$@"
+if name == "sumo":
+    pyexpat.ParserCreate().ParseFile(open(name, "rb"))
+elif name == "jupedsim":
+    pandas.read_sql("SELECT * FROM trajectory_data", sqlite3.connect(name))
+elif name == "lammps":
+    pandas.read_csv(name, sep=" ", comment="I", names=range(5))
+else:
+    pandas.read_csv(name, sep=separator, comment="#")
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+END
 }
 
-# The same for read_csv alone, without starting Python.
-pandas() {
-    /usr/bin/python3 -c 'import pandas, resource, sys, time
-start, cpu = time.perf_counter(), time.process_time()
-pandas.read_csv(sys.argv[1])
-print(time.perf_counter() - start, time.process_time() - cpu,
-      resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)' \
-        "$scratch/walk.csv"
+# Writes the file `csv` in another format, to a file of that name.
+convert() {
+    case $1 in
+    csv) ;;
+    csv.gz) gzip -1 <csv >csv.gz ;;
+    jupedsim)
+        sqlite3 jupedsim "CREATE TABLE metadata(key, value); CREATE TABLE geometry(wkt);
+            INSERT INTO metadata VALUES ('version', '2'), ('fps', '25');
+            CREATE TABLE trajectory_data(frame INTEGER, id INTEGER, pos_x REAL, pos_y REAL, weight INTEGER)" \
+            '.import --csv --skip 1 csv trajectory_data'
+        ;;
+    *) awk -F, -v format="$1" -f "$here/formats.awk" csv >"$1" ;;
+    esac
 }
 
-show() {
-    awk -v name="$1" -v rows="$rows" -v peer="${peer%% *}" '{
-        printf "%-22s %7.2f ns a row %6.1fx pandas", name, $1 / rows * 1e9, peer / $1
-        print (NF > 1 ? sprintf(" %7.2f ns of CPU %6.0f MB", $2 / rows * 1e9, $3 / 1024) : "") }' <<<"$2"
-}
+for size in "${sizes[@]}"; do
+    agents=$((size < 2000000 ? size / 200 : 10000))
+    awk -v seed="${SEED:-1}" -v houses=$((10 + agents / 100)) -v agents=$agents \
+        -v seconds=$((size / agents / 25)) -f "$here/town.awk" >town.xml
+    measure record town.xml -o town.csv
+    mv town.csv csv
+    rows=$(($(wc -l <csv) - 1))
+    printf '\n%-18s %10s %8s %10s %8s %6s %10s\n' "$rows rows" 'ns a row' speed-up 'all cores' speed-up MB "peer's MB"
+    for format in "${formats[@]}"; do
+        convert "$format"
+        measure info "$format" --json --jobs 1
+        one_s=$wall_s
+        measure info "$format" --json
+        [[ $(jq .rows output) == "$rows" ]] || { echo "$format lost rows" >&2 && exit 1; }
+        peer "$format" | awk -v name="$format" -v rows="$rows" -v one="$one_s" -v all="$wall_s" -v mb="$peak_mb" \
+            '{ printf "%-18s %10.0f %8.2f %10.0f %8.2f %6d %10d\n", name, one / rows * 1e9, $1 / one,
+                      all / rows * 1e9, $1 / all, mb, $2 }'
+        [[ $format == csv ]] || rm "$format"
+    done
+    measure record csv -o town.trace --force
+    "$(dirname "$CROWDCUT")/tests/bench_crowd" town.trace | awk '{ printf "%-18s %10.1f\n", ".trace", $(NF - 3) }'
+done
 
-"$bench" make "$rows" >"$scratch/walk.csv"
-"$crowdcut" record "$scratch/walk.csv" -o "$scratch/walk.trace" >/dev/null
-echo "$rows rows"
-peer=$(best pandas)
-show "pandas.read_csv" "$peer"
-show "CSV, one core" "$(best import --jobs 1)"
-show "CSV, all $(nproc) cores" "$(best import)"
-show ".trace" "$(best "$bench" read "$scratch/walk.trace")"
-
-echo "the first $duration s of each scenario as a .trace"
+printf '\nthe first 30 s as a .trace, in bytes a row\n'
 for scenario in groups chaos evacuation corridor station; do
-    trace=$scratch/$scenario.trace
-    "$crowdcut" record "$scenario" --duration "$duration" -o "$trace" >/dev/null
-    awk -v name="$scenario" -v bytes="$(stat -c %s "$trace")" \
-        -v rows="$("$crowdcut" info "$trace" --json | jq .rows)" \
-        -v seconds="$(best "$bench" read "$trace")" 'BEGIN {
-        printf "%-22s %7.2f ns a row %6.2f bytes a row\n", name, seconds / rows * 1e9, bytes / rows }'
+    measure record $scenario --duration 30 -o scenario.trace --force
+    measure info scenario.trace --json
+    echo "$scenario $(ratio "$(stat -c %s scenario.trace)" "$(jq .rows output)")"
 done

@@ -11,17 +11,19 @@ enum { DEEPEST_NESTING = 32 };
 static const double FARTHEST = 1e12;
 static const double MITRE_LIMIT = 1.5; /* a right angle stays sharp, and a spike is blunted */
 
-struct ground {
-    char *wkt;
-    GArray *walls;
-};
-
 /* A GEOS context that owns the shapes made in it, and remembers its last complaint. */
 typedef struct workshop {
     GEOSContextHandle_t geos;
     GPtrArray *shapes;
     char complaint[256];
 } workshop;
+
+struct ground {
+    char *wkt;
+    workshop shop;
+    const GEOSGeometry *area;
+    GArray *walls;
+};
 
 static void note_complaint(const char *message, void *shop)
 {
@@ -155,20 +157,25 @@ static void add_outline(const workshop *shop, const GEOSGeometry *shape, GArray 
     }
 }
 
-crowdcut_status ground_from_wkt(const char *wkt, ground **out, crowdcut_error *err)
+static crowdcut_status read_area(ground *self, crowdcut_error *err)
 {
-    *out = NULL;
-    g_auto(workshop) shop;
-    workshop_open(&shop);
-    const GEOSGeometry *area = NULL;
-    TRY(read_union(&shop, wkt, &area, err));
-    if (GEOSisEmpty_r(shop.geos, area))
+    TRY(read_union(&self->shop, self->wkt, &self->area, err));
+    if (GEOSisEmpty_r(self->shop.geos, self->area))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "there is no ground to walk on; give a polygon with some area");
-    *out = g_new(ground, 1);
-    **out = (ground){g_strdup(wkt), g_array_new(FALSE, FALSE, sizeof(wall))};
-    add_outline(&shop, area, (*out)->walls);
+    add_outline(&self->shop, self->area, self->walls);
     return CROWDCUT_OK;
+}
+
+crowdcut_status ground_from_wkt(const char *wkt, ground **out, crowdcut_error *err)
+{
+    *out = g_new(ground, 1);
+    **out = (ground){g_strdup(wkt), .walls = g_array_new(FALSE, FALSE, sizeof(wall))};
+    workshop_open(&(*out)->shop);
+    const crowdcut_status status = read_area(*out, err);
+    if (status != CROWDCUT_OK)
+        g_clear_pointer(out, ground_destroy);
+    return status;
 }
 
 /* Goes through text, so that ground_wkt gives back exactly this ground. */
@@ -186,40 +193,29 @@ static crowdcut_status from_shape(workshop *shop, GEOSGeometry *made, ground **o
     return status;
 }
 
-typedef GEOSGeometry *overlay(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *);
-
-static crowdcut_status combine(overlay *operation, const char *first_wkt, const char *second_wkt,
-                               ground **out, crowdcut_error *err)
+crowdcut_status ground_carve(const char *wkt, const char *obstacles_wkt, ground **out,
+                             crowdcut_error *err)
 {
     *out = NULL;
     g_auto(workshop) shop;
     workshop_open(&shop);
-    const GEOSGeometry *first = NULL;
-    const GEOSGeometry *second = NULL;
-    TRY(read_union(&shop, first_wkt, &first, err));
-    TRY(read_union(&shop, second_wkt, &second, err));
-    return from_shape(&shop, operation(shop.geos, first, second), out, err);
-}
-
-crowdcut_status ground_carve(const char *wkt, const char *obstacles_wkt, ground **out,
-                             crowdcut_error *err)
-{
-    return combine(GEOSDifference_r, wkt, obstacles_wkt, out, err);
-}
-
-/* Leaves out the points and lines where the two only touch. */
-static GEOSGeometry *shared_area(GEOSContextHandle_t geos, const GEOSGeometry *first,
-                                 const GEOSGeometry *second)
-{
-    GEOSGeometry *shared = GEOSIntersection_r(geos, first, second);
-    GEOSGeometry *area = shared ? GEOSBuffer_r(geos, shared, 0, 1) : NULL;
-    GEOSGeom_destroy_r(geos, shared);
-    return area;
+    const GEOSGeometry *area = NULL;
+    const GEOSGeometry *obstacles = NULL;
+    TRY(read_union(&shop, wkt, &area, err));
+    TRY(read_union(&shop, obstacles_wkt, &obstacles, err));
+    return from_shape(&shop, GEOSDifference_r(shop.geos, area, obstacles), out, err);
 }
 
 crowdcut_status ground_clip(const ground *self, const char *wkt, ground **out, crowdcut_error *err)
 {
-    return combine(shared_area, self->wkt, wkt, out, err);
+    *out = NULL;
+    g_auto(workshop) shop;
+    workshop_open(&shop);
+    const GEOSGeometry *shape = NULL;
+    TRY(read_union(&shop, wkt, &shape, err));
+    TRY(keep(&shop, GEOSIntersection_r(shop.geos, self->area, shape), &shape, err));
+    /* A buffer of 0 leaves out the points and lines where the two only touch. */
+    return from_shape(&shop, GEOSBuffer_r(shop.geos, shape, 0, 1), out, err);
 }
 
 crowdcut_status ground_inset(const ground *self, double margin, ground **out, crowdcut_error *err)
@@ -227,9 +223,7 @@ crowdcut_status ground_inset(const ground *self, double margin, ground **out, cr
     *out = NULL;
     g_auto(workshop) shop;
     workshop_open(&shop);
-    const GEOSGeometry *area = NULL;
-    TRY(read_union(&shop, self->wkt, &area, err));
-    GEOSGeometry *inset = GEOSBufferWithStyle_r(shop.geos, area, -margin, 1, GEOSBUF_CAP_FLAT,
+    GEOSGeometry *inset = GEOSBufferWithStyle_r(shop.geos, self->area, -margin, 1, GEOSBUF_CAP_FLAT,
                                                 GEOSBUF_JOIN_MITRE, MITRE_LIMIT);
     return from_shape(&shop, inset, out, err);
 }
@@ -239,6 +233,7 @@ void ground_destroy(ground *self)
     if (!self)
         return;
     g_free(self->wkt);
+    workshop_close(&self->shop);
     g_array_unref(self->walls);
     g_free(self);
 }

@@ -17,20 +17,19 @@ static crowdcut_status check_way(const script *story, const element *step, point
                                : g_strdup_printf("%.1f %.1f", s.origin_x + to.x / s.per_unit,
                                                  s.origin_y + to.y / s.per_unit);
     return ELEMENT_FAIL(step, err,
-                        "there is no way between %.1f %.1f and %s; leave a gap of 0.4 m or more in "
+                        "there is no way from %.1f %.1f to %s; leave a gap of 0.4 m or more in "
                         "the walls, or keep the start and the goals out of closed rooms",
                         s.origin_x + from.x / s.per_unit, s.origin_y + from.y / s.per_unit, end);
 }
 
-/* Every piece of `from` must lead to `out`, or else to every piece of `to`. Ways are sought towards
- * a fixed end, since each new end needs signposts of its own. */
+/* Every piece of `from` must lead to `out`, or else to every piece of `to`. */
 static crowdcut_status check_ways(const script *story, const element *step, const region *from,
                                   const region *to, const way_out *out, crowdcut_error *err)
 {
-    for (size_t i = 0; i < from->edge_count; i = region_ring_end(from, i))
-        TRY(check_way(story, step, from->edges[i].a, to->edges->a, out, err));
-    for (size_t i = 0; !out && i < to->edge_count; i = region_ring_end(to, i))
-        TRY(check_way(story, step, to->edges[i].a, from->edges->a, NULL, err));
+    for (guint i = 0; i < from->pieces->len; i++)
+        TRY(check_way(story, step, g_array_index(from->pieces, point, i), to->edges->a, out, err));
+    for (guint i = 1; !out && i < to->pieces->len; i++)
+        TRY(check_way(story, step, from->edges->a, g_array_index(to->pieces, point, i), NULL, err));
     return CROWDCUT_OK;
 }
 

@@ -55,11 +55,26 @@ static void slice_band(region *self, double y0, double y1, passage *passages)
     }
 }
 
+/* Each piece has one outer ring, and the rings that run clockwise are its holes. */
+static void list_pieces(region *self)
+{
+    for (size_t first = 0, end = 0; first < self->edge_count; first = end) {
+        end = region_ring_end(self, first);
+        double turn = 0;
+        for (size_t i = first; i < end; i++)
+            turn += (double)side_of(self->edges[i], self->edges[first].a);
+        if (turn >= 0)
+            g_array_append_val(self->pieces, self->edges[first].a);
+    }
+}
+
 /* Takes over the edges. */
 static region *from_edges(segment *edges, size_t count)
 {
     region *self = g_new(region, 1);
-    *self = (region){edges, count, box_of(edges[0]), g_array_new(FALSE, FALSE, sizeof(slice))};
+    *self = (region){edges, count, box_of(edges[0]), g_array_new(FALSE, FALSE, sizeof(slice)),
+                     g_array_new(FALSE, FALSE, sizeof(point))};
+    list_pieces(self);
     g_autofree double *heights = g_new(double, count);
     g_autofree passage *passages = g_new(passage, count);
     for (size_t i = 0; i < count; i++) {
@@ -100,6 +115,7 @@ void region_destroy(region *self)
         return;
     g_free(self->edges);
     g_array_unref(self->slices);
+    g_array_unref(self->pieces);
     g_free(self);
 }
 

@@ -10,6 +10,7 @@ typedef struct region {
     size_t edge_count;
     box bounds;
     GArray *slices;
+    GArray *pieces; /* a point on the outline of each connected piece */
 } region;
 
 region *region_of_ground(const ground *area, scale units);

@@ -41,26 +41,26 @@ typedef struct source_facts {
 /* Known once a source is open, with the options applied. Belongs to the source. */
 typedef struct source_info {
     const char *format;
-    int64_t frames;         /* that source_next will yield */
-    int64_t peak_agents;    /* at least as many as in any one frame */
-    double frame_dt_s;      /* the median; NAN without a clock */
-    double ticks_per_frame; /* of a median frame */
-    bool seeded;            /* the movement depends on the seed */
-    bool grows_with_ranks;  /* the movement depends on the rank count */
-    bool view_assumed;      /* neither the source nor the user gave the view radius */
+    int64_t frames;              /* that source_next will yield */
+    int64_t peak_agents;         /* at least as many as in any one frame */
+    double frame_dt_s;           /* the median; NAN without a clock */
+    double ticks_per_frame;      /* of a median frame */
+    bool seeded;                 /* the movement depends on the seed */
+    bool grows_with_ranks;       /* the movement depends on the rank count */
+    bool view_assumed;           /* neither the source nor the user gave the view radius */
+    bool has_weights, has_ranks; /* whether frames bring them */
     scale scale;
     crowdcut_world world;
     const ground *ground;     /* NULL for open ground */
     const char *const *notes; /* a line for each thing assumed or left out; ends with NULL */
 
     /* Only for traces. */
-    const source_facts *facts;   /* NULL if only some of the frames are replayed */
-    const char *unit;            /* of the frames' lengths: "m", "lj", "unknown", ... */
-    const extent *reach;         /* holds every position that source_next yields */
-    bool box_assumed;            /* chosen from the positions */
-    bool sector_size_assumed;    /* likewise */
-    bool has_weights, has_ranks; /* whether frames bring them */
-    size_t lasting_notes;        /* how many notes, from the first, hold under any options */
+    const source_facts *facts; /* NULL if only some of the frames are replayed */
+    const char *unit;          /* of the frames' lengths: "m", "lj", "unknown", ... */
+    const extent *reach;       /* holds every position that source_next yields */
+    bool box_assumed;          /* chosen from the positions */
+    bool sector_size_assumed;  /* likewise */
+    size_t lasting_notes;      /* how many notes, from the first, hold under any options */
 } source_info;
 
 typedef struct source source;

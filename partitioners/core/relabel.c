@@ -47,17 +47,16 @@ static void list_overlaps(matching *self, const crowdcut_items *items, const int
         const int rank = items->previous[i];
         if (rank == CROWDCUT_NONE)
             continue;
-        overlap *pair = NULL;
         uint64_t slot = (uint32_t)(part * ranks + rank) * 2654435769U * slots >> 32;
-        while (pair = &overlaps[hashed[slot]],
-               hashed[slot] && (pair->part != part || pair->label != rank))
+        while (hashed[slot] &&
+               (overlaps[hashed[slot]].part != part || overlaps[hashed[slot]].label != rank))
             slot = slot + 1 < slots ? slot + 1 : 0;
         if (!hashed[slot]) {
-            pair = &overlaps[hashed[slot] = count++];
-            *pair = (overlap){part, rank, 0, overlaps[part].next};
-            overlaps[part].next = pair;
+            hashed[slot] = count;
+            overlaps[count] = (overlap){part, rank, 0, overlaps[part].next};
+            overlaps[part].next = &overlaps[count++];
         }
-        pair->kept += items->agents[i] * per_agent + 1;
+        overlaps[hashed[slot]].kept += items->agents[i] * per_agent + 1;
     }
 }
 

@@ -9,7 +9,7 @@ enum {
     SIGHT_COLUMN = 0,
     SIGHT_ROW = 1,
     SIGHT_MASK = 2,
-    SIGHT_MAX_SPAN = 2 * GRID_MAX_REACH + 1
+    SIGHT_MAX_SECTORS = (2 * GRID_MAX_REACH + 1) * (2 * GRID_MAX_REACH + 1)
 };
 
 /* How many words a key has. */

@@ -43,8 +43,8 @@ crowdcut_status tracker_create(const grid *grid, tracker **out, crowdcut_error *
     self->words = KEY + sight_words(grid);
     self->keys =
         aligned_alloc(CACHE_LINE, (size_t)sight_words(grid) * SIGHT_BLOCK * sizeof(int32_t));
-    self->old_seen = ARENA_NEW(&self->memory, int, SIGHT_MAX_SPAN *SIGHT_MAX_SPAN);
-    self->new_seen = ARENA_NEW(&self->memory, int, SIGHT_MAX_SPAN *SIGHT_MAX_SPAN);
+    self->old_seen = ARENA_NEW(&self->memory, int, SIGHT_MAX_SECTORS);
+    self->new_seen = ARENA_NEW(&self->memory, int, SIGHT_MAX_SECTORS);
     self->marked = ARENA_NEW(&self->memory, bool, grid->sectors.count);
     if (self->keys && !self->memory.failed)
         return CROWDCUT_OK;

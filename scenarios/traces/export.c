@@ -11,7 +11,6 @@ enum { FLUSH_SIZE = 1 << 16 };
 typedef struct exporter {
     source *from;
     GString *text;
-    bool weights, ranks;
     int decimals;
     int64_t origin_x, origin_y; /* in the frames' coordinates */
 } exporter;
@@ -54,6 +53,7 @@ static void append_number(GString *text, int64_t value, int decimals)
 
 static void append_row(const exporter *self, const frame *frame, size_t i)
 {
+    const source_info *info = &self->from->info;
     GString *text = self->text;
     append_number(text, frame->index, 0);
     const char *label =
@@ -64,25 +64,22 @@ static void append_row(const exporter *self, const frame *frame, size_t i)
         append_decimal(text, false, frame->id[i], 0);
     append_number(text, self->origin_x + frame->x[i], self->decimals);
     append_number(text, self->origin_y + frame->y[i], self->decimals);
-    if (self->weights)
+    if (info->has_weights)
         append_number(text, frame_weight(frame, i), 0);
-    if (self->ranks && frame->rank && frame->rank[i] >= 0)
+    if (info->has_ranks && frame->rank && frame->rank[i] >= 0)
         append_number(text, frame->rank[i], 0);
-    else if (self->ranks)
+    else if (info->has_ranks)
         g_string_append_c(text, ',');
     text->str[text->len - 1] = '\n';
 }
 
-static crowdcut_status write_rows(exporter *self, FILE *file, crowdcut_error *err)
+static crowdcut_status write_rows(const exporter *self, FILE *file, crowdcut_error *err)
 {
+    const source_info *info = &self->from->info;
+    g_string_printf(self->text, "frame,id,x,y%s%s\n", info->has_weights ? ",weight" : "",
+                    info->has_ranks ? ",rank" : "");
     const frame *next = NULL;
-    do
-        TRY(source_next(self->from, &next, err));
-    while (next && next->count == 0);
-    self->weights = self->from->info.has_weights || (next && next->weight);
-    self->ranks = self->from->info.has_ranks;
-    g_string_printf(self->text, "frame,id,x,y%s%s\n", self->weights ? ",weight" : "",
-                    self->ranks ? ",rank" : "");
+    TRY(source_next(self->from, &next, err));
     while (next && !ferror(file)) {
         for (size_t i = 0; i < next->count; i++) {
             append_row(self, next, i);
@@ -101,9 +98,9 @@ crowdcut_status export_csv(source *from, const char *path, crowdcut_error *err)
 {
     const scale scale = from->info.scale;
     g_autoptr(GString) text = g_string_new(NULL);
-    exporter self = {from, text, .decimals = (int)lround(CLAMP(log10(scale.per_unit), 0, 40)),
-                     llround(scale.origin_x * scale.per_unit),
-                     llround(scale.origin_y * scale.per_unit)};
+    const exporter self = {from, text, .decimals = (int)lround(CLAMP(log10(scale.per_unit), 0, 40)),
+                           llround(scale.origin_x * scale.per_unit),
+                           llround(scale.origin_y * scale.per_unit)};
     FILE *file = fopen(path, "we");
     if (!file)
         return fail_write(path, err);

@@ -19,7 +19,7 @@ enum { EDGE_BUDGET = 1 << 26 };
 static const crowdcut_param scotch_params[] = {
     [SLACK] = {"slack", CROWDCUT_PARAM_REAL, 0.03, 0.001, 1, "0.01/0.03/0.1",
                "deviation from the average load that a part may have"},
-    [PAYBACK] = PAYBACK_PARAM(2000, "500/2000/8000"),
+    [PAYBACK] = PAYBACK_PARAM,
     [CORNERS] = CORNERS_PARAM(0),
     [MARGINS] = MARGINS_PARAM,
     {0},

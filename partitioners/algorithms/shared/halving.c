@@ -55,12 +55,9 @@ static int flood(halving *self, front *into, int start)
 {
     const int free = self->mark[start];
     const int mark = ++self->last_mark;
-    for (take(self, into, start, mark); into->done < into->count; into->done++) {
-        const int from = into->sectors[into->done];
-        for (int e = self->neighbours.start[from]; e < self->neighbours.start[from + 1]; e++)
-            if (self->mark[self->neighbours.sector[e]] == free)
-                take(self, into, self->neighbours.sector[e], mark);
-    }
+    take(self, into, start, mark);
+    while (grow(self, into, free, mark))
+        continue;
     return into->sectors[into->count - 1];
 }
 

@@ -5,9 +5,9 @@
 
 #include "partitioners/crowdcut.h"
 
-#define PAYBACK_PARAM(initial, tries)                                                              \
+#define PAYBACK_PARAM                                                                              \
     {                                                                                              \
-        "payback", CROWDCUT_PARAM_REAL, initial, 1, 1e9, tries,                                    \
+        "payback", CROWDCUT_PARAM_REAL, 2000, 1, 1e9, "500/2000/8000",                             \
             "ticks within which the halo saved must repay a migration"                             \
     }
 

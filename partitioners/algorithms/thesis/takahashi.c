@@ -59,7 +59,8 @@ static void count_shares(market *self, const int *owner)
         while (*link && self->shares[*link].rank != owner[i])
             link = &self->shares[*link].next;
         if (!*link)
-            self->shares[ *link = ++used].rank = owner[i];
+            *link = ++used;
+        self->shares[*link].rank = owner[i];
         self->shares[*link].agents++;
     }
 }

@@ -1,5 +1,4 @@
-/* Agents in ascending order of id, an array for each part of their state so that loops vectorise.
- */
+/* Agents in ascending order of id, an array for each field so that loops vectorise. */
 #pragma once
 
 #include "scenarios/crowd/terrain/route.h"

@@ -1,5 +1,4 @@
-/* What each agent feels of those in range. Sums are whole numbers, so their order does not matter.
- */
+/* What each agent feels of those in range. Sums are whole numbers, so any order will do. */
 #pragma once
 
 #include "scenarios/crowd/crowd.h"

@@ -4,7 +4,6 @@
 #include "scenarios/crowd/motion/pushes.h"
 #include "scenarios/crowd/script.h"
 
-/* The velocities hold from `tick` for `ticks` more. Removes the agents that have reached an exit.
- */
+/* The velocities hold from `tick` for `ticks` more. Removes those who reach an exit. */
 void steer_agents(agents *own, const pushes *felt, const script *story, int64_t tick, int ticks,
                   int threads);

@@ -1,5 +1,4 @@
-/* A foreign trace while it is read: where a format's reader puts the rows and all else it learns.
- */
+/* A foreign trace while it is read: where a format's reader puts all that it learns. */
 #pragma once
 
 #include "scenarios/source.h"

@@ -18,7 +18,6 @@ typedef struct preamble {
     span first_row;   /* the first line that is mostly numbers */
     int64_t row_line; /* its number, or 0 */
     span above;       /* the last line before it that is neither blank nor a comment */
-
 } preamble;
 
 /* `columns` is the option of that name, or NULL. The result borrows from `head`. */

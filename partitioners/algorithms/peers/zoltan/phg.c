@@ -13,7 +13,7 @@ enum { SLACK, PAYBACK, COHESION, MARGINS };
 static const crowdcut_param phg_params[] = {
     [SLACK] = {"slack", CROWDCUT_PARAM_REAL, 0.05, 0.001, 1, "0.02/0.05/0.1",
                "excess over the average load that a part may have"},
-    [PAYBACK] = PAYBACK_PARAM(2000, "500/2000/8000"),
+    [PAYBACK] = PAYBACK_PARAM,
     [COHESION] = {"cohesion", CROWDCUT_PARAM_REAL, 0.1, 0.001, 1000, NULL,
                   "weight, in agents, of the net that ties a sector to its neighbours"},
     [MARGINS] = MARGINS_PARAM,

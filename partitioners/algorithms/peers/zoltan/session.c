@@ -77,8 +77,9 @@ bool zoltan_set(zoltan_session *self, const char *name, double value)
 
 static bool set_all(zoltan_session *self, const zoltan_setting *settings)
 {
-    return !settings->name ||
-           (zoltan_set(self, settings->name, settings->value) && set_all(self, settings + 1));
+    while (settings->name && zoltan_set(self, settings->name, settings->value))
+        settings++;
+    return !settings->name;
 }
 
 static bool mpi_runs(void)
@@ -101,14 +102,12 @@ crowdcut_status zoltan_start(zoltan_session *self, const crowdcut_setup *setup, 
                              const zoltan_setting *settings, crowdcut_error *err)
 {
     TRY(require_mpi(err));
-    /* Zoltan's own REMAP moves agents where none need move, so the shared relabelling does that. */
     const zoltan_setting common[] = {
         {"DEBUG_LEVEL", 0},
-        {"REMAP", 0},
+        {"REMAP", 0}, /* it moves agents where none need move, unlike our relabelling */
         {"NUM_LID_ENTRIES", 0},
         {"NUM_GLOBAL_PARTS", setup->ranks},
         {"OBJ_WEIGHT_DIM", 1},
-
         {0},
     };
     pthread_mutex_lock(&lock);

@@ -145,6 +145,7 @@ Test(foreign_traces, the_column_numbers_of_pandas_are_no_row)
           {"0,1,2,3\n1,1,2,4\n", "line 1: '0,1,2,3' may be a row", {.format = "eth"}},
           {HEAD "0,1,2,3\n1,1,2.5,3.5\n", " [1@2,3][1@2.5,3.5] world"},
           {"a,b,c,d\n0,1,2,3\n", " [1@2,3] world", {.columns = "frame,id,x,y"}},
+          {"0, 1, 2, 3\n5, 7, 1.0, 2.0\n", " [7@1,2] world", {.format = "eth"}},
           {"0 1 2.0 3.0\n", " [1@2,3] world", {.format = "eth"}});
 }
 

@@ -69,12 +69,19 @@ bool cells_split(cells *self, span line, char separator)
     return true;
 }
 
+/* In "1, 2, 3" the commas separate, although "1," could be a number. */
+static bool ends_in_comma(span text)
+{
+    return text.at[text.size - 1] == ',';
+}
+
 int cells_count_numbers(const cells *self)
 {
     int numbers = 0;
     double value = 0;
     for (int i = 0; i < MIN(self->count, CELLS_MAX); i++)
-        numbers += span_number(self->at[i], '.', &value) || span_number(self->at[i], ',', &value);
+        numbers += span_number(self->at[i], '.', &value) ||
+                   (span_number(self->at[i], ',', &value) && !ends_in_comma(self->at[i]));
     return numbers;
 }
 

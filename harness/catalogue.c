@@ -183,10 +183,12 @@ crowdcut_status catalogue_list(const char *list, GPtrArray *texts, crowdcut_erro
 {
     catalogue_expand(list, texts);
     if (texts->len == 0)
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "-p names no partitioner; see crowdcut list");
-    if (texts->len > MAX_TEXTS)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "-p stands for over %d settings; shorten its sweeps", MAX_TEXTS);
+                             "'%s' names no partitioner; see crowdcut list", list);
+    if (texts->len > MAX_TEXTS)
+        return crowdcut_fail(
+            err, CROWDCUT_ERR_PARAM,
+            "the list of partitioners stands for over %d settings; shorten its sweeps", MAX_TEXTS);
     for (guint t = 0; t < texts->len; t++) {
         const char *text = texts->pdata[t];
         if (!find(text) && (g_ascii_isdigit(*text) || strcspn(text, "=") < strcspn(text, ":")))

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "harness/catalogue.h"
+#include "harness/live/terms.h"
 #include "harness/results/study_file.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
@@ -23,17 +24,42 @@ bool rerun_is_comparison(const rerun *self)
     return g_str_equal(member_text(self->recorded, "command"), compare_command.name);
 }
 
+/* Replay subscribes to what agents see, and a live run may have subscribed to more. */
+static bool had_wider_halo(const rerun *self)
+{
+    const json_t *sync = json_object_get(json_object_get(self->recorded, "settings"), "sync");
+    return json_is_string(sync) && !g_str_equal(json_string_value(sync), sync_names[SYNC_PARTIAL]);
+}
+
+static void forget_halo(const baseline *before)
+{
+    static const metric affected[] = {METRIC_HALO, METRIC_HALO_MAX, METRIC_SUBSCRIBED,
+                                      METRIC_MESSAGES, METRIC_OVERHEAD};
+    for (guint r = 0; r < before->runs->len; r++)
+        for (size_t m = 0; m < G_N_ELEMENTS(affected); m++)
+            g_array_index(before->runs, run_result, r).value[affected[m]] = NAN;
+}
+
+static crowdcut_status require_file(const rerun *self, const char *name, crowdcut_error *err)
+{
+    if (file_is_in(self->path, name))
+        return CROWDCUT_OK;
+    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                         "%s is no results folder to check, since it has no %s; record one with "
+                         "crowdcut compare --out",
+                         self->path, name);
+}
+
 static crowdcut_status load(rerun *self, settings *settings, crowdcut_error *err)
 {
     g_autofree char *manifest = g_build_filename(self->path, MANIFEST_NAME, NULL);
     g_autofree char *table = g_build_filename(self->path, "runs.csv", NULL);
-    if (!file_is_in(self->path, MANIFEST_NAME))
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "%s is no results folder, since it has no " MANIFEST_NAME
-                             "; record one with crowdcut compare --out",
-                             self->path);
+    TRY(require_file(self, MANIFEST_NAME, err));
+    TRY(require_file(self, "runs.csv", err));
     TRY(document_load(manifest, &MANIFEST_FORMAT, 1, &self->recorded, err));
     TRY(baseline_load(table, &self->before, err));
+    if (had_wider_halo(self))
+        forget_halo(self->before);
 
     /* A mistyped --plugin must not fall back on the recorded file of that name. */
     g_auto(GStrv) plugins = settings_words(settings, "plugin");
@@ -153,6 +179,9 @@ static bool has_changed(const rerun *self, const json_t *input)
 
 void rerun_list_changes(const rerun *self, GPtrArray *notes)
 {
+    if (had_wider_halo(self))
+        add_note(notes, g_strdup("The baseline's --sync is not replay's, so the halo, "
+                                 "subscriptions, messages and overhead are not compared."));
     const char *name = NULL;
     const json_t *now = NULL;
     json_object_foreach (json_object_get(self->now, "versions"), name, now) {

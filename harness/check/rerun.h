@@ -22,7 +22,7 @@ crowdcut_status rerun_baseline(rerun *self, const char *path, settings *settings
 void rerun_clear(rerun *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rerun, rerun_clear)
 
-/* Appends a sentence to `notes` for each version and each input file that has changed. */
+/* Appends a sentence to `notes` for each version, input file and method that has changed. */
 void rerun_list_changes(const rerun *self, GPtrArray *notes);
 
 /* Whether `compare` made the baseline. */

@@ -43,6 +43,8 @@ static crowdcut_status save_manifest(const rerun *made, crowdcut_error *err)
         json_object_set(manifest, renewed[i], json_object_get(made->now, renewed[i]));
     json_object_update(json_object_get(manifest, "settings"),
                        json_object_get(made->now, "settings"));
+    json_object_del(json_object_get(manifest, "settings"),
+                    "sync"); /* the counts are replay's now */
     if (json_object_get(manifest, "workers"))
         manifest_set_list(manifest, "workers", made->study->workers);
     g_autofree char *path = g_build_filename(made->path, MANIFEST_NAME, NULL);

@@ -14,14 +14,22 @@ static void set_defaults(settings *settings)
     settings_set_default(settings, "against", "all");
     settings_set_default(settings, "ranks", "8,32");
     settings_set_default(settings, "seeds", "3");
-    guint at = 0;
-    GPtrArray *sources = settings->arguments;
-    if (g_ptr_array_find_with_equal_func(sources, "thesis", g_str_equal, &at))
-        g_ptr_array_remove_index(sources, at);
-    else if (sources->len > 0)
-        return;
-    for (int test = 0; test < THESIS_TESTS; test++)
-        g_ptr_array_insert(sources, (int)at + test, g_strdup(thesis_test_names[test]));
+    if (settings->arguments->len == 0)
+        g_ptr_array_add(settings->arguments, g_strdup("thesis"));
+}
+
+/* Each of the five scenarios gets the options that follow `thesis`. */
+static void spell_out_thesis(GPtrArray *sources)
+{
+    for (guint s = sources->len; s-- > 0;) {
+        if (!g_regex_match_simple("^thesis($|:[a-z-]+=)", sources->pdata[s], G_REGEX_RAW, 0))
+            continue;
+        g_autofree char *typed = g_ptr_array_steal_index(sources, s);
+        for (int test = 0; test < THESIS_TESTS; test++)
+            g_ptr_array_insert(
+                sources, (int)s + test,
+                g_strconcat(thesis_test_names[test], typed + strlen("thesis"), NULL));
+    }
 }
 
 /* All are set up before any is played, so that a fault in the last shows at once. */
@@ -46,6 +54,7 @@ static crowdcut_status benchmark(campaign *campaign, crowdcut_error *err)
     folder *folder = campaign->folder;
     g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_destroy);
     set_defaults(settings);
+    spell_out_thesis(settings->arguments);
     /* It stays without runs, which are the matches'. */
     TRY(study_create(settings, folder->work, &campaign->study, err));
     TRY(set_up(settings, folder, matches, err));

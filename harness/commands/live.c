@@ -1,5 +1,4 @@
 /* crowdcut live: one run on real MPI ranks, checked against replay. */
-#include <inttypes.h>
 #include <mpi.h>
 #include <stdio.h>
 
@@ -37,9 +36,9 @@ static void add_verdict(article *out, const live_outcome *live)
                     live->difference);
     else
         article_add(out, BLOCK_ANSWER,
-                    "The live run agrees with replay in all %" PRId64 " frames: loads, migrations%s"
+                    "The live run agrees with replay in every frame: loads, migrations%s"
                     "%s and the movement's checksum are equal.",
-                    live->frames, partial ? ", halo, subscriptions" : "",
+                    partial ? ", halo, subscriptions" : "",
                     partial && live->terms.pictures ? ", pictures" : "");
 }
 
@@ -49,13 +48,13 @@ static void add_timings(article *out, const live_outcome *live)
     const double wall_s = usage_wall_s(live->usage, ranks);
     const double ticks =
         (double)(live->frames - 1) * study_source_result_at(live->study, 0)->ticks_per_frame;
+    if (live->frames < 2)
+        return; /* frame 0 is not timed */
     rank_table_describe(out, live->usage, ranks, live->oversubscribed);
-    if (ticks > 0)
-        article_add(
-            out, BLOCK_TEXT,
-            "With %s synchronisation a tick took %.3g ms, and a frame sent %.3g MB of halo.",
-            sync_names[live->terms.sync], 1e3 * wall_s / ticks,
-            (double)usage_bytes(live->usage, ranks, CHANNEL_HALO) / 1e6 / (double)live->frames);
+    article_add(out, BLOCK_TEXT,
+                "With %s synchronisation a tick took %.3g ms, and a frame sent %.3g MB of halo.",
+                sync_names[live->terms.sync], 1e3 * wall_s / ticks,
+                (double)usage_bytes(live->usage, ranks, CHANNEL_HALO) / 1e6 / (double)live->frames);
     if (live->oversubscribed)
         article_add(out, BLOCK_TEXT,
                     "There were more ranks than cores, so wall times mean little. The busiest rank "

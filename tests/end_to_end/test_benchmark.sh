@@ -48,6 +48,12 @@ read -r _ _ overhead < <(rows own heavy kmeans)
 expect_mean "$overhead" a:b.csv --view 9 --ticks-per-frame 5 --sector-size 20 --ranks 3 -p kmeans \
     --costs heavy
 
+expect_exit 0 "$CROWDCUT" benchmark thesis:agents=100:duration=1 --ranks 2 --seeds 1 -p kmeans \
+    --against static --out five
+expect_equal "$(csv_column five/benchmark.csv source | uniq | xargs)" "groups chaos evacuation corridor station"
+expect_exit 1 "$CROWDCUT" check five
+expect_output "it has no runs.csv"
+
 expect_exit 2 "$CROWDCUT" benchmark chaos:veiw=3 --out bad
 expect_output "view"
 for list in --view=2,5 --sector-size=10,20; do

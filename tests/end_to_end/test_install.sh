@@ -30,9 +30,7 @@ expect_exit 0 cmake -S examples -B by_cmake -DCMAKE_PREFIX_PATH="$prefix" -DCMAK
 expect_exit 0 cmake --build by_cmake
 
 for way in by_pkg_config by_cmake; do
-    expect_exit 0 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 \
-        --mca btl self,vader --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 \
-        -n 2 "$way/particles" metis:every=1
+    expect_exit 0 "${MPI_RUN[@]}" 2 "$way/particles" metis:every=1
     expect_output 'tick    0: rank 0 had 20000 of 20000 particles'
     awk '$2 == "1000:" { ok = $6 > 9000 && $6 < 11000 && $8 == 20000 } END { exit !ok }' output ||
         fail "the particles are not shared evenly: $(cat output)"

@@ -66,6 +66,12 @@ for level in sectors agents; do
     expect_equal "$(metric halo) $(total halo_messages)" "$((600 * 3)) $((100 * 4 * 3))"
 done
 
+# Replay has no halo to set against that of full synchronisation.
+expect_exit 0 "$CROWDCUT" check live --update
+expect_output "--sync is not replay's"
+expect_output "1 unchanged"
+expect_equal "$(jq .settings.sync live/manifest.json)" null
+
 # Two halves of 50 by 50 sectors: the neighbours are one line of them, whoever stands there.
 agree groups --duration 1 -p static --ranks 2 --sync neighbours
 expect_equal "$(metric subscribed)" 50
@@ -83,8 +89,7 @@ OMPI_MCA_btl=tcp,self OMPI_MCA_btl_tcp_if_include=lo \
     agree chaos "${small[@]}" -p metis:every=10 --ranks 4
 
 # Under mpirun, with the report, and pictures that the check compares with replay's.
-mpirun=(mpirun --allow-run-as-root --oversubscribe --bind-to none --host localhost:3 -n 3
-    --mca pml ob1 --mca btl "self,vader" --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1)
+mpirun=("${MPI_RUN[@]}" 3)
 pictures=(station "${small[@]}" --frames pictures --frames-every 60)
 expect_exit 0 "${mpirun[@]}" "$CROWDCUT" live "${pictures[@]}" --out joined
 expect_output "subscriptions, pictures"

@@ -19,8 +19,7 @@ expect_equal "$(awk -F, '/^chaos,qhull,updates,/ { printf "%.6g", $7 }' alone/th
 expect_exit 0 "$CROWDCUT" check alone
 expect_output "75 unchanged"
 
-expect_exit 0 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader \
-    --mca oob_tcp_if_include lo -n 3 "$CROWDCUT" "${replay[@]}" --out shared
+expect_exit 0 "${MPI_RUN[@]}" 3 "$CROWDCUT" "${replay[@]}" --out shared
 cmp alone/runs.csv shared/runs.csv
 cmp alone/findings.csv shared/findings.csv
 

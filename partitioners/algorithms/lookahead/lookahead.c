@@ -3,59 +3,35 @@
 #include <math.h>
 #include <string.h>
 
-#include "partitioners/algorithms/lookahead/agents.h"
-#include "partitioners/algorithms/lookahead/plan.h"
-#include "partitioners/algorithms/lookahead/sectors.h"
-#include "partitioners/core/relabel.h"
+#include "partitioners/algorithms/lookahead/forecast/agents.h"
+#include "partitioners/algorithms/lookahead/forecast/sectors.h"
+#include "partitioners/algorithms/lookahead/pace.h"
+#include "partitioners/algorithms/lookahead/search/layout.h"
+#include "partitioners/algorithms/lookahead/search/plan.h"
 #include "partitioners/core/status.h"
 
-enum { FORESIGHT, STALENESS };
+enum { FORESIGHT, STALENESS, EFFORT };
 
 static const crowdcut_param lookahead_params[] = {
     [FORESIGHT] = {"foresight", CROWDCUT_PARAM_REAL, 1, 0, 1, NULL,
                    "how much of the movement seen is extrapolated; 0 shows what that is worth"},
-    [STALENESS] = {"staleness", CROWDCUT_PARAM_REAL, 0.05, 0, 10, NULL,
+    [STALENESS] = {"staleness", CROWDCUT_PARAM_REAL, 0.1, 0, 10, NULL,
                    "share by which overhead may grow between plans; more saves time"},
+    [EFFORT] = {"effort", CROWDCUT_PARAM_REAL, 1, 0.01, 1000, NULL,
+                "scales the limit on time spent planning; more lowers overhead in dense crowds"},
     {0},
 };
 
-static const double LONGEST_PERIOD = 400; /* ticks between plans */
-static const double UPSET = 0.15; /* a rise in imbalance that cannot wait for the next plan */
-static const double BURST = 3;    /* growth between two plans that makes the old one worthless */
-static const double RECUT_PINS = 2e5; /* bounds the work on fresh cuts in a round */
-
-/* How a plan is searched for: each round sweeps over the parcels, and then tries fresh cuts. */
-typedef struct effort {
-    bool afresh;
-    int rounds, sweeps, recuts;
-    double recuts_a_rank;
-} effort;
-
-static const effort START = {.afresh = true, .rounds = 4, .sweeps = 4, .recuts_a_rank = 1};
-static const effort RESTART = {.afresh = true, .rounds = 1, .sweeps = 4};
-
-/* After the start, fresh cuts pay only at level sectors, where they turn borders along the flow. */
-static const effort ROUTINE[] = {
-    [CROWDCUT_LEVEL_AGENTS] = {.rounds = 1, .sweeps = 2},
-    [CROWDCUT_LEVEL_SECTORS] = {.rounds = 1, .sweeps = 4, .recuts = 1, .recuts_a_rank = 0.125},
-};
-
-/* The overhead expected until the next plan, without this one and with it. */
-typedef struct repair {
-    double stale, fresh;
-} repair;
-
-typedef struct headcount {
-    double agents, migrants, imbalance;
-} headcount;
+static const double CHALLENGE_TICKS = 500; /* between fresh layouts, for as long as they win */
 
 typedef struct lookahead {
+    pace pace;
     outlook ahead;
-    agent_forecast agents;
-    sector_forecast sectors;
+    motion agents;
+    traffic sectors;
     uint64_t random;
-    double started_at, planned_at, period; /* in ticks */
-    headcount planned;                     /* just after the last plan */
+    double challenged_at; /* the tick at which a fresh layout was last tried */
+    int challenges_lost;  /* in a row */
 } lookahead;
 
 static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
@@ -63,164 +39,101 @@ static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
 {
     lookahead *self = state;
     self->random = setup->seed;
-    self->period = setup->interval_ticks;
-    self->agents.motion.foresight = self->sectors.foresight = (float)setup->params[FORESIGHT];
-    const int cells = setup->sectors->columns * setup->sectors->rows;
-    return outlook_init(&self->ahead, cells) ? CROWDCUT_OK : fail_memory(err);
+    self->pace = (pace){.staleness = setup->params[STALENESS], .effort = setup->params[EFFORT]};
+    self->agents.foresight = self->sectors.foresight = (float)setup->params[FORESIGHT];
+    return outlook_init(&self->ahead, setup->sectors) ? CROWDCUT_OK : fail_memory(err);
 }
 
 static void lookahead_stop(void *state)
 {
     lookahead *self = state;
     outlook_release(&self->ahead);
-    agents_release(&self->agents);
+    motion_release(&self->agents);
     arena_release(&self->sectors.memory);
 }
 
-static headcount count_heads(const crowdcut_call *call, const int *owner)
+/* A fresh layout challenges the plan, ever more rarely while it loses. Sectors also try long parts,
+ * which spare migrations if they lie along a flow. */
+static crowdcut_status challenge(lookahead *self, const crowdcut_call *call, const int *owner,
+                                 plan *plan, arena *memory, crowdcut_error *err)
 {
-    const crowdcut_items *items = &call->items;
-    int64_t load[CROWDCUT_MAX_RANKS] = {0};
-    int64_t agents = 0;
-    int64_t migrants = 0;
-    for (int i = 0; i < items->count; i++) {
-        const bool moves = items->previous[i] != CROWDCUT_NONE && items->previous[i] != owner[i];
-        load[owner[i]] += items->load[i];
-        agents += items->agents[i];
-        migrants += moves * items->agents[i];
-    }
-    double total = 0;
-    double most = 0;
-    for (int r = 0; r < call->setup->ranks; r++) {
-        total += (double)load[r];
-        most = fmax(most, (double)load[r]);
-    }
-    const double imbalance = total > 0 ? most * call->setup->ranks / total - 1 : 0;
-    return (headcount){(double)agents, (double)migrants, imbalance};
-}
-
-static bool is_due(const lookahead *self, const crowdcut_call *call, headcount now)
-{
-    const double worsening = now.imbalance - self->planned.imbalance;
-    if (worsening > UPSET)
-        return true;
-    if (call->tick - self->planned_at < self->period - call->setup->interval_ticks / 2)
-        return false;
-    /* A finished plan holds for as long as the crowd keeps its shape and its loads. */
-    return call->census || self->planned.migrants > 0 || fabs(worsening) > 1e-3 ||
-           !motion_is_rigid(&self->agents.motion, call);
-}
-
-/* A few times what a migration takes to pay, by the load or the halo that it shifts. But it is in
- * proportion to how long the run has lasted, since that may end before a long bet comes off. */
-static double horizon_ticks(const lookahead *self, const crowdcut_call *call)
-{
-    const crowdcut_costs *costs = &call->setup->costs;
-    const double payback = costs->migration * fmin(8, 3 / (costs->halo + 1e-9));
-    const double lasting = 4 * (call->tick - self->started_at);
-    return fmax((MOMENTS + 2) * self->period, fmin(payback, lasting));
-}
-
-static double migration_overhead(const lookahead *self, const crowdcut_call *call, headcount count)
-{
-    return call->setup->costs.migration * count.migrants / count.agents / self->period;
-}
-
-/* Lengthens or shortens the period until a plan repairs the share `staleness` of the overhead. */
-static void pace(lookahead *self, const crowdcut_call *call, repair made)
-{
-    const crowdcut_setup *setup = call->setup;
-    const double overhead = made.fresh + migration_overhead(self, call, self->planned);
-    const double repaired = fmax(1e-3, made.stale - made.fresh) / (overhead + 0.01);
-    const double allowed = setup->params[STALENESS];
-    const double wanted = self->period * fmin(2, fmax(0.7, sqrt(sqrt(allowed / repaired))));
-    const double longest = fmin(LONGEST_PERIOD, call->tick - self->started_at);
-    self->period = fmax(setup->interval_ticks, fmin(longest, wanted));
-    self->planned_at = call->tick;
-}
-
-static timetable draw_timetable(const lookahead *self, const crowdcut_call *call)
-{
-    const double interval = call->setup->interval_ticks;
-    const double frame_ticks = call->frame > 0 ? call->tick / (double)call->frame : 0;
-    return timetable_create(interval * floor(self->period / interval + 0.5),
-                            horizon_ticks(self, call), fmin(frame_ticks, interval));
-}
-
-/* Forecasts, searches, and writes the first step to owner[]. Gives false if memory ran out. */
-static bool make_plan(lookahead *self, const crowdcut_call *call, effort spent, int *owner,
-                      repair *out)
-{
-    if (call->census)
-        sectors_forecast(&self->sectors, call, owner, &self->ahead);
-    else
-        agents_forecast(&self->agents, call, owner, spent.afresh, &self->ahead);
-    if (self->ahead.failed)
-        return false;
-    SCOPED_ARENA(memory);
-    plan plan = plan_create(&self->ahead, call->setup, &self->random, &memory);
-    if (memory.failed)
-        return false;
-    out->stale = plan_overhead(&plan);
-    if (spent.afresh)
-        plan_start(&plan, &memory);
-    const double affordable = RECUT_PINS * plan.ranks / (double)self->ahead.pins.count;
-    const int recuts =
-        (int)fmin(affordable, spent.recuts + floor(spent.recuts_a_rank * plan.ranks));
-    for (int round = 0; round < spent.rounds; round++) {
-        plan_improve_all(&plan, spent.sweeps, &memory);
-        if (recuts > 0)
-            plan_recut(&plan, recuts, &memory);
-    }
-    out->fresh = plan_overhead(&plan);
-    if (call->census)
-        sectors_adopt(&self->sectors, &self->ahead, owner);
-    else
-        agents_adopt(&self->agents, &self->ahead, owner);
-    return !memory.failed;
-}
-
-/* Frames so long that they scramble the ranks are beyond repair parcel by parcel. But then moving
- * everybody may pay before the next plan, so this tries a partition for the first moment alone. */
-static crowdcut_status try_restart(lookahead *self, const crowdcut_call *call, int *owner,
-                                   repair *made, crowdcut_error *err)
-{
-    SCOPED_ARENA(memory);
-    int *rival = ARENA_NEW(&memory, int, call->items.count);
-    timetable times = self->ahead.times;
-    memset(times.ticks + 1, 0, (MOMENTS - 1) * sizeof *times.ticks);
-    outlook_reset(&self->ahead, times);
-    agents_forget_plan(&self->agents, owner);
-    repair anew;
-    if (!rival || !make_plan(self, call, RESTART, rival, &anew))
+    static const double ASPECTS[] = {1, 4, 0.25};
+    const int aspects = call->census ? 3 : 1;
+    const int rounds_lost = self->challenges_lost / aspects;
+    if (call->tick <
+        self->challenged_at + CHALLENGE_TICKS * (1 << (rounds_lost < 4 ? rounds_lost : 4)))
+        return CROWDCUT_OK;
+    int *rival = ARENA_NEW(memory, int, call->items.count);
+    if (!rival)
         return fail_memory(err);
-    TRY(relabel(&call->items, call->setup->ranks, rival, err));
-    if (anew.fresh + migration_overhead(self, call, count_heads(call, rival)) <
-        made->fresh + migration_overhead(self, call, count_heads(call, owner))) {
-        memcpy(owner, rival, (size_t)call->items.count * sizeof *owner);
-        made->fresh = anew.fresh;
-    }
-    agents_forget_plan(&self->agents, owner);
+    memcpy(rival, owner, (size_t)call->items.count * sizeof *owner);
+    TRY(lay_out(call, ASPECTS[self->challenges_lost % aspects], rival, err));
+    self->challenges_lost = plan_challenge(plan, rival, memory) ? 0 : self->challenges_lost + 1;
+    self->challenged_at = call->tick;
     return CROWDCUT_OK;
+}
+
+/* A plan that has to last longer is searched for longer. */
+static int sweeps(const lookahead *self, const crowdcut_call *call)
+{
+    return (int)fmin(8, (call->census ? 4 : 2) + self->pace.period / 200);
+}
+
+static bool forecast(lookahead *self, const crowdcut_call *call, const int *owner)
+{
+    if (!outlook_reset(&self->ahead, pace_timetable(&self->pace, call), call->items.count))
+        return false;
+    return call->census ? sectors_forecast(&self->sectors, call, owner, &self->ahead)
+                        : agents_forecast(&self->agents, call, owner, &self->random, &self->ahead);
+}
+
+static void take_first_step(lookahead *self, const crowdcut_call *call, int *owner)
+{
+    const outlook *ahead = &self->ahead;
+    for (int i = 0; i < call->items.count; i++)
+        if (ahead->parcel_of.at[i] != CROWDCUT_NONE)
+            owner[i] = ahead->parcels.at[ahead->parcel_of.at[i]].route.rank[0];
+    if (call->census)
+        sectors_remember(&self->sectors, ahead);
+    else
+        agents_remember(&self->agents, ahead);
 }
 
 static crowdcut_status replan(lookahead *self, const crowdcut_call *call, bool afresh, int *owner,
                               crowdcut_error *err)
 {
-    if (self->planned.agents == 0)
-        self->started_at = call->tick;
-    outlook_reset(&self->ahead, draw_timetable(self, call));
-    if (!call->census)
-        agents_observe(&self->agents, call, &self->ahead);
-    repair made;
-    if (!make_plan(self, call, afresh ? START : ROUTINE[call->setup->level], owner, &made))
+    if (afresh) {
+        TRY(lay_out(call, 1, owner, err));
+        self->challenged_at = call->tick;
+    }
+    if (!forecast(self, call, owner))
         return fail_memory(err);
-    const double repaired = (made.stale - made.fresh) * self->period;
-    if (!call->census && !afresh && repaired > call->setup->costs.migration / 4)
-        TRY(try_restart(self, call, owner, &made, err));
-    self->planned = count_heads(call, owner);
-    pace(self, call, made);
+    SCOPED_ARENA(memory);
+    plan plan = plan_create(&self->ahead, call->setup, &self->random, &memory);
+    if (memory.failed)
+        return fail_memory(err);
+    const double stale = plan_overhead(&plan);
+    /* Before agents have moved, a search would only fit the borders to where they happen to be. */
+    if (call->census || !afresh) {
+        plan_relieve(&plan, &memory);
+        plan_improve(&plan, sweeps(self, call), &memory);
+    }
+    const double work = (double)plan.work;
+    TRY(challenge(self, call, owner, &plan, &memory, err));
+    if (memory.failed)
+        return fail_memory(err);
+    take_first_step(self, call, owner);
+    pace_adapt(&self->pace, call, owner, (repair){stale, plan_overhead(&plan), work});
     return CROWDCUT_OK;
+}
+
+/* A finished plan holds for as long as each rank's crowd keeps its shape and its load. */
+static bool needs_a_plan(const lookahead *self, const crowdcut_call *call, const int *owner,
+                         headcount now)
+{
+    return now.agents > 0 && pace_is_due(&self->pace, call, now) &&
+           (call->census || !pace_is_settled(&self->pace, now) ||
+            !motion_is_rigid(&self->agents, call, owner));
 }
 
 static crowdcut_status lookahead_assign(void *state, const crowdcut_call *call, int *owner,
@@ -229,14 +142,14 @@ static crowdcut_status lookahead_assign(void *state, const crowdcut_call *call, 
     lookahead *self = state;
     if (call->setup->ranks == 1)
         return CROWDCUT_OK;
-    if (call->census && !sectors_observe(&self->sectors, call))
+    if (call->census && !traffic_observe(&self->sectors, call))
         return fail_memory(err);
-    const headcount now = count_heads(call, owner);
-    const bool afresh = now.agents > BURST * self->planned.agents;
-    if (now.agents > 0 && (afresh || is_due(self, call, now)))
+    const headcount now = headcount_take(call, owner);
+    const bool afresh = pace_is_overrun(&self->pace, now);
+    if (afresh || needs_a_plan(self, call, owner, now))
         TRY(replan(self, call, afresh, owner, err));
     if (call->census)
-        sectors_clear_the_way(&self->sectors, call, owner);
+        traffic_clear_the_way(&self->sectors, call, owner);
     return CROWDCUT_OK;
 }
 

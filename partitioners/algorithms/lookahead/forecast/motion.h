@@ -2,7 +2,9 @@
  * course. */
 #pragma once
 
-#include "partitioners/algorithms/lookahead/outlook.h"
+#include "partitioners/algorithms/lookahead/forecast/timetable.h"
+#include "partitioners/core/memory.h"
+#include "partitioners/crowdcut.h"
 
 enum { SPEED_CLASSES = 24 };
 
@@ -11,9 +13,7 @@ typedef struct track {
     uint64_t id;
     float x, y, vx, vy;
     int speed_class;
-    bool is_new;
-    bool contested; /* this and the route are its parcel's in the last plan */
-    itinerary route;
+    itinerary route; /* from the last plan */
 } track;
 
 typedef struct speed_class {
@@ -33,9 +33,10 @@ typedef struct motion {
 
 /* Also discounts each moment by the chance that an agent has by then strayed from its forecast by
  * more than a rank's `territory`, in square sectors. False if memory ran out. */
-bool motion_observe(motion *self, const crowdcut_call *call, double territory, timetable *times);
+bool motion_observe(motion *self, const crowdcut_call *call, const int *owner, double territory,
+                    timetable *times);
 
-/* Whether the agents are those last observed, and have all come nearly the same way since. */
-bool motion_is_rigid(const motion *self, const crowdcut_call *call);
+/* Whether the agents are those last observed, and each rank's have come nearly the same way. */
+bool motion_is_rigid(const motion *self, const crowdcut_call *call, const int *owner);
 
 void motion_release(motion *self);

@@ -1,41 +1,47 @@
-#include "partitioners/algorithms/lookahead/motion.h"
+#include "partitioners/algorithms/lookahead/forecast/motion.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "partitioners/core/simd.h"
 
 static const double MEMORY = 0.7; /* what is left of the evidence for trust after each plan */
-static const double FADING = 0.7; /* how much of the loss of course seen is expected to repeat */
+static const double FADING = 1.2; /* the loss of course to come, for each that was seen */
 
-static track locate(const crowdcut_call *call, int item)
+static inline track locate(const crowdcut_call *call, int item)
 {
     const crowdcut_sectors *grid = call->setup->sectors;
     return (track){.id = call->items.id[item],
                    .x = (float)((call->items.x[item] - grid->x0) / grid->width),
-                   .y = (float)((call->items.y[item] - grid->y0) / grid->height),
-                   .is_new = true,
-                   .contested = true};
+                   .y = (float)((call->items.y[item] - grid->y0) / grid->height)};
 }
 
-static float shortest_way(float difference, bool periodic, int cells)
+static inline float shortest_way(float difference, bool periodic, int cells)
 {
     return periodic ? difference - (float)cells * rintf(difference / (float)cells) : difference;
 }
 
-static void find_velocity(track *now, const track *before, const crowdcut_sectors *grid,
-                          float elapsed)
+static inline void find_velocity(track *now, const track *before, const crowdcut_sectors *grid,
+                                 float elapsed)
 {
     now->vx = shortest_way(now->x - before->x, grid->periodic_x, grid->columns) / elapsed;
     now->vy = shortest_way(now->y - before->y, grid->periodic_y, grid->rows) / elapsed;
 }
 
-static void follow(motion *self, track *now, const track *before)
+/* The binary logarithm of a value of at least 1, rounded down. */
+static inline int doublings(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (int)(bits >> 23) - 127;
+}
+
+static inline void follow(motion *self, track *now, const track *before)
 {
     const float square = now->vx * now->vx + now->vy * now->vy;
-    const int doublings = ilogbf(1 + 1e10F * square) / 2;
-    now->speed_class = doublings < SPEED_CLASSES ? doublings : SPEED_CLASSES - 1;
-    now->route = before->route;
-    now->contested = before->contested;
-    now->is_new = false;
+    const int speed = doublings(1 + 1e10F * square) / 2;
+    now->speed_class = speed < SPEED_CLASSES ? speed : SPEED_CLASSES - 1;
     self->classes[now->speed_class].agents++;
     self->classes[now->speed_class].squares += square;
 
@@ -85,7 +91,8 @@ static void look_ahead(motion *self, double territory, double elapsed, timetable
     }
 }
 
-bool motion_observe(motion *self, const crowdcut_call *call, double territory, timetable *times)
+VECTORISED bool motion_observe(motion *self, const crowdcut_call *call, const int *owner,
+                               double territory, timetable *times)
 {
     const __typeof__(self->tracks) older = self->tracks;
     self->tracks = self->older;
@@ -102,8 +109,11 @@ bool motion_observe(motion *self, const crowdcut_call *call, double territory, t
         *now = locate(call, i);
         while (before < older.count && older.at[before].id < now->id)
             before++;
-        if (before == older.count || older.at[before].id != now->id)
+        if (before == older.count || older.at[before].id != now->id) {
+            now->route = itinerary_staying(owner[i]);
             continue;
+        }
+        now->route = itinerary_continued(older.at[before].route, owner[i]);
         find_velocity(now, &older.at[before], call->setup->sectors, (float)elapsed);
         follow(self, now, &older.at[before]);
         stayed++;
@@ -114,25 +124,30 @@ bool motion_observe(motion *self, const crowdcut_call *call, double territory, t
     return true;
 }
 
-bool motion_is_rigid(const motion *self, const crowdcut_call *call)
+VECTORISED bool motion_is_rigid(const motion *self, const crowdcut_call *call, const int *owner)
 {
     const int count = call->items.count;
     if ((size_t)count != self->tracks.count)
         return false;
-    double x = 0;
-    double y = 0;
-    double squares = 0;
+    struct {
+        double x, y, agents;
+    } ways[CROWDCUT_MAX_RANKS];
+    memset(ways, 0, (size_t)call->setup->ranks * sizeof *ways);
+    double scatter = 0;
     for (int i = 0; i < count; i++) {
         track now = locate(call, i);
         if (now.id != self->tracks.at[i].id)
             return false;
         find_velocity(&now, &self->tracks.at[i], call->setup->sectors, 1);
-        x += now.vx;
-        y += now.vy;
-        squares += (double)now.vx * now.vx + (double)now.vy * now.vy;
+        ways[owner[i]].x += now.vx;
+        ways[owner[i]].y += now.vy;
+        ways[owner[i]].agents++;
+        scatter += (double)now.vx * now.vx + (double)now.vy * now.vy;
     }
+    for (int r = 0; r < call->setup->ranks; r++)
+        scatter -= (ways[r].x * ways[r].x + ways[r].y * ways[r].y) / fmax(1, ways[r].agents);
     const double slack = 0.1; /* sectors */
-    return squares - (x * x + y * y) / count < slack * slack * count;
+    return scatter < slack * slack * count;
 }
 
 void motion_release(motion *self)

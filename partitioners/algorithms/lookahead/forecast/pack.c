@@ -1,0 +1,66 @@
+#include "partitioners/algorithms/lookahead/forecast/pack.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "partitioners/algorithms/shared/random.h"
+#include "partitioners/core/simd.h"
+
+enum { MOST_AGENTS = 8, PARCELS_A_RANK = 40 /* at least, so that loads can be levelled */ };
+
+/* A parcel that still takes agents. If another kind takes its slot, it merely stays smaller. */
+typedef struct slot {
+    uint32_t kind;
+    int parcel;
+} slot;
+
+/* Goes up by one wherever an agent enters a sector, or gains or loses sight of one. */
+static inline uint64_t strip(float at, float view)
+{
+    return (uint64_t)(int64_t)(floorf(at - view) + floorf(at) + floorf(at + view));
+}
+
+static inline uint64_t hash_kind(const track *agent, float view_x, float view_y, float reach)
+{
+    uint64_t next_ranks;
+    memcpy(&next_ranks, agent->route.rank, sizeof next_ranks);
+    uint64_t kind = strip(agent->x, view_x) * 0x9e3779b97f4a7c15 +
+                    strip(agent->y, view_y) * 0xbf58476d1ce4e5b9 +
+                    (uint64_t)(int64_t)rintf(agent->vx * reach) * 0x94d049bb133111eb +
+                    (uint64_t)(int64_t)rintf(agent->vy * reach) * 0xd6e8feb86659fd93 + next_ranks;
+    return random_next(&kind);
+}
+
+VECTORISED bool pack_agents(const motion *seen, const crowdcut_call *call, float per_sector,
+                            outlook *ahead)
+{
+    const crowdcut_items *items = &call->items;
+    const crowdcut_sectors *grid = call->setup->sectors;
+    const float view_x = (float)(grid->view / grid->width);
+    const float view_y = (float)(grid->view / grid->height);
+    const int most = (int)fmin(MOST_AGENTS, 1 + items->count / call->setup->ranks / PARCELS_A_RANK);
+    const uint64_t slot_count = 2 * (uint64_t)items->count;
+    SCOPED_ARENA(memory);
+    slot *slots = ARENA_NEW(&memory, slot, slot_count);
+    if (!slots)
+        return false;
+    for (int i = 0; i < items->count; i++) {
+        const track *agent = &seen->tracks.at[i];
+        const float reach = per_sector * seen->classes[agent->speed_class].reach[MIDWAY + 1];
+        const uint64_t hash = hash_kind(agent, view_x, view_y, reach);
+        const uint32_t kind = (uint32_t)hash | 1;
+        slot *open = &slots[(hash >> 32) * slot_count >> 32];
+        if (open->kind != kind || ahead->parcels.at[open->parcel].items == most) {
+            *open = (slot){kind, (int)ahead->parcels.count};
+            const parcel made = {.route = agent->route, .item = i, .home = agent->route.rank[0]};
+            if (!VECTOR_PUSH(ahead->parcels, made))
+                return false;
+        }
+        parcel *joined = &ahead->parcels.at[open->parcel];
+        joined->items++;
+        joined->weight += ((float)items->load[i] - joined->weight) / (float)joined->items;
+        joined->movers += (float)(items->previous[i] == joined->home);
+        ahead->parcel_of.at[i] = open->parcel;
+    }
+    return true;
+}

@@ -31,6 +31,19 @@ static inline uint64_t hash_kind(const track *agent, float view_x, float view_y,
     return random_next(&kind);
 }
 
+/* Parcels that are near each other on the map should be so in memory. */
+static void order_by_rank(const motion *seen, int ranks, int *order)
+{
+    int end[CROWDCUT_MAX_RANKS + 1];
+    memset(end, 0, (size_t)(ranks + 1) * sizeof *end);
+    for (size_t i = 0; i < seen->tracks.count; i++)
+        end[seen->tracks.at[i].route.rank[0] + 1]++;
+    for (int r = 1; r < ranks; r++)
+        end[r] += end[r - 1];
+    for (size_t i = 0; i < seen->tracks.count; i++)
+        order[end[seen->tracks.at[i].route.rank[0]]++] = (int)i;
+}
+
 VECTORISED bool pack_agents(const motion *seen, const crowdcut_call *call, float per_sector,
                             outlook *ahead)
 {
@@ -39,12 +52,15 @@ VECTORISED bool pack_agents(const motion *seen, const crowdcut_call *call, float
     const float view_x = (float)(grid->view / grid->width);
     const float view_y = (float)(grid->view / grid->height);
     const int most = (int)fmin(MOST_AGENTS, 1 + items->count / call->setup->ranks / PARCELS_A_RANK);
-    const uint64_t slot_count = 2 * (uint64_t)items->count;
+    const uint64_t slot_count = 16 + 4 * (uint64_t)items->count / (uint64_t)call->setup->ranks;
     SCOPED_ARENA(memory);
     slot *slots = ARENA_NEW(&memory, slot, slot_count);
-    if (!slots)
+    int *order = ARENA_NEW(&memory, int, items->count);
+    if (memory.failed)
         return false;
-    for (int i = 0; i < items->count; i++) {
+    order_by_rank(seen, call->setup->ranks, order);
+    for (int k = 0; k < items->count; k++) {
+        const int i = order[k];
         const track *agent = &seen->tracks.at[i];
         const float reach = per_sector * seen->classes[agent->speed_class].reach[MIDWAY + 1];
         const uint64_t hash = hash_kind(agent, view_x, view_y, reach);

@@ -6,6 +6,8 @@
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/simd.h"
 
+enum { SHUFFLED = 1 << 14 }; /* parcels at a time, which fit in the cache */
+
 /* What being on a rank would spare the parcel. */
 typedef struct tie {
     float shared[MOMENTS];   /* the part of its sight that the rank pays for anyway */
@@ -194,7 +196,7 @@ __attribute__((flatten)) VECTORISED void plan_improve(plan *self, int sweeps, ar
     if (memory->failed)
         return;
     for (int i = 0; i < count; i++) {
-        const int place = random_below(self->random, i + 1);
+        const int place = i - random_below(self->random, i % SHUFFLED + 1);
         order[i] = order[place];
         order[place] = i;
     }

@@ -9,7 +9,7 @@ static const double BURST = 3;      /* growth between two plans that makes the o
 static const double DISCOUNT = 0.4; /* at the horizon */
 
 /* Work is counted and not timed, so that results do not depend on the machine. */
-static const double WORK_A_TICK = 0.5;  /* for each agent, on 8 ranks */
+static const double WORK_A_TICK = 0.35; /* for each agent, on 8 ranks */
 static const double USUAL_WORK = 20;    /* for each agent in one plan */
 static const double SMALL_CROWD = 2500; /* one below this may take as much work as this one */
 

@@ -149,7 +149,7 @@ bool agents_forecast(motion *seen, const crowdcut_call *call, const int *owner, 
     const double territory = (1 + (double)ahead->places_seen / call->setup->ranks) /
                              (grids.x.per_sector[0] * grids.y.per_sector[0]);
     return motion_observe(seen, call, owner, territory, &ahead->times) &&
-           pack_agents(seen, call, grids.x.per_sector[1], ahead) &&
+           pack_agents(seen, call, grids.x.per_sector[1] / 2, ahead) &&
            pin_parcels(seen, &grids, ahead);
 }
 

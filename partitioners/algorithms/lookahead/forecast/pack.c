@@ -6,7 +6,7 @@
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/simd.h"
 
-enum { MOST_AGENTS = 8, PARCELS_A_RANK = 40 /* at least, so that loads can be levelled */ };
+enum { MOST_AGENTS = 12, PARCELS_A_RANK = 30 /* at least, so that loads can be levelled */ };
 
 /* A parcel that still takes agents. If another kind takes its slot, it merely stays smaller. */
 typedef struct slot {

@@ -175,3 +175,102 @@ Test(lookahead, foresight_pays_where_agents_leave)
     cr_expect_lt(measure(exodus, "lookahead", METRIC_OVERHEAD),
                  0.9 * measure(exodus, "lookahead:foresight=0", METRIC_OVERHEAD));
 }
+
+/* With a view of 6, a straight cut at x = 205 makes three columns shared, and one at an edge two.
+ */
+static bool stand_wide(int agent, int frame, double *x, double *y)
+{
+    *x = 10 + 390 * scatter(agent, 0);
+    *y = 300 * scatter(agent, 1);
+    return frame >= 0;
+}
+
+Test(lookahead, the_first_cut_lies_where_fewest_sectors_are_shared)
+{
+    const run_result run =
+        play((trial){"lookahead", stand_wide, 12000, 3, 2, COSTS_WALKSIM, false});
+    const double column = 12000.0 / 39;
+    cr_expect_lt(run.value[METRIC_HALO], 2.2 * column);
+    cr_expect_eq(run.value[METRIC_IMBALANCE], 0);
+}
+
+/* Eight blocks round an empty centre, so that every even cut along an axis goes through two. */
+static bool march_apart(int agent, int frame, double *x, double *y)
+{
+    const int block = agent % 8 + (agent % 8 >= 4);
+    const int east = block % 3 - 1;
+    const int north = block / 3 - 1;
+    *x = 190 + east * (80 + 0.9 * frame) + 20 * scatter(agent / 8, 0);
+    *y = 190 + north * (80 + 0.9 * frame) + 20 * scatter(agent / 8, 1);
+    return true;
+}
+
+Test(lookahead, groups_that_stand_apart_get_a_rank_each)
+{
+    const trial ring = {NULL, march_apart, 800, 100, 8, COSTS_WALKSIM, false};
+    cr_expect_eq(measure(ring, "lookahead", METRIC_OVERHEAD), 0);
+    cr_expect_eq(measure(ring, "lookahead:level=sectors", METRIC_OVERHEAD), 0);
+}
+
+Test(lookahead, ranks_that_share_a_formation_leave_it_alone)
+{
+    const trial ring = {NULL, march_apart, 800, 100, 32, COSTS_WALKSIM, false};
+    cr_expect_eq(measure(ring, "lookahead", METRIC_MIGRATIONS), 0);
+}
+
+/* One group crosses the other's trail some 1,500 ticks later, and turns there. */
+static bool cross_trails(int agent, int frame, double *x, double *y)
+{
+    const double east = agent % 2 ? 160 + frame : 200 - fmax(0, frame - 100);
+    const double north = agent % 2 ? 200 : 100 + fmin(frame, 100);
+    *x = east + 20 * scatter(agent / 2, 0);
+    *y = north + 20 * scatter(agent / 2, 1);
+    return true;
+}
+
+Test(lookahead, sectors_that_a_rank_has_left_go_to_the_next_who_comes)
+{
+    const trial crossing = {NULL, cross_trails, 400, 180, 2, COSTS_WALKSIM, false};
+    cr_expect_eq(measure(crossing, "lookahead:level=sectors", METRIC_MIGRATIONS), 0);
+}
+
+/* Two islands out of each other's sight, of which the eastern one is soon deserted. */
+static bool desert_an_island(int agent, int frame, double *x, double *y)
+{
+    *x = 300 * (agent % 2) + 100 * scatter(agent / 2, 0);
+    *y = 100 * scatter(agent / 2, 1);
+    return agent % 2 == 0 || frame < 10;
+}
+
+Test(lookahead, idle_ranks_take_over_compact_pieces)
+{
+    const trial islands = {NULL, desert_an_island, 4000, 200, 4, COSTS_WALKSIM, false};
+    for (int level = 0; level < 2; level++) {
+        const char *name = level ? "lookahead" : "lookahead:level=sectors";
+        cr_expect_lt(measure(islands, name, METRIC_IMBALANCE), 0.12, "%s", name);
+        cr_expect_lt(measure(islands, name, METRIC_HALO), 1000, "%s", name);
+    }
+}
+
+/* As in a particle dump whose frames are far apart. */
+static bool scramble(int agent, int frame, double *x, double *y)
+{
+    const int place = frame < 20 ? agent : agent * 1237 % 4000;
+    *x = 200 * scatter(place, 0);
+    *y = 200 * scatter(place, 1);
+    return true;
+}
+
+Test(lookahead, ranks_that_are_scrambled_get_sorted_again)
+{
+    const trial mixing = {"lookahead", scramble, 4000, 200, 8, {.halo = 1, .migration = 40}, false};
+    const trial calm = {"lookahead", scramble, 4000, 20, 8, mixing.costs, false};
+    cr_expect_lt(play(mixing).value[METRIC_HALO], 1.3 * play(calm).value[METRIC_HALO]);
+}
+
+Test(lookahead, less_effort_costs_overhead)
+{
+    const trial mixing = {NULL, swirl, 3000, 200, 16, COSTS_WALKSIM, false};
+    cr_expect_lt(1.05 * measure(mixing, "lookahead", METRIC_OVERHEAD),
+                 measure(mixing, "lookahead:effort=0.1", METRIC_OVERHEAD));
+}

@@ -85,9 +85,9 @@ static void try_cuts(const cutter *self, const part *whole, int direction, cut *
     }
 }
 
-/* A cut that is in sight of a sector's edge doubles the sectors that both sides see. So within
- * that band, items are ordered across the cut instead, which makes it step over the band. */
-static void step_over_edges(const cutter *self, const part *whole, keyed *line, cut *made)
+/* Within a band of each sector's width, a cut has one more row of sectors in sight. So items in
+ * that band are ordered along the cut instead, which makes it step over the band. */
+static void step_over_band(const cutter *self, const part *whole, keyed *line, cut *made)
 {
     const double band = 2 * self->view - floor(2 * self->view);
     const double margin = 0.3 * (1 - band);
@@ -136,7 +136,7 @@ static void bisect(const cutter *self, part whole)
         try_cuts(self, &whole, d, &best);
     keyed *line = self->spare;
     memcpy(line, self->along[best.direction] + whole.first, (size_t)whole.count * sizeof *line);
-    step_over_edges(self, &whole, line, &best);
+    step_over_band(self, &whole, line, &best);
     for (int i = best.count; i < whole.count; i++)
         self->owner[line[i].item] = whole.rank + best.ranks;
     regroup(self, &whole);

@@ -18,6 +18,7 @@ typedef struct trial {
     int agents, frames, ranks;
     crowdcut_costs costs;
     bool periodic;
+    uint32_t (*weigh)(int agent, int frame); /* or NULL */
 } trial;
 
 static run_result play(trial given)
@@ -36,13 +37,15 @@ static run_result play(trial given)
     g_autofree uint64_t *id = g_new(uint64_t, (gsize)given.agents);
     g_autofree int32_t *x = g_new(int32_t, (gsize)given.agents);
     g_autofree int32_t *y = g_new(int32_t, (gsize)given.agents);
+    g_autofree uint32_t *weight = g_new(uint32_t, (gsize)given.agents);
     for (int f = 0; f < given.frames; f++) {
-        frame now = {f, f, FRAME_TICKS, .id = id, .x = x, .y = y};
+        frame now = {f, f, FRAME_TICKS, .id = id, .x = x, .y = y, .weight = weight};
         for (int a = 0; a < given.agents; a++) {
             double at[2];
             if (!given.walk(a, f, &at[0], &at[1]))
                 continue;
             id[now.count] = (uint64_t)a;
+            weight[now.count] = given.weigh ? given.weigh(a, f) : 1;
             x[now.count] = (int32_t)(at[0] * PER_UNIT);
             y[now.count++] = (int32_t)(at[1] * PER_UNIT);
         }
@@ -273,4 +276,33 @@ Test(lookahead, less_effort_costs_overhead)
     const trial mixing = {NULL, swirl, 3000, 200, 16, COSTS_WALKSIM, false};
     cr_expect_lt(1.05 * measure(mixing, "lookahead", METRIC_OVERHEAD),
                  measure(mixing, "lookahead:effort=0.1", METRIC_OVERHEAD));
+}
+
+static bool thin_out_at_once(int agent, int frame, double *x, double *y)
+{
+    return stand(agent, frame, x, y) && (frame == 0 || *x < 200);
+}
+
+/* The first plans look too little ahead to move anybody, and the crowd keeps its shape. */
+Test(lookahead, an_early_imbalance_in_a_still_crowd_is_repaired)
+{
+    const trial halved = {NULL, thin_out_at_once, 4000, 300, 8, COSTS_WALKSIM, false};
+    cr_expect_lt(measure(halved, "lookahead", METRIC_IMBALANCE), 0.1);
+}
+
+/* Eight agents on one spot, among a crowd that stands. */
+static bool huddle(int agent, int frame, double *x, double *y)
+{
+    return stand(agent < 8 ? 0 : agent, frame, x, y);
+}
+
+static uint32_t grow_heavy(int agent, int frame)
+{
+    return agent < 8 && frame >= 10 ? 1000 : 1;
+}
+
+Test(lookahead, heavy_neighbours_are_spread_over_the_ranks)
+{
+    const trial laden = {NULL, huddle, 3000, 200, 8, COSTS_WALKSIM, false, grow_heavy};
+    cr_expect_lt(measure(laden, "lookahead", METRIC_IMBALANCE), 0.1);
 }

@@ -18,7 +18,7 @@ static const crowdcut_param lookahead_params[] = {
     [STALENESS] = {"staleness", CROWDCUT_PARAM_REAL, 0.1, 0, 10, NULL,
                    "share by which overhead may grow between plans; more saves time"},
     [EFFORT] = {"effort", CROWDCUT_PARAM_REAL, 1, 0.01, 1000, NULL,
-                "scales the limit on time spent planning; more lowers overhead in dense crowds"},
+                "scales the budget for planning; more lowers overhead in dense crowds"},
     {0},
 };
 
@@ -79,9 +79,9 @@ static int sweeps(const lookahead *self, const crowdcut_call *call)
     return (int)fmin(8, (call->census ? 4 : 2) + self->pace.period / 200);
 }
 
-static bool forecast(lookahead *self, const crowdcut_call *call, const int *owner)
+static bool forecast(lookahead *self, const crowdcut_call *call, const int *owner, timetable times)
 {
-    if (!outlook_reset(&self->ahead, pace_timetable(&self->pace, call), call->items.count))
+    if (!outlook_reset(&self->ahead, times, call->items.count))
         return false;
     return call->census ? sectors_forecast(&self->sectors, call, owner, &self->ahead)
                         : agents_forecast(&self->agents, call, owner, &self->random, &self->ahead);
@@ -106,15 +106,16 @@ static crowdcut_status replan(lookahead *self, const crowdcut_call *call, bool a
         TRY(lay_out(call, 1, owner, err));
         self->challenged_at = call->tick;
     }
-    if (!forecast(self, call, owner))
+    /* Before agents have moved, a search would only fit the borders to where they happen to be. */
+    const bool is_searched = call->census || !afresh;
+    if (!forecast(self, call, owner, pace_timetable(&self->pace, call, is_searched)))
         return fail_memory(err);
     SCOPED_ARENA(memory);
     plan plan = plan_create(&self->ahead, call->setup, &self->random, &memory);
     if (memory.failed)
         return fail_memory(err);
     const double stale = plan_overhead(&plan);
-    /* Before agents have moved, a search would only fit the borders to where they happen to be. */
-    if (call->census || !afresh) {
+    if (is_searched) {
         plan_relieve(&plan, &memory);
         plan_improve(&plan, sweeps(self, call), &memory);
     }

@@ -49,22 +49,20 @@ bool pace_is_due(const pace *self, const crowdcut_call *call, headcount now)
 
 bool pace_is_settled(const pace *self, headcount now)
 {
-    return self->planned.migrants == 0 && fabs(now.imbalance - self->planned.imbalance) < 1e-3;
+    return !self->is_provisional && self->planned.migrants == 0 &&
+           fabs(now.imbalance - self->planned.imbalance) < 1e-3;
 }
 
-/* A few times what a migration takes to pay, by the load or the halo that it shifts. But it is in
- * proportion to how long the run has lasted, since that may end before a long bet comes off. */
-static double horizon_ticks(const pace *self, const crowdcut_call *call)
+/* The full horizon. Moving an agent spares at most its own step each tick, or the halo of a few,
+ * and bets that take several times as long as that to pay are too unsure. */
+static double payback_ticks(const crowdcut_costs *costs)
 {
-    const crowdcut_costs *costs = &call->setup->costs;
-    const double payback = costs->migration * fmin(8, 2 / (costs->halo + 1e-9));
-    const double lasting = 4 * (call->tick - self->started_at);
-    return fmax((MOMENTS + 2) * self->period, fmin(payback, lasting));
+    return costs->migration * fmin(8, 2 / (costs->halo + 1e-9));
 }
 
 /* The stretches grow ever longer, and count for less. Costs are measured at the start of each
  * frame, which makes every moment half a frame earlier. */
-timetable pace_timetable(pace *self, const crowdcut_call *call)
+timetable pace_timetable(pace *self, const crowdcut_call *call, bool is_searched)
 {
     const double interval = call->setup->interval_ticks;
     if (self->planned.agents == 0) {
@@ -73,7 +71,11 @@ timetable pace_timetable(pace *self, const crowdcut_call *call)
     }
     const double period = interval * floor(self->period / interval + 0.5);
     const double frame = fmin(interval, call->frame > 0 ? call->tick / (double)call->frame : 0);
-    const double horizon = horizon_ticks(self, call);
+    /* A young run may end before a long bet comes off. */
+    const double lasting = 4 * (call->tick - self->started_at);
+    const double payback = payback_ticks(&call->setup->costs);
+    const double horizon = fmax((MOMENTS + 2) * self->period, fmin(payback, lasting));
+    self->is_provisional = is_searched && horizon < payback;
     timetable times;
     double start = 0;
     for (int m = 0; m < MOMENTS; m++) {

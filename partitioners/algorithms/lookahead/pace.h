@@ -18,8 +18,9 @@ typedef struct repair {
 typedef struct pace {
     double staleness, effort;
     double started_at, planned_at, period;
-    double debt;       /* how long it takes to earn the work that is spent already */
-    headcount planned; /* just after the last plan */
+    double debt;         /* how long it takes to earn the work that is spent already */
+    headcount planned;   /* just after the last plan */
+    bool is_provisional; /* the last plan was searched for with less than the full horizon */
 } pace;
 
 headcount headcount_take(const crowdcut_call *call, const int *owner);
@@ -29,11 +30,11 @@ bool pace_is_overrun(const pace *self, headcount now);
 
 bool pace_is_due(const pace *self, const crowdcut_call *call, headcount now);
 
-/* The last plan moved nobody, and the loads are as it left them. */
+/* The last plan was final and moved nobody, and the loads are as it left them. */
 bool pace_is_settled(const pace *self, headcount now);
 
 /* Opens a plan. */
-timetable pace_timetable(pace *self, const crowdcut_call *call);
+timetable pace_timetable(pace *self, const crowdcut_call *call, bool is_searched);
 
 /* Closes a plan, and sets the period until the next. */
 void pace_adapt(pace *self, const crowdcut_call *call, const int *owner, repair made);

@@ -69,12 +69,12 @@ static inline void head_along(const axis *along, float start, float speed, const
         const int place = (int)scaled[m];
         out->place[m] = place < along->places[m] ? place : along->wraps > 0 ? 0 : place - 1;
     }
-    out->inside = scaled[0] - floorf(scaled[0]);
+    out->inside = scaled[0] - (along->wraps > 0 ? floorf(scaled[0]) : (float)out->place[0]);
 }
 
 /* Pins the places in sight at the first moment, other than the parcel's own. */
-static inline void look_around(const atlas *grids, const bearing *x, const bearing *y, parcel *seer,
-                               outlook *ahead)
+static inline void pin_neighbours(const atlas *grids, const bearing *x, const bearing *y,
+                                  parcel *seer, outlook *ahead)
 {
     static const int EAST[AROUND] = {-1, 0, 1, -1, 1, -1, 0, 1};
     static const int NORTH[AROUND] = {-1, -1, -1, 0, 0, 1, 1, 1};
@@ -102,8 +102,8 @@ static inline void look_around(const atlas *grids, const bearing *x, const beari
 }
 
 /* Pins the parcel's own place at each moment. Until somebody has left, the map's edge is a wall. */
-static inline void stand(const atlas *grids, const bearing *x, const bearing *y, bool has_exits,
-                         parcel *seer, outlook *ahead)
+static inline void pin_own_places(const atlas *grids, const bearing *x, const bearing *y,
+                                  bool has_exits, parcel *seer, outlook *ahead)
 {
     const int may_leave = has_exits;
     int key[MOMENTS];
@@ -132,8 +132,8 @@ VECTORISED static bool pin_parcels(const motion *seen, const atlas *grids, outlo
         bearing y;
         head_along(&grids->x, leader->x, leader->vx, reach, &x);
         head_along(&grids->y, leader->y, leader->vy, reach, &y);
-        stand(grids, &x, &y, seen->has_exits, each, ahead);
-        look_around(grids, &x, &y, each, ahead);
+        pin_own_places(grids, &x, &y, seen->has_exits, each, ahead);
+        pin_neighbours(grids, &x, &y, each, ahead);
     }
     return true;
 }

@@ -4,6 +4,8 @@
  * parcels touch, less its own agents. */
 #pragma once
 
+#include <limits.h>
+
 #include "partitioners/algorithms/lookahead/forecast/timetable.h"
 #include "partitioners/core/memory.h"
 #include "partitioners/crowdcut.h"
@@ -27,12 +29,13 @@ typedef struct parcel {
 /* Agents cross between two parcels, and migrate if their ranks differ. */
 typedef struct flow {
     int parcel;
-    float in, out; /* the share of the crowd there that comes in a tick, and of this that goes */
+    float in;  /* the share of that parcel's crowd that comes here each tick */
+    float out; /* the share of the crowd here that goes there */
 } flow;
 
 typedef struct net {
     float crowd;
-    int key;      /* place * MOMENTS + moment */
+    int key;      /* from outlook_key */
     range stakes; /* the plan's; until there is one, `end` counts the pins */
 } net;
 
@@ -49,6 +52,7 @@ typedef struct outlook {
 
 /* In a larger world, distant places share a net. */
 enum { OUTLOOK_KEYS = MOMENTS << 20 };
+_Static_assert((MOMENTS & (MOMENTS - 1)) == 0, "keys are taken apart by masks");
 
 /* The functions here give false if memory ran out. */
 bool outlook_init(outlook *self, const crowdcut_sectors *grid);
@@ -61,7 +65,8 @@ bool outlook_reset(outlook *self, timetable times, int items);
 static inline bool outlook_reserve_pins(outlook *self, parcel *seer, size_t count)
 {
     seer->pins = (range){(int)self->pins.count, (int)self->pins.count};
-    return VECTOR_RESERVE(self->pins, self->pins.count + count) &&
+    return self->pins.count + count < INT_MAX &&
+           VECTOR_RESERVE(self->pins, self->pins.count + count) &&
            VECTOR_RESERVE(self->nets, self->nets.count + count);
 }
 

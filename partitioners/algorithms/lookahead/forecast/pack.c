@@ -6,7 +6,7 @@
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/simd.h"
 
-enum { MOST_AGENTS = 12, PARCELS_A_RANK = 30 /* at least, so that loads can be levelled */ };
+enum { MOST_AGENTS = 12, PARCELS_A_RANK = 24 /* at least, so that loads can be levelled */ };
 
 /* A parcel that still takes agents. If another kind takes its slot, it merely stays smaller. */
 typedef struct slot {
@@ -22,13 +22,26 @@ static inline uint64_t strip(float at, float view)
 
 static inline uint64_t hash_kind(const track *agent, float view_x, float view_y, float reach)
 {
-    uint64_t next_ranks;
+    uint64_t next_ranks; /* of the first four moments */
     memcpy(&next_ranks, agent->route.rank, sizeof next_ranks);
     uint64_t kind = strip(agent->x, view_x) * 0x9e3779b97f4a7c15 +
                     strip(agent->y, view_y) * 0xbf58476d1ce4e5b9 +
                     (uint64_t)(int64_t)rintf(agent->vx * reach) * 0x94d049bb133111eb +
                     (uint64_t)(int64_t)rintf(agent->vy * reach) * 0xd6e8feb86659fd93 + next_ranks;
     return random_next(&kind);
+}
+
+static inline bool has_room(const parcel *open, float load, float most_load)
+{
+    return open->items < MOST_AGENTS && open->weight * (float)open->items + load <= most_load;
+}
+
+static int64_t total_load(const crowdcut_items *items)
+{
+    int64_t total = 0;
+    for (int i = 0; i < items->count; i++)
+        total += items->load[i];
+    return total;
 }
 
 /* Parcels that are near each other on the map should be so in memory. */
@@ -51,7 +64,7 @@ VECTORISED bool pack_agents(const motion *seen, const crowdcut_call *call, float
     const crowdcut_sectors *grid = call->setup->sectors;
     const float view_x = (float)(grid->view / grid->width);
     const float view_y = (float)(grid->view / grid->height);
-    const int most = (int)fmin(MOST_AGENTS, 1 + items->count / call->setup->ranks / PARCELS_A_RANK);
+    const float most_load = (float)total_load(items) / (float)(call->setup->ranks * PARCELS_A_RANK);
     const uint64_t slot_count = 16 + 4 * (uint64_t)items->count / (uint64_t)call->setup->ranks;
     SCOPED_ARENA(memory);
     slot *slots = ARENA_NEW(&memory, slot, slot_count);
@@ -66,7 +79,8 @@ VECTORISED bool pack_agents(const motion *seen, const crowdcut_call *call, float
         const uint64_t hash = hash_kind(agent, view_x, view_y, reach);
         const uint32_t kind = (uint32_t)hash | 1;
         slot *open = &slots[(hash >> 32) * slot_count >> 32];
-        if (open->kind != kind || ahead->parcels.at[open->parcel].items == most) {
+        if (open->kind != kind ||
+            !has_room(&ahead->parcels.at[open->parcel], (float)items->load[i], most_load)) {
             *open = (slot){kind, (int)ahead->parcels.count};
             const parcel made = {.route = agent->route, .item = i, .home = agent->route.rank[0]};
             if (!VECTOR_PUSH(ahead->parcels, made))

@@ -1,5 +1,5 @@
 /* Agents share a parcel if they see the same sectors, are heading about the same way and have the
- * same plan. That saves most of the work in a dense crowd. */
+ * same plan for the near future. That saves most of the work in a dense crowd. */
 #pragma once
 
 #include "partitioners/algorithms/lookahead/forecast/motion.h"

@@ -6,6 +6,7 @@
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/simd.h"
 
+enum { MOST_STAKES = 256 };
 enum { SHUFFLED = 1 << 14 }; /* parcels at a time, which fit in the cache */
 
 /* What being on a rank would spare the parcel. */
@@ -33,14 +34,15 @@ static inline bool stays_home(const parcel *each)
     return memcmp(&each->route, &staying, sizeof staying) == 0;
 }
 
-static inline bool meets_others(const outlook *ahead, const parcel *each)
+/* The other ranks' stakes in the nets that the parcel sees. */
+static inline int count_others(const outlook *ahead, const parcel *each)
 {
     int others = 0;
     for (int p = each->pins.first; p < each->pins.end; p++) {
         const range stakes = ahead->nets.at[ahead->pins.at[p]].stakes;
         others += stakes.end - stakes.first - 1;
     }
-    return others > 0;
+    return others;
 }
 
 /* Has no branch, which would be mispredicted for every new rank. */
@@ -92,7 +94,7 @@ static inline int look_around(plan *self, const parcel *each, float blur, compan
 static inline void price(const plan *self, const parcel *each, const company *met, int rank,
                          float *restrict cost)
 {
-    const float *ahead = self->ahead->times.ahead;
+    const float *ticks = self->ahead->times.ahead;
     const burden *bearer = &self->burdens[rank];
     const tie *with = &met->with[rank];
     const float halo_now = met->sight[0] - with->shared[0] - each->agents[0];
@@ -101,7 +103,7 @@ static inline void price(const plan *self, const parcel *each, const company *me
         const float there = each->route.rank[m] == rank ? 1 : 0;
         const float own = each->agents[m] * each->weight;
         const float load = bearer->load[m] - there * own;
-        const float still = 1 / (1 + each->haste * ahead[m] * ahead[m]);
+        const float still = 1 / (1 + each->haste * ticks[m] * ticks[m]);
         const float halo =
             still * halo_now + (1 - still) * (met->sight[m] - with->shared[m] - each->agents[m]);
         const float excess = tariff_excess(&self->halo, m, bearer->halo[m] + (0.5F - there) * halo);
@@ -173,7 +175,11 @@ static inline itinerary cheapest_route(const plan *self, const parcel *each, com
 static inline bool improve(plan *self, parcel *each, float blur, company *met)
 {
     const bool is_settled = stays_home(each);
-    if (is_settled && !meets_others(self->ahead, each))
+    const int others = count_others(self->ahead, each);
+    if (is_settled && others == 0)
+        return false;
+    /* Where hundreds of ranks mingle, a sample of the parcels keeps the work linear. */
+    if (others > MOST_STAKES && random_below(self->random, others) >= MOST_STAKES)
         return false;
     const int options = list_options(self, each, met, look_around(self, each, blur, met));
     if (is_settled && options == 1)

@@ -8,18 +8,21 @@
  * in a sector that changes hands would soon have crossed the border anyway. */
 static const double MARKUP[] = {[CROWDCUT_LEVEL_SECTORS] = 0.8, [CROWDCUT_LEVEL_AGENTS] = 1.15};
 
+/* How far below the mean a tariff's floor lies, at present and at the horizon. */
+static const struct {
+    float now, far;
+} LOAD_DOUBT = {0.006F, 0.15F}, HALO_DOUBT = {0.3F, 0.8F};
+static const float SMALL_HALO = 0.015F; /* of a rank's agents; makes the first halo cost too */
+
+/* Parcels come rank after rank, so the stake sought is mostly the newest. */
 static inline void join(plan *self, net *seen, int rank, int seers)
 {
-    stake *found = self->stakes + seen->stakes.first;
-    const stake *end = self->stakes + seen->stakes.end;
-    while (found < end && found->rank != rank)
-        found++;
-    if (found < end) {
-        found->seers += seers;
-        return;
-    }
-    *found = (stake){rank, seers};
-    seen->stakes.end++;
+    for (int s = seen->stakes.end - 1; s >= seen->stakes.first; s--)
+        if (self->stakes[s].rank == rank) {
+            self->stakes[s].seers += seers;
+            return;
+        }
+    self->stakes[seen->stakes.end++] = (stake){rank, seers};
     self->burdens[rank].halo[net_moment(seen)] += seen->crowd;
 }
 
@@ -45,7 +48,7 @@ static inline void carry(plan *self, const parcel *carried, float sign)
 }
 
 /* What the migrations cost that depend on this parcel's route. */
-static double migration_cost(const plan *self, const parcel *each)
+static double route_cost(const plan *self, const parcel *each)
 {
     const int16_t *rank = each->route.rank;
     float now = rank[0] != each->home ? each->movers : 0;
@@ -71,30 +74,41 @@ void plan_reroute(plan *self, parcel *moved, itinerary route)
         leave(self, seen, moved->route.rank[m], moved->items);
         join(self, seen, route.rank[m], moved->items);
     }
-    self->migrations -= migration_cost(self, moved);
+    self->migration_cost -= route_cost(self, moved);
     carry(self, moved, -1);
     moved->route = route;
     carry(self, moved, +1);
-    self->migrations += migration_cost(self, moved);
+    self->migration_cost += route_cost(self, moved);
 }
 
-/* Also counts the agents, and gives the mean crowd of an occupied sector. */
-static double make_room_for_stakes(plan *self, arena *memory)
+static void make_room_for_stakes(plan *self, arena *memory)
 {
     int stakes = 0;
-    double crowd = 1;
-    double seen = 1;
     for (size_t n = 0; n < self->ahead->nets.count; n++) {
         net *each = &self->ahead->nets.at[n];
         const int most = each->stakes.end < self->ranks ? each->stakes.end : self->ranks;
         each->stakes = (range){stakes, stakes};
         stakes += most;
-        crowd += net_moment(each) == 0 ? each->crowd : 0;
-        seen += net_moment(each) == 0 && each->crowd > 0;
     }
     self->stakes = ARENA_NEW(memory, stake, stakes);
-    self->mean_agents = (float)(crowd / self->ranks);
-    return crowd / seen;
+}
+
+static void set_prices(plan *self, const crowdcut_setup *setup)
+{
+    const outlook *ahead = self->ahead;
+    double agents = 1;
+    double occupied = 1;
+    for (const net *each = ahead->nets.at; each < ahead->nets.at + ahead->nets.count; each++)
+        if (net_moment(each) == 0 && each->crowd > 0) {
+            agents += each->crowd;
+            occupied++;
+        }
+    self->mean_agents = (float)(agents / self->ranks);
+    /* A subscription's price is spread over the agents that it brings. */
+    self->halo_price = (float)(setup->costs.halo + setup->costs.sector * occupied / agents);
+    const double migration = MARKUP[setup->level] * setup->costs.migration;
+    for (int m = 0; m < MOMENTS; m++)
+        self->toll[m] = (float)(migration / self->ranks) * ahead->times.worth[m];
 }
 
 /* Nobody pays to see an empty place, so the pins on those go. */
@@ -116,7 +130,7 @@ VECTORISED static void enter_parcels(plan *self)
 #pragma omp simd
         for (int m = 0; m < MOMENTS; m++) {
             const float load = each->agents[m] * each->weight / (float)each->items;
-            self->least_load[m] = load > self->least_load[m] ? load : self->least_load[m];
+            self->heaviest[m] = load > self->heaviest[m] ? load : self->heaviest[m];
         }
     }
 }
@@ -127,12 +141,8 @@ plan plan_create(outlook *ahead, const crowdcut_setup *setup, uint64_t *random, 
         .ahead = ahead, .ranks = setup->ranks, .burdens = ARENA_NEW(memory, burden, setup->ranks)};
     self.random = random;
     self.work = (int64_t)ahead->pins.count + 2 * (int64_t)ahead->parcel_of.count;
-    /* A subscription's price is spread over the agents that it brings. */
-    const double crowd = make_room_for_stakes(&self, memory);
-    self.halo_price = (float)(setup->costs.halo + setup->costs.sector / crowd);
-    const double migration = MARKUP[setup->level] * setup->costs.migration;
-    for (int m = 0; m < MOMENTS; m++)
-        self.toll[m] = (float)(migration / setup->ranks) * ahead->times.worth[m];
+    set_prices(&self, setup);
+    make_room_for_stakes(&self, memory);
     if (!memory->failed)
         enter_parcels(&self);
     return self;
@@ -151,9 +161,10 @@ void plan_price(plan *self)
         }
     for (int m = 0; m < MOMENTS; m++) {
         const float far = times->ahead[m] / times->ahead[MOMENTS - 1];
-        self->load.floor[m] =
-            fmaxf(mean.load[m], self->least_load[m]) - 0.14F * (0.04F + far) * mean.load[0];
-        self->halo.floor[m] = (0.7F - 0.5F * far) * mean.halo[m] - 0.015F * self->mean_agents;
+        const float load_doubt = LOAD_DOUBT.now + (LOAD_DOUBT.far - LOAD_DOUBT.now) * far;
+        const float halo_doubt = HALO_DOUBT.now + (HALO_DOUBT.far - HALO_DOUBT.now) * far;
+        self->load.floor[m] = fmaxf(mean.load[m], self->heaviest[m]) - load_doubt * mean.load[0];
+        self->halo.floor[m] = (1 - halo_doubt) * mean.halo[m] - SMALL_HALO * self->mean_agents;
         float load = 1e-3F;
         float halo = 1e-3F;
         for (int r = 0; r < self->ranks; r++) {
@@ -178,7 +189,7 @@ double plan_rank_cost(const plan *self, int rank)
 double plan_cost(plan *self)
 {
     plan_price(self);
-    double cost = self->migrations;
+    double cost = self->migration_cost;
     for (int m = 0; m < MOMENTS; m++)
         cost += self->ahead->times.ticks[m] *
                 (self->load.floor[m] + self->halo_price * self->halo.floor[m]);

@@ -22,9 +22,9 @@ typedef struct plan {
     outlook *ahead;
     int ranks;
     float halo_price, mean_agents;
-    float least_load[MOMENTS]; /* of the busiest rank: the heaviest item */
-    float toll[MOMENTS];       /* what a migration just before a moment adds to the slowest rank */
-    double migrations;         /* the cost of all that are planned, up to a constant */
+    float heaviest[MOMENTS]; /* item, which some rank must carry */
+    float toll[MOMENTS];     /* what a migration just before a moment adds to the slowest rank */
+    double migration_cost;   /* of all that are planned, up to a constant */
     tariff load, halo;
     burden *burdens; /* by rank */
     stake *stakes;

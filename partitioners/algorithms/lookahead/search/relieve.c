@@ -51,7 +51,7 @@ static int list_from_a_tip(const relief *self, int rank)
 
 static double pair_cost(const plan *self, int busy, int idle)
 {
-    return self->migrations + plan_rank_cost(self, busy) + plan_rank_cost(self, idle);
+    return self->migration_cost + plan_rank_cost(self, busy) + plan_rank_cost(self, idle);
 }
 
 /* Grows a piece until the two are level, and keeps as much of it as was cheapest. */

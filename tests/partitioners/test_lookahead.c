@@ -306,3 +306,22 @@ Test(lookahead, heavy_neighbours_are_spread_over_the_ranks)
     const trial laden = {NULL, huddle, 3000, 200, 8, COSTS_WALKSIM, false, grow_heavy};
     cr_expect_lt(measure(laden, "lookahead", METRIC_IMBALANCE), 0.1);
 }
+
+/* A block is slowly drawn out to a ribbon, and so are the parts that it was cut into. */
+static bool stretch(int agent, int frame, double *x, double *y)
+{
+    const double factor = 1 + 3 * fmin(1, frame / 100.0);
+    *x = 99 * scatter(agent, 0) * factor;
+    *y = 240 * scatter(agent, 1) / factor + 2 + 2 * sin(frame / 9.0 + agent);
+    return true;
+}
+
+Test(lookahead, a_layout_that_a_flow_has_drawn_out_is_replaced)
+{
+    const crowdcut_costs faint = {.halo = 0.05, .migration = 400};
+    const double before =
+        play((trial){"lookahead", stretch, 3000, 500, 2, faint}).value[METRIC_HALO];
+    const double overall =
+        play((trial){"lookahead", stretch, 3000, 3000, 2, faint}).value[METRIC_HALO];
+    cr_expect_lt(overall, 0.7 * before);
+}

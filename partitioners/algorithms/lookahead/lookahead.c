@@ -24,6 +24,9 @@ static const crowdcut_param lookahead_params[] = {
 
 static const double CHALLENGE_TICKS = 500; /* between fresh layouts, for as long as they win */
 
+enum { ASPECT_COUNT = 3 };
+static const double ASPECTS[ASPECT_COUNT] = {1, 4, 0.25};
+
 typedef struct lookahead {
     pace pace;
     outlook ahead;
@@ -32,6 +35,7 @@ typedef struct lookahead {
     uint64_t random;
     double challenged_at; /* the tick at which a fresh layout was last tried */
     int challenges_lost;  /* in a row */
+    double regret[ASPECT_COUNT];
 } lookahead;
 
 static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
@@ -57,18 +61,19 @@ static void lookahead_stop(void *state)
 static crowdcut_status challenge(lookahead *self, const crowdcut_call *call, const int *owner,
                                  plan *plan, arena *memory, crowdcut_error *err)
 {
-    static const double ASPECTS[] = {1, 4, 0.25};
-    const int aspects = call->census ? 3 : 1;
+    const int aspects = call->census ? ASPECT_COUNT : 1;
+    const int turn = self->challenges_lost % aspects;
+    const double waited = call->tick - self->challenged_at;
     const int rounds_lost = self->challenges_lost / aspects;
-    if (call->tick <
-        self->challenged_at + CHALLENGE_TICKS * (1 << (rounds_lost < 4 ? rounds_lost : 4)))
+    if (waited < CHALLENGE_TICKS * (1 << (rounds_lost < 4 ? rounds_lost : 4)))
         return CROWDCUT_OK;
     int *rival = ARENA_NEW(memory, int, call->items.count);
     if (!rival)
         return fail_memory(err);
     memcpy(rival, owner, (size_t)call->items.count * sizeof *owner);
-    TRY(lay_out(call, ASPECTS[self->challenges_lost % aspects], rival, err));
-    self->challenges_lost = plan_challenge(plan, rival, memory) ? 0 : self->challenges_lost + 1;
+    TRY(lay_out(call, ASPECTS[turn], rival, err));
+    const bool has_won = plan_challenge(plan, rival, waited * aspects, &self->regret[turn], memory);
+    self->challenges_lost = has_won ? 0 : self->challenges_lost + 1;
     self->challenged_at = call->tick;
     return CROWDCUT_OK;
 }

@@ -1,14 +1,28 @@
-/* Parcels that move one by one never turn a border, and cannot sort ranks that are well mixed. A
- * fresh layout does both. */
+/* Parcels that move one by one never turn a border, and cannot sort ranks that are well mixed or
+ * drawn out by a flow. A fresh layout does all that. */
+#include <math.h>
+
 #include "partitioners/algorithms/lookahead/search/plan.h"
 
 enum { SWEEPS = 3 };
 
-/* The better of two noisy estimates flatters, so the rival must repay its migrations with this
- * much to spare. */
-static const double MARGIN = 0.4;
+/* The better of two noisy estimates flatters, so a rival must save more than its migrations. */
+static const double MARKUP = 1.4;
 
-bool plan_challenge(plan *self, const int *rival, arena *memory)
+static double cost_of_first_step(const plan *self)
+{
+    double movers = 0;
+    for (size_t p = 0; p < self->ahead->parcels.count; p++) {
+        const parcel *each = &self->ahead->parcels.at[p];
+        movers += each->route.rank[0] != each->home ? each->movers : 0;
+    }
+    return self->toll[0] * movers;
+}
+
+/* A layout outlasts the horizon. So, as when choosing between renting and buying, it also wins once
+ * its like would have saved as much so far. */
+bool plan_challenge(plan *self, const int *rival, double ticks_waited, double *regret,
+                    arena *memory)
 {
     parcel *parcels = self->ahead->parcels.at;
     const size_t count = self->ahead->parcels.count;
@@ -21,11 +35,16 @@ bool plan_challenge(plan *self, const int *rival, arena *memory)
         plan_reroute(self, &parcels[p], itinerary_staying(rival[parcels[p].item]));
     }
     plan_improve(self, SWEEPS, memory);
-    double movers = 0;
-    for (size_t p = 0; p < count; p++)
-        movers += parcels[p].route.rank[0] != parcels[p].home ? parcels[p].movers : 0;
-    if (plan_cost(self) + MARGIN * self->toll[0] * movers < present)
+    const double moving = cost_of_first_step(self);
+    const double saving = present - (plan_cost(self) - moving);
+    double horizon = 0;
+    for (int m = 0; m < MOMENTS; m++)
+        horizon += self->ahead->times.ticks[m];
+    *regret = fmax(0, *regret + saving * ticks_waited / horizon);
+    if (saving > 0 && fmax(saving, *regret) > MARKUP * moving) {
+        *regret = 0;
         return true;
+    }
     for (size_t p = 0; p < count; p++)
         plan_reroute(self, &parcels[p], kept[p]);
     return false;

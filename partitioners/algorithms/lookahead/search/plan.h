@@ -70,5 +70,6 @@ void plan_improve(plan *self, int sweeps, arena *memory);
 void plan_relieve(plan *self, arena *memory);
 
 /* Switches to a rival assignment of the items if that, once improved, is cheaper. Tells whether it
- * did. */
-bool plan_challenge(plan *self, const int *rival, arena *memory);
+ * did. `regret` adds up what the rivals before it would have saved. */
+bool plan_challenge(plan *self, const int *rival, double ticks_waited, double *regret,
+                    arena *memory);

@@ -1,5 +1,6 @@
 #include "plots/figure.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "partitioners/core/status.h"
@@ -124,16 +125,28 @@ static crowdcut_status run_gnuplot(char **arguments, const char *folder, crowdcu
 /* One process draws many figures, since loading the fonts takes longer than most of them. */
 typedef struct batch {
     GStrvBuilder *arguments;
-    double pixels;
+    double cost;
 } batch;
+
+static double drawing_cost(const figure *one)
+{
+    return (double)one->width * one->height * (one->pictures->len ? 3 : 1);
+}
+
+static int costliest_first(const void *a, const void *b)
+{
+    const double first = drawing_cost(*(figure *const *)a);
+    const double second = drawing_cost(*(figure *const *)b);
+    return (first < second) - (first > second);
+}
 
 static void add_to_lightest(batch *batches, guint count, const figure *one, bool pdf)
 {
     static const char *const formats[] = {"format='svg'", "format='png'", "format='pdf'"};
     batch *lightest = batches;
     for (guint i = 1; i < count; i++)
-        lightest = batches[i].pixels < lightest->pixels ? &batches[i] : lightest;
-    lightest->pixels += (double)one->width * one->height * (1 + 2 * one->pictures->len);
+        lightest = batches[i].cost < lightest->cost ? &batches[i] : lightest;
+    lightest->cost += drawing_cost(one);
     if (!lightest->arguments) {
         lightest->arguments = g_strv_builder_new();
         g_strv_builder_add_many(lightest->arguments, "gnuplot", "--default-settings", NULL);
@@ -158,8 +171,10 @@ crowdcut_status figures_draw(const GPtrArray *figures, const char *folder, bool 
 
     const guint count = MIN((guint)MAX(jobs, 1), figures->len);
     g_autofree batch *batches = g_new0(batch, count);
+    g_autofree figure **sorted = g_memdup2(figures->pdata, figures->len * sizeof(figure *));
+    qsort(sorted, figures->len, sizeof(figure *), costliest_first);
     for (guint i = 0; i < figures->len; i++)
-        add_to_lightest(batches, count, figures->pdata[i], pdf);
+        add_to_lightest(batches, count, sorted[i], pdf);
     crowdcut_status status = CROWDCUT_OK;
 #pragma omp parallel for num_threads(count)
     for (guint i = 0; i < count; i++) {

@@ -13,6 +13,7 @@ enum { BUDGET_BYTES = 5500000, BYTES_A_MOMENT = 100, COMPRESSION = Z_BEST_SPEED 
 typedef struct packer {
     json_t *blobs;
     GHashTable *index_of; /* GBytes to its place in `blobs` */
+    GPtrArray *waiting;   /* those of its keys that are not in `blobs` yet */
     size_t bytes;
     int ranks;
 } packer;
@@ -39,20 +40,36 @@ static GBytes *differences(const film *reel, film_track track)
 static json_t *pack_track(packer *self, const film *reel, film_track track)
 {
     g_autoptr(GBytes) key = differences(reel, track);
-    const size_t size = g_bytes_get_size(key);
     void *index = NULL;
     if (!g_hash_table_lookup_extended(self->index_of, key, NULL, &index)) {
-        index = GSIZE_TO_POINTER(json_array_size(self->blobs));
-        uLongf packed_size = compressBound(size);
-        g_autofree Bytef *packed = g_malloc(packed_size);
-        if (compress2(packed, &packed_size, g_bytes_get_data(key, NULL), size, COMPRESSION) != Z_OK)
-            g_error("out of memory");
-        g_autofree char *encoded = g_base64_encode(packed, packed_size);
-        json_array_append_new(self->blobs, json_string(encoded));
+        index = GSIZE_TO_POINTER(json_array_size(self->blobs) + self->waiting->len);
         g_hash_table_insert(self->index_of, g_bytes_ref(key), index);
-        self->bytes += strlen(encoded);
+        g_ptr_array_add(self->waiting, key);
     }
     return json_integer((json_int_t)GPOINTER_TO_SIZE(index));
+}
+
+static char *encode(GBytes *track)
+{
+    const size_t size = g_bytes_get_size(track);
+    uLongf packed_size = compressBound(size);
+    g_autofree Bytef *packed = g_malloc(packed_size);
+    if (compress2(packed, &packed_size, g_bytes_get_data(track, NULL), size, COMPRESSION) != Z_OK)
+        g_error("out of memory");
+    return g_base64_encode(packed, packed_size);
+}
+
+static void encode_waiting(packer *self, int jobs)
+{
+    g_auto(GStrv) encoded = g_new0(char *, self->waiting->len + 1);
+#pragma omp parallel for schedule(dynamic) num_threads(MAX(jobs, 1))
+    for (guint i = 0; i < self->waiting->len; i++)
+        encoded[i] = encode(self->waiting->pdata[i]);
+    for (guint i = 0; i < self->waiting->len; i++) {
+        json_array_append_new(self->blobs, json_string_nocheck(encoded[i]));
+        self->bytes += strlen(encoded[i]);
+    }
+    g_ptr_array_set_size(self->waiting, 0);
 }
 
 static json_t *pack_moment(const film_moment *moment)
@@ -117,16 +134,18 @@ static int append_json(const char *text, size_t size, void *out)
     return 0;
 }
 
-char *player_json(const GPtrArray *screenings, size_t *included)
+char *player_json(const GPtrArray *screenings, int jobs, size_t *included)
 {
     g_autoptr(GHashTable) index_of =
         g_hash_table_new_full(hash_track, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     json_auto_t *blobs = json_array();
     json_auto_t *contests = json_array();
-    packer self = {.blobs = blobs, .index_of = index_of};
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    packer self = {.blobs = blobs, .index_of = index_of, .waiting = waiting};
     for (guint i = 0; i < screenings->len && self.bytes <= BUDGET_BYTES; i++) {
         const size_t kept = json_array_size(blobs);
         json_auto_t *packed = pack_screening(&self, screenings->pdata[i]);
+        encode_waiting(&self, jobs);
         if (self.bytes <= BUDGET_BYTES)
             json_array_append(contests, packed);
         while (self.bytes > BUDGET_BYTES && json_array_size(blobs) > kept)

@@ -5,4 +5,4 @@
 
 /* Leaves out the screenings that would make the page too large. NULL if that is all of them. The
  * caller releases the text with g_free. */
-char *player_json(const GPtrArray *screenings, size_t *included);
+char *player_json(const GPtrArray *screenings, int jobs, size_t *included);

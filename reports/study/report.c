@@ -171,10 +171,10 @@ static void add_overview(article *page, const summary *study, bool plots)
                    "failed run never counts.");
 }
 
-static void add_player(article *page, const GPtrArray *screenings)
+static void add_player(article *page, const GPtrArray *screenings, int jobs)
 {
     size_t included = 0;
-    g_autofree char *json = player_json(screenings, &included);
+    g_autofree char *json = player_json(screenings, jobs, &included);
     if (!json)
         return;
     article_add(page, BLOCK_HEADING, "Side by side");
@@ -225,7 +225,7 @@ crowdcut_status report_in_full(article *page, const summary *study, const publis
     TRY(add_contests(details, study, options, screenings, err));
     if (!study->overall)
         article_take(page, details);
-    add_player(page, screenings);
+    add_player(page, screenings, options->jobs);
     article_take(page, details);
 
     if (headline(study))

@@ -3,11 +3,16 @@
 # shellcheck source=tests/support/timing.sh
 source "$(dirname "$0")/../support/timing.sh"
 
-measure compare --no-plots
-bare_s=$wall_s
-measure compare
-echo "default comparison: $wall_s s, $(ratio "$cpu_s" "$wall_s") cores busy, $peak_mb MB"
-awk -v bare="$bare_s" -v full="$wall_s" -v bytes="$(stat -c %s results/report.html)" \
+# The share is a small difference of two times, so each is the best of three.
+bare_s=9999 full_s=9999
+for _ in 1 2 3; do
+    measure compare --no-plots
+    bare_s=$(printf '%s\n' "$bare_s" "$wall_s" | sort -g | head -1)
+    measure compare
+    full_s=$(printf '%s\n' "$full_s" "$wall_s" | sort -g | head -1)
+done
+echo "default comparison: $full_s s, $(ratio "$cpu_s" "$wall_s") cores busy, $peak_mb MB"
+awk -v bare="$bare_s" -v full="$full_s" -v bytes="$(stat -c %s results/report.html)" \
     'BEGIN { printf "its plots and its report of %.1f MB: %.0f%% of that\n", bytes / 1e6, 100 * (1 - bare / full) }'
 
 measure compare corridor -p peschlow --no-plots

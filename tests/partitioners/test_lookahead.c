@@ -215,6 +215,19 @@ Test(lookahead, groups_that_stand_apart_get_a_rank_each)
     cr_expect_eq(measure(ring, "lookahead:level=sectors", METRIC_OVERHEAD), 0);
 }
 
+/* The same blocks, each on exactly four sectors, and not quite equal. */
+static bool stand_apart(int agent, int frame, double *x, double *y)
+{
+    march_apart(agent, 0, x, y);
+    return frame >= 0 && agent % 97 != 0;
+}
+
+Test(lookahead, neighbouring_sectors_are_no_gap_to_cut_through)
+{
+    const trial ring = {NULL, stand_apart, 1500, 1, 8, COSTS_WALKSIM, false};
+    cr_expect_eq(measure(ring, "lookahead:level=sectors", METRIC_HALO), 0);
+}
+
 Test(lookahead, ranks_that_share_a_formation_leave_it_alone)
 {
     const trial ring = {NULL, march_apart, 800, 100, 32, COSTS_WALKSIM, false};

@@ -16,7 +16,8 @@ static const double THROUGH_A_GAP = 1.5;
 
 typedef struct cutter {
     const crowdcut_items *items;
-    double aspect, view;      /* the view in sectors */
+    double aspect, view,
+        gap; /* the last two in sectors; items further apart than `gap` are strangers */
     keyed *along[DIRECTIONS]; /* the items, part after part, by position in sectors */
     keyed *spare;
     int *owner;
@@ -56,7 +57,7 @@ static bool is_gap(const cutter *self, const keyed *line, int count, int place)
     const int strays = count / 200;
     const int before = place - 1 > strays ? place - 1 - strays : 0;
     const int after = place + strays < count ? place + strays : count - 1;
-    return line[after].key - line[before].key > self->view + 0.5;
+    return line[after].key - line[before].key > self->gap;
 }
 
 /* A cut's merit is the variance between its sides, as in k-means. */
@@ -160,6 +161,7 @@ crowdcut_status lay_out(const crowdcut_call *call, double aspect, int *owner, cr
     cutter cutting = {.items = items,
                       .aspect = aspect,
                       .view = grid->view / grid->width,
+                      .gap = grid->view / grid->width + (call->census ? 1.5 : 0.5),
                       .spare = ARENA_NEW(&memory, keyed, count),
                       .owner = owner};
     for (int d = 0; d < DIRECTIONS; d++)

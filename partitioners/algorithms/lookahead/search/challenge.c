@@ -37,10 +37,8 @@ bool plan_challenge(plan *self, const int *rival, double ticks_waited, double *r
     plan_improve(self, SWEEPS, memory);
     const double moving = cost_of_first_step(self);
     const double saving = present - (plan_cost(self) - moving);
-    double horizon = 0;
-    for (int m = 0; m < MOMENTS; m++)
-        horizon += self->ahead->times.ticks[m];
-    *regret = fmax(0, *regret + saving * ticks_waited / horizon);
+    /* Not by the discounted ticks, or a saving that fades at once would count as lasting. */
+    *regret = fmax(0, *regret + saving * ticks_waited / self->ahead->times.ahead[MOMENTS - 1]);
     if (saving > 0 && fmax(saving, *regret) > MARKUP * moving) {
         *regret = 0;
         return true;

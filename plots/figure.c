@@ -1,8 +1,8 @@
 #include "plots/figure.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "partitioners/core/heap.h"
 #include "partitioners/core/status.h"
 #include "plots/file.h"
 #include "plots/words.h"
@@ -133,13 +133,6 @@ static double drawing_cost(const figure *one)
     return (double)one->width * one->height * (one->pictures->len ? 3 : 1);
 }
 
-static int costliest_first(const void *a, const void *b)
-{
-    const double first = drawing_cost(*(figure *const *)a);
-    const double second = drawing_cost(*(figure *const *)b);
-    return (first < second) - (first > second);
-}
-
 static void add_to_lightest(batch *batches, guint count, const figure *one, bool pdf)
 {
     static const char *const formats[] = {"format='svg'", "format='png'", "format='pdf'"};
@@ -171,10 +164,12 @@ crowdcut_status figures_draw(const GPtrArray *figures, const char *folder, bool 
 
     const guint count = MIN((guint)MAX(jobs, 1), figures->len);
     g_autofree batch *batches = g_new0(batch, count);
-    g_autofree figure **sorted = g_memdup2(figures->pdata, figures->len * sizeof(figure *));
-    qsort(sorted, figures->len, sizeof(figure *), costliest_first);
+    g_autofree keyed *costliest = g_new(keyed, figures->len);
     for (guint i = 0; i < figures->len; i++)
-        add_to_lightest(batches, count, sorted[i], pdf);
+        costliest[i] = (keyed){-drawing_cost(figures->pdata[i]), (int)i};
+    keyed_sort(costliest, (int)figures->len);
+    for (guint i = 0; i < figures->len; i++)
+        add_to_lightest(batches, count, figures->pdata[costliest[i].item], pdf);
     crowdcut_status status = CROWDCUT_OK;
 #pragma omp parallel for num_threads(count)
     for (guint i = 0; i < count; i++) {

@@ -3,10 +3,10 @@
 #include <glib.h>
 #include <string.h>
 
-#include "metrics/document.h"
 #include "partitioners/core/costs.h"
 #include "partitioners/core/number.h"
 #include "partitioners/core/status.h"
+#include "scenarios/io/json.h"
 
 static const document_format FORMAT = {"crowdcut-costs", 1};
 static const double MAX_PRICE = 1e15;

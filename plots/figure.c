@@ -4,8 +4,8 @@
 
 #include "partitioners/core/heap.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
 #include "plots/words.h"
+#include "scenarios/io/file.h"
 
 extern const char figure_preamble[];
 

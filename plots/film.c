@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "partitioners/core/status.h"
-#include "plots/file.h"
+#include "scenarios/io/file.h"
 
 enum { FILM_VERSION = 1 };
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "partitioners/core/status.h"
-#include "plots/file.h"
 #include "reports/study/report.h"
 #include "reports/study/summary_csv.h"
+#include "scenarios/io/file.h"
 
 enum { LONGEST_TITLE = 90 };
 

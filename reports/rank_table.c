@@ -4,7 +4,7 @@
 
 #include "partitioners/core/status.h"
 #include "plots/chart.h"
-#include "reports/csv.h"
+#include "scenarios/io/csv.h"
 
 enum { MOST_SHOWN = 32 };
 

@@ -4,8 +4,28 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
-#include "reports/csv.h"
+
+void csv_setting_header(csv_writer *self)
+{
+    static const char *const names[] = {"source", "partitioner", "level",       "ranks",
+                                        "every",  "params",      "sector_size", "view"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        csv_text(self, names[i]);
+}
+
+void csv_setting(csv_writer *self, const run_result *run)
+{
+    csv_text(self, run->source);
+    csv_text(self, run->partitioner);
+    csv_text(self, level_name(run->level));
+    csv_integer(self, (uint64_t)run->ranks);
+    csv_integer(self, (uint64_t)run->every);
+    csv_text(self, run->params);
+    csv_number(self, run->sector_size);
+    csv_number(self, run->view);
+}
 
 static void write_key(csv_writer *csv, const run_result *run)
 {

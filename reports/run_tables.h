@@ -2,6 +2,11 @@
 #pragma once
 
 #include "metrics/results.h"
+#include "scenarios/io/csv.h"
+
+/* The columns that tell settings apart, from `source` to `view`. */
+void csv_setting_header(csv_writer *self);
+void csv_setting(csv_writer *self, const run_result *run);
 
 /* Writes runs.csv, timings.csv and steps.csv into the folder. */
 crowdcut_status run_tables_write(const results *results, const char *folder, crowdcut_error *err);

@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 
 #include "partitioners/core/status.h"
+#include "scenarios/io/file.h"
 #include "scenarios/scenario.h"
 #include "scenarios/traces/adjusted.h"
-#include "scenarios/traces/files.h"
 #include "scenarios/traces/foreign/import.h"
 #include "scenarios/traces/native/chunks.h"
 #include "scenarios/traces/native/trace.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "partitioners/core/status.h"
-#include "reports/csv.h"
+#include "scenarios/io/csv.h"
 
 /* Keeps the ratio of two overheads near zero from saying much. */
 static const double CUSHION = 0.01;

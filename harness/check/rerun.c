@@ -7,8 +7,8 @@
 #include "harness/results/study_file.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
 #include "plots/words.h"
+#include "scenarios/io/file.h"
 
 /* Its options are all that bear on a replay. */
 extern const command compare_command;

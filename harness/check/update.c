@@ -3,9 +3,8 @@
 #include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
 #include "reports/run_tables.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 static bool has_plots_ending(const rerun *made, const char *ending)
 {

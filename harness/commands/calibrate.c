@@ -10,10 +10,10 @@
 #include "harness/live/terms.h"
 #include "harness/mpi_session.h"
 #include "harness/results/folder.h"
-#include "metrics/document.h"
 #include "partitioners/core/status.h"
 #include "reports/article/article.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
+#include "scenarios/io/json.h"
 
 enum { MOST_DEFAULT_RANKS = 8 };
 

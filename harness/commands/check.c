@@ -5,9 +5,8 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
 #include "reports/regression/account.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 /* Writes in place, since CI systems hand out files and pipes that they have made. */
 static crowdcut_status write_if_asked(const settings *settings, const char *option,

@@ -1,8 +1,8 @@
 /* crowdcut info: what a source holds, and what was assumed about it. */
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
-#include "metrics/document.h"
 #include "partitioners/core/status.h"
+#include "scenarios/io/json.h"
 #include "scenarios/traces/single.h"
 #include "scenarios/traces/tally.h"
 

@@ -7,8 +7,8 @@
 #include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
 #include "partitioners/core/status.h"
+#include "scenarios/io/file.h"
 #include "scenarios/traces/export.h"
-#include "scenarios/traces/files.h"
 #include "scenarios/traces/native/trace.h"
 #include "scenarios/traces/single.h"
 

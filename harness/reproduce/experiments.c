@@ -4,7 +4,7 @@
 #include "harness/cli/progress.h"
 #include "harness/live/live.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
+#include "scenarios/io/file.h"
 
 enum {
     MOST_SEEDS = 3,

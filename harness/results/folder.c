@@ -9,8 +9,7 @@
 #include "harness/results/manifest.h"
 #include "harness/results/staging.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 #define WORK ".unfinished"
 #define STAGING WORK "/staging"

@@ -9,7 +9,7 @@
 
 #include "partitioners/core/status.h"
 #include "partitioners/registry.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 const document_format MANIFEST_FORMAT = {"crowdcut-results", 1};
 

@@ -3,7 +3,7 @@
 
 #include "harness/cli/command.h"
 #include "harness/study/study.h"
-#include "metrics/document.h"
+#include "scenarios/io/json.h"
 
 #define MANIFEST_NAME "manifest.json"
 

@@ -2,8 +2,7 @@
 
 #include "harness/results/manifest.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 /* None if the folder has no manifest that can be read. Release with g_strfreev. */
 static char **listed_files(const char *folder)

@@ -8,9 +8,8 @@
 #include "harness/study/inputs.h"
 #include "partitioners/core/grid.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
+#include "scenarios/io/file.h"
 #include "scenarios/scenario.h"
-#include "scenarios/traces/files.h"
 #include "scenarios/traces/single.h"
 
 static const char *keep(const study *self, const char *text)

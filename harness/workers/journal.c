@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "harness/machine.h"
-#include "plots/file.h"
+#include "scenarios/io/file.h"
 
 /* The steps follow. */
 typedef struct entry {

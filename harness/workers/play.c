@@ -10,7 +10,7 @@
 #include "harness/workers/journal.h"
 #include "partitioners/core/status.h"
 #include "plots/film.h"
-#include "reports/csv.h"
+#include "scenarios/io/csv.h"
 #include "scenarios/traces/single.h"
 
 typedef struct player {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "partitioners/core/status.h"
-#include "plots/file.h"
 #include "reports/article/article.h"
+#include "scenarios/io/file.h"
 
 extern const char page_template[], page_style[], page_sorting[], page_player[],
     page_player_script[];

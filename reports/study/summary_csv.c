@@ -1,7 +1,7 @@
 #include "reports/study/summary_csv.h"
 
 #include "partitioners/core/status.h"
-#include "reports/csv.h"
+#include "reports/run_tables.h"
 
 static void write_header(csv_writer *out)
 {

@@ -4,7 +4,7 @@
 
 #include "partitioners/core/status.h"
 #include "plots/study/comparison.h"
-#include "reports/csv.h"
+#include "scenarios/io/csv.h"
 
 static const double NEAR_FACTOR = 3;
 

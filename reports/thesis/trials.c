@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "partitioners/core/status.h"
-#include "reports/csv.h"
+#include "scenarios/io/csv.h"
 
 const char *const experiment_names[EXPERIMENTS] = {"partial", "full", "strong", "weak"};
 

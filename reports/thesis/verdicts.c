@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "partitioners/core/status.h"
-#include "reports/csv.h"
+#include "scenarios/io/csv.h"
 
 enum { MOST_QUOTED = 5 };
 

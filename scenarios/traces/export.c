@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 #include "partitioners/core/status.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/csv.h"
+#include "scenarios/io/file.h"
 
 enum { FLUSH_SIZE = 1 << 16 };
 
@@ -14,20 +15,6 @@ typedef struct exporter {
     int decimals;
     int64_t origin_x, origin_y; /* in the frames' coordinates */
 } exporter;
-
-GString *csv_append_text(GString *row, const char *text)
-{
-    const char *quote = strpbrk(text, "\",;\t\r\n") ? "\"" : "";
-    g_string_append(row, quote);
-    if (text[0] && strchr("=+-@\t\r", text[0]))
-        g_string_append_c(row, '\'');
-    for (; *text; text++) {
-        if (*text == '"')
-            g_string_append_c(row, *text);
-        g_string_append_c(row, *text);
-    }
-    return g_string_append(row, quote);
-}
 
 /* Appends the exact decimal of magnitude / 10^decimals and a comma, far quicker than printf. */
 static void append_decimal(GString *text, bool negative, uint64_t magnitude, int decimals)

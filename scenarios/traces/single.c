@@ -1,7 +1,7 @@
 #include "scenarios/traces/single.h"
 
 #include "partitioners/core/status.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 crowdcut_status source_open_once(const char *name, const source_options *options, source **out,
                                  crowdcut_error *err)

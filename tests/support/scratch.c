@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "plots/file.h"
+#include "scenarios/io/file.h"
 
 static char *folder;
 static GPtrArray *paths;

@@ -5,7 +5,7 @@
 
 #include "partitioners/core/frame.h"
 #include "partitioners/core/status.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 #include "scenarios/traces/foreign/page.h"
 
 enum { BATCH_ROWS = 1 << 18 };

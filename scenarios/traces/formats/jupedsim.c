@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "partitioners/core/status.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 #include "scenarios/traces/formats/formats.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)

@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "partitioners/core/status.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 _Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "numbers are stored as they lie in memory");
 

@@ -7,7 +7,7 @@
 
 #include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 /* A block of lines, and the rows made of it, should stay in a core's cache. */
 enum { BLOCK_SIZE = 1 << 18, MAX_UTF16_MB = 256 };

@@ -1,7 +1,8 @@
-#include "metrics/document.h"
+#include "scenarios/io/json.h"
 
-#include <glib.h>
 #include <stdlib.h>
+
+#include "scenarios/io/file.h"
 
 json_t *document_create(const document_format *format)
 {
@@ -54,10 +55,7 @@ crowdcut_status document_save(const json_t *document, const char *path, crowdcut
     char *dumped = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     g_autofree char *text = g_strconcat(dumped, "\n", NULL);
     free(dumped);
-    g_autoptr(GError) error = NULL;
-    if (!text || !g_file_set_contents(path, text, -1, &error))
-        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "%s", error ? error->message : path);
-    return CROWDCUT_OK;
+    return text ? file_write(path, text, strlen(text), err) : fail_write(path, err);
 }
 
 json_t *document_text(const char *text)

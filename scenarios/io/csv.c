@@ -1,12 +1,23 @@
-#include "reports/csv.h"
+#include "scenarios/io/csv.h"
 
-#include <glib.h>
 #include <inttypes.h>
 #include <math.h>
 
-#include "partitioners/core/level.h"
-#include "scenarios/traces/export.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
+
+GString *csv_append_text(GString *row, const char *text)
+{
+    const char *quote = strpbrk(text, "\",;\t\r\n") ? "\"" : "";
+    g_string_append(row, quote);
+    if (text[0] && strchr("=+-@\t\r", text[0]))
+        g_string_append_c(row, '\'');
+    for (; *text; text++) {
+        if (*text == '"')
+            g_string_append_c(row, *text);
+        g_string_append_c(row, *text);
+    }
+    return g_string_append(row, quote);
+}
 
 crowdcut_status csv_open(csv_writer *self, const char *folder, const char *name,
                          crowdcut_error *err)
@@ -50,26 +61,6 @@ void csv_end_row(csv_writer *self)
 {
     fputc('\n', self->file);
     self->row_started = false;
-}
-
-void csv_setting_header(csv_writer *self)
-{
-    static const char *const names[] = {"source", "partitioner", "level",       "ranks",
-                                        "every",  "params",      "sector_size", "view"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        csv_text(self, names[i]);
-}
-
-void csv_setting(csv_writer *self, const run_result *run)
-{
-    csv_text(self, run->source);
-    csv_text(self, run->partitioner);
-    csv_text(self, level_name(run->level));
-    csv_integer(self, (uint64_t)run->ranks);
-    csv_integer(self, (uint64_t)run->every);
-    csv_text(self, run->params);
-    csv_number(self, run->sector_size);
-    csv_number(self, run->view);
 }
 
 crowdcut_status csv_close(csv_writer *self, crowdcut_error *err)

@@ -14,21 +14,31 @@ typedef struct source_options {
     double sector_size;
     bool has_view;
     double view;
-    bool has_world;
-    double world[4]; /* x0, y0, x1, y1 */
+    int dimensions;  /* 2 or 3 */
+    int world_axes;  /* 2 or 3 if `world` is given */
+    double world[6]; /* the lower corner, then the upper, each of `world_axes` numbers */
     double ticks_per_frame;
     double frame_dt_s;
     const char *geometry; /* a WKT file */
-    const char *periodic; /* "x", "y" or "xy" */
+    const char *periodic; /* "none", or any of the letters x, y and z */
+    bool own_frames;      /* no frames are added between the source's */
 
     /* Only for reading a foreign trace; see source_import. */
     const char *format, *columns, *unit, *weight;
+    const char *run;     /* picks one run of a table that holds several */
     int64_t frame_count; /* frames 0 to this - 1 exist, with rows or without */
     bool allow_truncated;
+    bool verbatim; /* stray positions, degrees under x and y, and midnight are taken as written */
 } source_options;
 
-typedef struct extent {
-    double xmin, xmax, ymin, ymax; /* infinite, and the wrong way round, if it holds nothing */
+/* Infinite, and the wrong way round, if it holds nothing. Without a z, that axis is 0 to 0. */
+typedef union extent {
+    struct {
+        double xmin, xmax, ymin, ymax, zmin, zmax;
+    };
+    struct {
+        double min, max;
+    } axis[3];
 } extent;
 
 /* What a trace's original file held, before any sampling, projecting or wrapping. */
@@ -49,6 +59,9 @@ typedef struct source_info {
     bool grows_with_ranks;       /* the movement depends on the rank count */
     bool view_assumed;           /* neither the source nor the user gave the view radius */
     bool has_weights, has_ranks; /* whether frames bring them */
+    int recorded_ranks;          /* one more than the highest rank that frames bring; else 0 */
+    double weight_unit;          /* the frames' weight for an agent of weight 1 */
+    bool ticks_assumed;          /* neither the source nor the user gave the ticks per frame */
     scale scale;
     crowdcut_world world;
     const ground *ground;     /* NULL for open ground */

@@ -135,8 +135,8 @@ static crowdcut_status read_world(const settings *settings, source_options *out,
 {
     g_autoptr(GArray) box = g_array_new(FALSE, FALSE, sizeof(double));
     TRY(settings_list(settings, "world", -MAX_LENGTH, MAX_LENGTH, false, box, err));
-    out->has_world = box->len > 0;
-    if (out->has_world && box->len != G_N_ELEMENTS(out->world))
+    out->world_axes = (int)box->len / 2;
+    if (box->len > 0 && box->len != 4)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "--world is '%s'; give four numbers, X0,Y0,X1,Y1",
                              settings_text(settings, "world"));

@@ -141,6 +141,7 @@ static crowdcut_status settle(adjusted *self, const source_options *options, cro
         g_ptr_array_add(self->notes,
                         g_strdup("--format, --columns, --unit, --weight and --frame-count are not "
                                  "used, since they are for other programs' files"));
+    info->weight_unit = info->weight_unit > 0 ? info->weight_unit : 1;
     settle_clock(info, options, self->notes);
     if (options->geometry)
         TRY(read_geometry(self, options->geometry, err));

@@ -55,6 +55,8 @@ void tally_add(tally *self, const frame *next)
     self->peak_agents = MAX(self->peak_agents, (int64_t)next->count);
     self->has_weights |= next->weight != NULL;
     self->has_ranks |= next->rank != NULL;
+    for (size_t i = 0; next->rank && i < next->count; i++)
+        self->recorded_ranks = MAX(self->recorded_ranks, next->rank[i] + 1);
     extent *box = &self->facts.extent;
     widen(next->x, next->count, self->scale.origin_x, self->scale.per_unit, &box->xmin, &box->xmax);
     widen(next->y, next->count, self->scale.origin_y, self->scale.per_unit, &box->ymin, &box->ymax);

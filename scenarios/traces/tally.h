@@ -6,18 +6,19 @@
 
 #include "scenarios/source.h"
 
-#define EMPTY_EXTENT ((extent){INFINITY, -INFINITY, INFINITY, -INFINITY})
+#define EMPTY_EXTENT ((extent){{INFINITY, -INFINITY, INFINITY, -INFINITY, 0, 0}})
 
 static inline void extent_add(extent *self, double x, double y)
 {
-    *self =
-        (extent){MIN(x, self->xmin), MAX(x, self->xmax), MIN(y, self->ymin), MAX(y, self->ymax)};
+    *self = (extent){
+        {MIN(x, self->xmin), MAX(x, self->xmax), MIN(y, self->ymin), MAX(y, self->ymax), 0, 0}};
 }
 
 typedef struct tally {
     scale scale;
     source_facts facts;
     int64_t peak_agents;
+    int recorded_ranks;
     bool has_weights, has_ranks;
     GArray *newcomers; /* uint64_t: the ids that the last frame was the first to hold */
     GArray *present;   /* uint64_t: all of its ids */

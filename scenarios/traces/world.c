@@ -24,8 +24,9 @@ static extent occupied(const source_info *info)
 static double area_of(const source_info *info)
 {
     const crowdcut_world *world = &info->world;
-    const extent box =
-        info->box_assumed ? occupied(info) : (extent){world->x0, world->x1, world->y0, world->y1};
+    const extent box = info->box_assumed
+                           ? occupied(info)
+                           : (extent){{world->x0, world->x1, world->y0, world->y1, 0, 0}};
     const double length = fmax(box.xmax - box.xmin, box.ymax - box.ymin);
     const double width = fmin(box.xmax - box.xmin, box.ymax - box.ymin);
     return length > 0 ? length * fmax(width, length / FEWEST_SECTORS) : 1;
@@ -115,11 +116,11 @@ crowdcut_status world_settle(source_info *info, const source_options *options, G
     crowdcut_world *world = &info->world;
     if (options->periodic)
         TRY(set_periodic(world, options->periodic, err));
-    if (options->has_world) {
+    if (options->world_axes > 0) {
         world->x0 = options->world[0];
         world->y0 = options->world[1];
-        world->x1 = options->world[2];
-        world->y1 = options->world[3];
+        world->x1 = options->world[options->world_axes];
+        world->y1 = options->world[options->world_axes + 1];
         info->box_assumed = false;
     }
     if (options->sector_size > 0) {

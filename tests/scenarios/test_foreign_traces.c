@@ -213,7 +213,7 @@ Test(foreign_traces, the_world_covers_the_positions)
           {HEAD "0,1,0,0\n0,2,9,100\n", "[1@0,0 2@9,0] world 0,0,10,100 xy;", {.periodic = "xy"}},
           {HEAD "0,1,-1,-1\n0,2,10,25\n",
            "[1@9,-1 2@0,25] world 0,0,10,10 x;",
-           {.periodic = "x", .has_world = true, .world = {0, 0, 10, 10}}});
+           {.periodic = "x", .world_axes = 2, .world = {0, 0, 10, 10}}});
 }
 
 #define STEPS "pedestrianId simTime endTime-PID7 startX-PID7 startY-PID7 endX-PID7 endY-PID7\n"
@@ -368,7 +368,7 @@ Test(foreign_traces, faults_and_doubts_are_named)
           {"t,id,lon,lat\n0,1,179.9,10\n1,1,-179.9,10\n", "across the date line"},
           {HEAD "0,1,0,0\n0,2,900,0\n",
            "positions lie up to 891 outside the world",
-           {.has_world = true, .world = {0, 0, 9, 9}}},
+           {.world_axes = 2, .world = {0, 0, 9, 9}}},
           {"\xff\xfe"
            "frame",
            "the UTF-16 text is truncated"});

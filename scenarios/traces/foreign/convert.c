@@ -89,7 +89,7 @@ static void fill_frame(converter *self)
         id[i] = rows[i].id;
         x[i] = nearest(rows[i].x * to.factor_x - to.shift_x);
         y[i] = nearest(rows[i].y * to.factor_y - to.shift_y);
-        weight[i] = rows[i].weight;
+        weight[i] = (uint32_t)rows[i].weight;
         rank[i] = rows[i].rank;
         extent_add(&box, rows[i].x, rows[i].y);
     }
@@ -135,9 +135,10 @@ static crowdcut_status finish(converter *self, crowdcut_error *err)
     const double per_metre = from->unit ? from->unit->per_metre : 1;
     const extent *box = &from->as_read.extent;
     if (from->as_read.rows > 0)
-        self->facts = (source_facts){from->as_read.agents, from->as_read.rows,
-                                     .extent = {box->xmin / per_metre, box->xmax / per_metre,
-                                                box->ymin / per_metre, box->ymax / per_metre}};
+        self->facts =
+            (source_facts){from->as_read.agents, from->as_read.rows,
+                           .extent = {{box->xmin / per_metre, box->xmax / per_metre,
+                                       box->ymin / per_metre, box->ymax / per_metre, 0, 0}}};
     self->facts.unit = from->unit ? from->unit->becomes : "unknown";
     self->base.info.notes = (const char *const *)from->notes->pdata;
     self->base.info.lasting_notes = from->notes->len;
@@ -194,6 +195,7 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
         .frame = {.index = -1},
     };
     self.base.info = (source_info){.format = from->format,
+                                   .weight_unit = 1,
                                    .scale = placing.scale,
                                    .world = from->world,
                                    .ground = from->ground,

@@ -52,10 +52,10 @@ crowdcut_status placing_choose(reading *from, placing *out, crowdcut_error *err)
     const bool projected = length_unit_is_degrees(from->unit);
     if (projected)
         TRY(project(from, out, err));
-    extent box = {from->extent.xmin * out->factor_x - out->shift_x,
-                  from->extent.xmax * out->factor_x - out->shift_x,
-                  from->extent.ymin * out->factor_y - out->shift_y,
-                  from->extent.ymax * out->factor_y - out->shift_y};
+    extent box = {{from->extent.xmin * out->factor_x - out->shift_x,
+                   from->extent.xmax * out->factor_x - out->shift_x,
+                   from->extent.ymin * out->factor_y - out->shift_y,
+                   from->extent.ymax * out->factor_y - out->shift_y, 0, 0}};
     if (from->has_box) {
         extent_add(&box, from->world.x0, from->world.y0);
         extent_add(&box, from->world.x1, from->world.y1);

@@ -19,6 +19,7 @@ crowdcut_status reading_open(reading *self, const char *name, const source_optio
     *self = (reading){
         .name = name,
         .options = options,
+        .file_stamp = NAN,
         .line_word = "line",
         .stamps_per_second = NAN,
         .labels = id_table_new(g_free),

@@ -20,6 +20,7 @@ typedef struct reading {
     const char *name;
     const source_options *options;
     input input;
+    double file_stamp; /* in a series, the number in the file's name; else NAN */
 
     /* For the format's reader to set. */
     const char *format;
@@ -27,7 +28,9 @@ typedef struct reading {
     stamp_kind stamps;
     double stamps_per_second; /* NAN without a clock */
     bool clock_assumed;       /* --frame-dt may overrule it */
-    bool has_weights, has_ranks, has_box, takes_kinds;
+    double seconds_per_step;  /* of the simulator; 0 unless the file implies it */
+    bool z_is_height;         /* of a body or a road, so it is 3-D only by --dimensions */
+    bool has_z, has_weights, has_ranks, has_box, takes_kinds;
     crowdcut_world world; /* the box, and which axes wrap */
     ground *ground;
     GHashTable *labels;   /* id to spelling, owned, where that is not the plain number */

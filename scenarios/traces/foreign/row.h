@@ -7,7 +7,12 @@
 typedef struct row {
     double stamp; /* a frame number, step or time; equal stamps make a frame */
     uint64_t id;
-    double x, y;  /* NAN if nobody is there, which still makes a frame */
+    union {
+        struct {
+            double x, y, z; /* x is NAN if nobody is there, which still makes a frame */
+        };
+        double position[3];
+    };
     int64_t line; /* 0 for a row that only marks an empty frame */
     uint32_t weight;
     int rank;

@@ -274,9 +274,9 @@ static void settle_world(const dump *self)
     const bool upright = needs_setting_upright(first);
     extent box = self->bounds;
     if (first->periodic[0] || upright)
-        box = (extent){first->low[0], first->low[0] + first->length[0], box.ymin, box.ymax};
+        box = (extent){{first->low[0], first->low[0] + first->length[0], box.ymin, box.ymax, 0, 0}};
     if (first->periodic[1] || upright)
-        box = (extent){box.xmin, box.xmax, first->low[1], first->low[1] + first->length[1]};
+        box = (extent){{box.xmin, box.xmax, first->low[1], first->low[1] + first->length[1], 0, 0}};
     from->has_box = true;
     from->world = (crowdcut_world){box.xmin / per_metre,
                                    box.ymin / per_metre,

@@ -22,7 +22,7 @@ static void edges_from_tilts(double values[3][4], lammps_box *out)
         out->low[axis] = values[axis][0] - below;
         edge[axis][axis] = fmax(0, values[axis][1] - above - out->low[axis]);
     }
-    out->bounds = (extent){values[0][0], values[0][1], values[1][0], values[1][1]};
+    out->bounds = (extent){{values[0][0], values[0][1], values[1][0], values[1][1], 0, 0}};
 }
 
 /* Each line has an edge, and then a coordinate of the corner. */

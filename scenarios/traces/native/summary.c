@@ -70,7 +70,8 @@ static json_t *field_to_json(field_kind kind, const void *value)
 
 json_t *summary_to_json(const trace_summary *self)
 {
-    json_t *json = json_pack("{sO}", "notes", self->notes);
+    json_t *json = json_pack("{sO si sf}", "notes", self->notes, "recorded_ranks",
+                             self->info.recorded_ranks, "weight_unit", self->info.weight_unit);
     for (const struct field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++) {
         json_t *value = field_to_json(field->kind, (const char *)self + field->offset);
         json_object_set_new(json, field->name, value ? value : json_null());
@@ -106,6 +107,8 @@ bool summary_from_json(json_t *json, trace_summary *out)
     for (size_t i = 0; i < json_array_size(out->notes); i++)
         if (!json_is_string(json_array_get(out->notes, i)))
             return false;
+    json_unpack(json, "{s?i s?F}", "recorded_ranks", &out->info.recorded_ranks, "weight_unit",
+                &out->info.weight_unit);
     if (isnan(out->reach.xmin))
         out->reach = out->facts.extent = EMPTY_EXTENT;
     const source_info *info = &out->info;

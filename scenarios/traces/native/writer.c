@@ -62,6 +62,7 @@ static trace_summary summarise(const writer *self, const trace_clock *clock, jso
     summary.info.frames = summary.facts.frames = counted->facts.frames;
     summary.facts.agents = MAX(summary.facts.agents, counted->facts.agents);
     summary.info.peak_agents = counted->peak_agents;
+    summary.info.recorded_ranks = counted->recorded_ranks;
     summary.info.has_weights = counted->has_weights;
     summary.info.has_ranks = counted->has_ranks;
     for (size_t i = 0; i < info->lasting_notes; i++) {

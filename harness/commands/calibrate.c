@@ -44,7 +44,7 @@ static void describe_trials(article *out, const calibration *found)
     table_add_column(rows, "wall ms", 3);
     table_add_column(rows, "error %", 1);
     table_add_column(rows, "busiest CPU ms", 3);
-    for (const trial *run = found->trials; run < found->trials + CALIBRATION_TRIALS; run++) {
+    for (const prediction *run = found->trials; run < found->trials + CALIBRATION_TRIALS; run++) {
         table_add_text(rows, "%s", run->name);
         table_add_number(rows, 1e3 * run->predicted_s, NAN);
         table_add_number(rows, 1e3 * run->wall_s, NAN);

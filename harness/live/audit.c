@@ -1,14 +1,14 @@
-#include "harness/live/audit.h"
-
+/* Checks a live run's log, and its pictures, against a replay in this one process. */
 #include <inttypes.h>
 
-#include "harness/live/engine/logbook.h"
+#include "harness/live/engine/frame_log.h"
+#include "harness/live/job.h"
 #include "harness/live/pictures.h"
 #include "harness/replay/replay.h"
 #include "harness/workers/journal.h"
 #include "partitioners/core/status.h"
 #include "plots/film.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 typedef struct audit {
     const job *job;
@@ -45,7 +45,7 @@ static void compare_count(const audit *self, int rank, const char *name, int64_t
     differ(self, rank, what);
 }
 
-static int first_rank_astray(const audit *self)
+static int first_rank_with_wrong_checksum(const audit *self)
 {
     const scene shot = replay_scene(self->replay, 0, NULL);
     const frame *all = self->now;
@@ -73,7 +73,8 @@ static void compare_counts(const audit *self)
         checksum += self->rows[r].checksum;
     }
     if (checksum != frame_checksum(self->now))
-        differ(self, first_rank_astray(self), "the movement's checksum is not the serial one");
+        differ(self, first_rank_with_wrong_checksum(self),
+               "the movement's checksum is not the serial one");
     compare_count(self, CROWDCUT_NONE, "the number of migrations", migrations,
                   replayed->migrations);
     for (int r = 0; self->job->terms.sync == SYNC_PARTIAL && r < self->ranks; r++) {
@@ -87,7 +88,7 @@ static void compare_counts(const audit *self)
 }
 
 /* Pictures show subscriptions, which replay knows only as `partial` has them. */
-static crowdcut_status look(const audit *self, crowdcut_error *err)
+static crowdcut_status compare_picture(const audit *self, crowdcut_error *err)
 {
     const live_terms *terms = &self->job->terms;
     const int64_t index = self->now->index;
@@ -125,7 +126,7 @@ static crowdcut_status audit_frames(audit *self, crowdcut_error *err)
             return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "in replay, %s",
                                  replay_failure(self->replay, 0));
         compare_counts(self);
-        TRY(look(self, err));
+        TRY(compare_picture(self, err));
     }
     g_autofree char *film_path = journal_film_path(batch->journal, 0);
     return self->film && !has_differed(self) ? film_save(self->film, film_path, err) : CROWDCUT_OK;
@@ -134,7 +135,7 @@ static crowdcut_status audit_frames(audit *self, crowdcut_error *err)
 crowdcut_status audit_job(const job *job, crowdcut_error *difference, crowdcut_error *err)
 {
     const batch_run *run = job->batch.runs;
-    g_autofree char *log_path = logbook_path(job->batch.journal);
+    g_autofree char *log_path = frame_log_path(job->batch.journal);
     FILE *log = fopen(log_path, "rbe");
     if (!log)
         return fail_read(log_path, err);

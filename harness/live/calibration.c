@@ -51,15 +51,15 @@ static const design TRIED[CALIBRATION_TRIALS] = {
 
 enum { FITS = G_N_ELEMENTS(FITTED), REPEATS = 2, RUNS = FITS + REPEATS * CALIBRATION_TRIALS };
 
-typedef struct bench {
+typedef struct calibrator {
     settings *settings;
     const char *partitioner, *work;
     double usual_crowd;
     progress bar;
     int runs_made;
-} bench;
+} calibrator;
 
-static crowdcut_status run_design(bench *self, const design *plan, live_outcome **out,
+static crowdcut_status run_design(calibrator *self, const design *plan, live_outcome **out,
                                   crowdcut_error *err)
 {
     settings *settings = self->settings;
@@ -96,7 +96,7 @@ static observation observe(const live_outcome *live, phase which)
     return seen;
 }
 
-static crowdcut_status fit_profile(bench *self, cost_profile *out, crowdcut_error *err)
+static crowdcut_status fit_profile(calibrator *self, cost_profile *out, crowdcut_error *err)
 {
     observation seen[PHASE_START][FITS];
     for (size_t d = 0; d < FITS; d++) {
@@ -137,8 +137,8 @@ static bool shared_cores(const live_outcome *live)
 }
 
 /* The prediction is the one that a user would make from runs.csv. The quicker repeat counts. */
-static crowdcut_status try_design(bench *self, const design *plan, calibration *out, trial *result,
-                                  crowdcut_error *err)
+static crowdcut_status try_design(calibrator *self, const design *plan, calibration *out,
+                                  prediction *result, crowdcut_error *err)
 {
     bool shared = true;
     result->wall_s = result->busiest_s = INFINITY;
@@ -161,7 +161,7 @@ static crowdcut_status try_design(bench *self, const design *plan, calibration *
     return CROWDCUT_OK;
 }
 
-static crowdcut_status measure(bench *self, calibration *out, crowdcut_error *err)
+static crowdcut_status measure(calibrator *self, calibration *out, crowdcut_error *err)
 {
     TRY(fit_profile(self, &out->profile, err));
     g_autofree char *path = g_build_filename(self->work, "costs.json", NULL);
@@ -171,7 +171,7 @@ static crowdcut_status measure(bench *self, calibration *out, crowdcut_error *er
     double wall_errors[CALIBRATION_TRIALS];
     double busiest_errors[CALIBRATION_TRIALS];
     for (size_t t = 0; t < CALIBRATION_TRIALS; t++) {
-        trial *result = &out->trials[t];
+        prediction *result = &out->trials[t];
         TRY(try_design(self, &TRIED[t], out, result, err));
         wall_errors[t] = fabs(result->predicted_s / result->wall_s - 1);
         busiest_errors[t] = fabs(result->predicted_s / result->busiest_s - 1);
@@ -200,8 +200,8 @@ crowdcut_status calibrate(const settings *settings, const char *work, calibratio
 {
     *out = (calibration){.fitted_runs = FITS};
     g_autoptr(settings) own = settings_copy(settings);
-    bench self = {own, settings_text(settings, "partitioners"), work,
-                  .bar = progress_start("calibrating")};
+    calibrator self = {own, settings_text(settings, "partitioners"), work,
+                       .bar = progress_start("calibrating")};
     TRY(size_crowd(settings, &self.usual_crowd, err));
     double duration_s = 0;
     settings_set_default(own, "duration", "4");

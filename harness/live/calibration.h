@@ -7,16 +7,16 @@
 enum { CALIBRATION_TRIALS = 7 };
 
 /* A run that the fit has not seen. Times are those of a tick. */
-typedef struct trial {
+typedef struct prediction {
     char name[64];
     double predicted_s, wall_s;
     double busiest_s; /* as usage_busiest_s */
-} trial;
+} prediction;
 
 typedef struct calibration {
     cost_profile profile;
     int fitted_runs;
-    trial trials[CALIBRATION_TRIALS];
+    prediction trials[CALIBRATION_TRIALS];
     double wall_error, busiest_error; /* relative, and the trials' median */
     bool cores_shared; /* among ranks or with other programs, so wall times mean little */
 } calibration;

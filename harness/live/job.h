@@ -16,11 +16,6 @@ typedef struct job {
     GPtrArray *unpacked;
 } job;
 
-/* Loads the plug-ins too. Release even on failure. */
-crowdcut_status job_unpack(GBytes *packed, job *out, crowdcut_error *err);
-void job_release(job *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_release)
-
 /* What rank 0 leaves beside the journal's entry for the run. */
 typedef struct job_record {
     bool oversubscribed;
@@ -30,3 +25,9 @@ typedef struct job_record {
 
 /* The caller releases the path with g_free. */
 char *job_record_path(const char *folder);
+
+/* The simulation. On rank 0 it stores the run in the journal, writes the log, and fills `usage`. */
+crowdcut_status engine_run(const job *job, rank_usage *usage, crowdcut_error *err);
+
+/* The check. Describes the first difference from replay, if any, and films the replay if asked. */
+crowdcut_status audit_job(const job *job, crowdcut_error *difference, crowdcut_error *err);

@@ -9,12 +9,11 @@
 
 #include "harness/cli/interrupt.h"
 #include "harness/cli/progress.h"
-#include "harness/live/engine/logbook.h"
+#include "harness/live/engine/frame_log.h"
 #include "harness/live/rank.h"
 #include "harness/mpi_session.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 enum { POLL_US = 5000, MOST_CROWDED_RANKS = 128 };
 
@@ -108,7 +107,7 @@ static crowdcut_status start_mpirun(const char *folder, const char *shared, int 
 /* The log's growth tells how far the run has come. Gives mpirun's wait status. */
 static int await_mpirun(GPid pid, const char *folder, double log_size)
 {
-    g_autofree char *log_path = logbook_path(folder);
+    g_autofree char *log_path = frame_log_path(folder);
     progress bar = progress_start("live");
     bool told_to_end = false;
     int wait_status = 0;

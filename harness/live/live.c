@@ -8,8 +8,7 @@
 #include "harness/mpi_session.h"
 #include "harness/study/matrix.h"
 #include "partitioners/core/status.h"
-#include "plots/file.h"
-#include "scenarios/traces/files.h"
+#include "scenarios/io/file.h"
 
 static const char DEFAULT_PARTITIONER[] = "kmeans";
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "partitioners/core/status.h"
-#include "plots/file.h"
+#include "scenarios/io/file.h"
 
 enum { WIDTH = 1280, HEIGHT = 960 };
 

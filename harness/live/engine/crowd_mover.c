@@ -4,7 +4,7 @@
 typedef struct crowd_mover {
     mover base;
     crowd *crowd;
-    homes *homes;
+    owner_map *owners;
     int rank;
     double ticks_per_frame;
     bool begun;
@@ -19,14 +19,14 @@ static void show(crowd_mover *self)
 static bool appears_here(void *context, const crowd_agent *newcomer)
 {
     const crowd_mover *self = context;
-    return homes_of_newcomer(self->homes, newcomer->id, newcomer->x, newcomer->y) == self->rank;
+    return owner_of_newcomer(self->owners, newcomer->id, newcomer->x, newcomer->y) == self->rank;
 }
 
-static crowdcut_status advance(mover *base, const parcel *halo, G_GNUC_UNUSED crowdcut_error *err)
+static crowdcut_status advance(mover *base, const buffer *halo, G_GNUC_UNUSED crowdcut_error *err)
 {
     crowd_mover *self = (crowd_mover *)base;
     if (self->begun)
-        crowd_step(self->crowd, (const void *)halo->bytes, halo->size / sizeof(crowd_position));
+        crowd_step(self->crowd, (const void *)halo->at, halo->count / sizeof(crowd_position));
     self->begun = true;
     crowd_spawn(self->crowd, appears_here, self);
     show(self);
@@ -72,7 +72,7 @@ static crowdcut_status check_sight(const crowdcut_world *world, const crowdcut_w
 }
 
 crowdcut_status mover_for_crowd(const char *name, const source_options *options,
-                                const source_info *info, int rank, homes *homes, mover **out,
+                                const source_info *info, int rank, owner_map *owners, mover **out,
                                 crowdcut_error *err)
 {
     crowd *share = NULL;
@@ -80,7 +80,7 @@ crowdcut_status mover_for_crowd(const char *name, const source_options *options,
     crowd_mover *self = g_new(crowd_mover, 1);
     *self = (crowd_mover){.base = {sizeof(crowd_agent), {0}, advance, take, merge, destroy},
                           .crowd = share,
-                          .homes = homes,
+                          .owners = owners,
                           .rank = rank,
                           .ticks_per_frame = info->ticks_per_frame};
     *out = &self->base;

@@ -1,7 +1,7 @@
 /* Holds one rank's agents and moves them: by the crowd model, or as a trace says. */
 #pragma once
 
-#include "harness/live/engine/homes.h"
+#include "harness/live/engine/owner_map.h"
 #include "scenarios/crowd/crowd.h"
 
 typedef struct mover mover;
@@ -12,7 +12,7 @@ struct mover {
     frame frame;        /* the agents held, kept up to date by the functions */
 
     /* Collective. Goes to the next frame. `halo` holds the crowd_positions of the one before. */
-    crowdcut_status (*advance)(mover *self, const parcel *halo, crowdcut_error *err);
+    crowdcut_status (*advance)(mover *self, const buffer *halo, crowdcut_error *err);
     /* Gives up the agents at these ascending indices. */
     void (*take)(mover *self, const size_t *indices, size_t count, void *records);
     /* Adds agents, in any order. */
@@ -22,8 +22,8 @@ struct mover {
 
 /* `info` is that of the scenario opened as a source. The caller owns *out. */
 crowdcut_status mover_for_crowd(const char *name, const source_options *options,
-                                const source_info *info, int rank, homes *homes, mover **out,
+                                const source_info *info, int rank, owner_map *owners, mover **out,
                                 crowdcut_error *err);
 
 /* Only rank 0 reads the trace. The caller owns the mover, which borrows all three. */
-mover *mover_for_trace(source *trace, post *post, homes *homes);
+mover *mover_for_trace(source *trace, comm *comm, owner_map *owners);

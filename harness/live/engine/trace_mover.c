@@ -1,6 +1,6 @@
-/* For each frame, the ranks tell rank 0 whom they hold, and get those agents' next rows. */
+/* Moves agents as a trace says. For each frame, rank 0 gathers the ids that the ranks hold and
+ * scatters those agents' next rows, so an agent changes rank only by a real migration. */
 #include "harness/live/engine/mover.h"
-#include "harness/live/engine/roll.h"
 #include "partitioners/core/status.h"
 
 typedef struct trace_row {
@@ -20,12 +20,11 @@ typedef struct trace_head {
 typedef struct trace_mover {
     mover base;
     source *trace;
-    post *post;
-    homes *homes;
-    roll roll;
+    comm *comm;
+    owner_map *owners;
     trace_head head;
     GArray *rows;   /* in ascending order of id */
-    parcel columns; /* the same, as a frame has them */
+    buffer columns; /* the same, as a frame has them */
 } trace_mover;
 
 static trace_row *row_at(const trace_mover *self, size_t index)
@@ -36,8 +35,8 @@ static trace_row *row_at(const trace_mover *self, size_t index)
 static void show(trace_mover *self)
 {
     const size_t count = self->rows->len;
-    self->columns.size = 0;
-    uint64_t *id = parcel_extend(&self->columns, count * sizeof(trace_row));
+    self->columns.count = 0;
+    uint64_t *id = buffer_extend(&self->columns, count * sizeof(trace_row));
     int32_t *x = (int32_t *)(id + count);
     int32_t *y = x + count;
     uint32_t *weight = (uint32_t *)(y + count);
@@ -61,47 +60,47 @@ static void show(trace_mover *self)
                                .rank = self->head.has_ranks ? rank : NULL};
 }
 
-static crowdcut_status deal_next_frame(trace_mover *self, crowdcut_error *err)
+static crowdcut_status pack_next_frame(trace_mover *self, crowdcut_error *err)
 {
-    post *post = self->post;
+    comm *comm = self->comm;
     const frame *next = NULL;
     TRY(source_next(self->trace, &next, err));
     if (!next)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the trace ends before its last frame");
-    for (int r = 0; r < post->ranks; r++)
-        PARCEL_ADD(&post->out[r], trace_head, next->index, next->time_s, next->ticks,
-                   next->weight != NULL, next->rank != NULL);
+    for (int r = 0; r < comm->ranks; r++)
+        BUFFER_PUSH(&comm->out[r], trace_head, next->index, next->time_s, next->ticks,
+                    next->weight != NULL, next->rank != NULL);
     size_t count = 0;
-    const roll_entry *held = roll_call(&self->roll, post, sizeof(uint64_t), &count);
-    const roll_entry *end = held + count;
+    const received_id *held = comm_merge_by_id(comm, sizeof(uint64_t), &count);
+    const received_id *end = held + count;
     for (size_t i = 0; i < next->count; i++) {
         const uint64_t id = next->id[i];
         while (held < end && held->id < id)
             held++;
         const int holder = held < end && held->id == id
                                ? held->rank
-                               : homes_of_newcomer(self->homes, id, next->x[i], next->y[i]);
-        PARCEL_ADD(&post->out[holder], trace_row, id, next->x[i], next->y[i], frame_weight(next, i),
-                   next->rank ? next->rank[i] : CROWDCUT_NONE);
+                               : owner_of_newcomer(self->owners, id, next->x[i], next->y[i]);
+        BUFFER_PUSH(&comm->out[holder], trace_row, id, next->x[i], next->y[i],
+                    frame_weight(next, i), next->rank ? next->rank[i] : CROWDCUT_NONE);
     }
     return CROWDCUT_OK;
 }
 
-static crowdcut_status advance(mover *base, G_GNUC_UNUSED const parcel *halo, crowdcut_error *err)
+static crowdcut_status advance(mover *base, G_GNUC_UNUSED const buffer *halo, crowdcut_error *err)
 {
     trace_mover *self = (trace_mover *)base;
-    post *post = self->post;
+    comm *comm = self->comm;
     for (guint i = 0; i < self->rows->len; i++)
-        PARCEL_ADD(&post->out[0], uint64_t, row_at(self, i)->id);
-    post_gather(post, CHANNEL_TRACE);
-    if (post->rank == 0)
-        TRY(deal_next_frame(self, err));
-    post_scatter(post, CHANNEL_TRACE);
-    const trace_head *head = (const void *)post->in.bytes;
+        BUFFER_PUSH(&comm->out[0], uint64_t, row_at(self, i)->id);
+    comm_gather(comm, CHANNEL_TRACE);
+    if (comm->rank == 0)
+        TRY(pack_next_frame(self, err));
+    comm_scatter(comm, CHANNEL_TRACE);
+    const trace_head *head = (const void *)comm->in.at;
     self->head = *head;
     g_array_set_size(self->rows, 0);
     g_array_append_vals(self->rows, head + 1,
-                        (guint)((post->in.size - sizeof *head) / sizeof(trace_row)));
+                        (guint)((comm->in.count - sizeof *head) / sizeof(trace_row)));
     show(self);
     return CROWDCUT_OK;
 }
@@ -109,11 +108,11 @@ static crowdcut_status advance(mover *base, G_GNUC_UNUSED const parcel *halo, cr
 static void take(mover *base, const size_t *indices, size_t count, void *records)
 {
     trace_mover *self = (trace_mover *)base;
-    trace_row *leavers = records;
+    trace_row *emigrants = records;
     size_t taken = 0;
     for (size_t i = 0; i < self->rows->len; i++)
         if (taken < count && indices[taken] == i)
-            leavers[taken++] = *row_at(self, i);
+            emigrants[taken++] = *row_at(self, i);
         else
             *row_at(self, i - taken) = *row_at(self, i);
     g_array_set_size(self->rows, self->rows->len - (guint)taken);
@@ -144,19 +143,18 @@ static void merge(mover *base, const void *records, size_t count)
 static void destroy(mover *base)
 {
     trace_mover *self = (trace_mover *)base;
-    roll_release(&self->roll);
     g_array_unref(self->rows);
-    g_free(self->columns.bytes);
+    free(self->columns.at);
     g_free(self);
 }
 
-mover *mover_for_trace(source *trace, post *post, homes *homes)
+mover *mover_for_trace(source *trace, comm *comm, owner_map *owners)
 {
     trace_mover *self = g_new(trace_mover, 1);
     *self = (trace_mover){.base = {sizeof(trace_row), {0}, advance, take, merge, destroy},
                           .trace = trace,
-                          .post = post,
-                          .homes = homes,
+                          .comm = comm,
+                          .owners = owners,
                           .rows = g_array_new(FALSE, FALSE, sizeof(trace_row))};
     return &self->base;
 }

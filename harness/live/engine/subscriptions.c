@@ -1,32 +1,32 @@
-#include "harness/live/engine/directory.h"
+#include "harness/live/engine/subscriptions.h"
 
 #include "metrics/scoring/pieces.h"
 #include "scenarios/crowd/crowd.h"
 
 enum { HOLDS = 1, WANTS = 2 };
-enum { PUBLISHING_BLOCK = 1024 };
+enum { PACKING_BLOCK = 1024 };
 
 typedef struct announcement {
     int sector, flags;
 } announcement;
 
-typedef struct claim {
+typedef struct rank_flags {
     int rank, flags;
-} claim;
+} rank_flags;
 
 typedef struct entry {
-    claim *others;
+    rank_flags *others;
     int other_count;
-    int agents, seers; /* of this rank */
+    int agents, viewers; /* of this rank */
     uint8_t announced;
     bool touched;
 } entry;
 
-struct directory {
+struct subscriptions {
     const grid *grid;
     const int *owner;
     sync_mode sync;
-    post *post;
+    comm *comm;
     entry *entries;
     GArray *touched; /* the sectors whose flags may have changed */
 
@@ -36,7 +36,7 @@ struct directory {
     ledger *holders; /* on rank 0, for counting pieces */
 };
 
-static void touch(directory *self, int sector)
+static void touch(subscriptions *self, int sector)
 {
     if (sector != CROWDCUT_NONE && !self->entries[sector].touched) {
         self->entries[sector].touched = true;
@@ -44,28 +44,28 @@ static void touch(directory *self, int sector)
     }
 }
 
-directory *directory_create(const grid *grid, const int *owner, sync_mode sync, post *post)
+subscriptions *subscriptions_create(const grid *grid, const int *owner, sync_mode sync, comm *comm)
 {
     const int sectors = grid->sectors.count;
-    directory *self = g_new(directory, 1);
-    *self = (directory){
+    subscriptions *self = g_new(subscriptions, 1);
+    *self = (subscriptions){
         .grid = grid,
         .owner = owner,
         .sync = sync,
-        .post = post,
+        .comm = comm,
         .entries = g_new0(entry, (gsize)sectors),
         .touched = g_array_new(FALSE, FALSE, sizeof(int)),
         .subscribers = g_new0(int, (gsize)sectors),
-        .sends_to = g_new0(int, (gsize)post->ranks),
-        .receives_from = g_new0(int, (gsize)post->ranks),
-        .holders = post->rank ? NULL : ledger_create(sectors, post->ranks, CROWDCUT_LEVEL_AGENTS),
+        .sends_to = g_new0(int, (gsize)comm->ranks),
+        .receives_from = g_new0(int, (gsize)comm->ranks),
+        .holders = comm->rank ? NULL : ledger_create(sectors, comm->ranks, CROWDCUT_LEVEL_AGENTS),
     };
     for (int s = 0; s < sectors; s++)
         touch(self, s);
     return self;
 }
 
-void directory_destroy(directory *self)
+void subscriptions_destroy(subscriptions *self)
 {
     if (!self)
         return;
@@ -90,27 +90,27 @@ static int sector_round(const grid *grid, int sector, int place)
                           cell / grid->x.cells + place / 3 - 1);
 }
 
-void directory_note_handover(directory *self, int sector)
+void subscriptions_note_handover(subscriptions *self, int sector)
 {
     touch(self, sector);
     for (int place = 0; self->sync == SYNC_NEIGHBOURS && place < PLACES; place++)
         touch(self, sector_round(self->grid, sector, place));
 }
 
-static void stand(directory *self, int sector, int sign)
+static void stand(subscriptions *self, int sector, int sign)
 {
     if (sector != CROWDCUT_NONE && (self->entries[sector].agents += sign) == (sign > 0))
-        directory_note_handover(self, sector);
+        subscriptions_note_handover(self, sector);
 }
 
-static void see(directory *self, const int *sectors, int count, int sign)
+static void see(subscriptions *self, const int *sectors, int count, int sign)
 {
     for (int i = 0; i < count; i++)
-        if ((self->entries[sectors[i]].seers += sign) == (sign > 0))
+        if ((self->entries[sectors[i]].viewers += sign) == (sign > 0))
             touch(self, sectors[i]);
 }
 
-void directory_follow(directory *self, const tracked_frame *tracked)
+void subscriptions_follow(subscriptions *self, const tracked_frame *tracked)
 {
     for (size_t c = 0; c < tracked->change_count; c++) {
         const agent_change *change = &tracked->changes[c];
@@ -124,32 +124,32 @@ void directory_follow(directory *self, const tracked_frame *tracked)
     }
 }
 
-static bool holds(const directory *self, int sector)
+static bool holds(const subscriptions *self, int sector)
 {
     if (sector == CROWDCUT_NONE)
         return false;
-    return self->owner ? self->owner[sector] == self->post->rank : self->entries[sector].agents > 0;
+    return self->owner ? self->owner[sector] == self->comm->rank : self->entries[sector].agents > 0;
 }
 
-static bool wants(const directory *self, int sector)
+static bool wants(const subscriptions *self, int sector)
 {
     if (self->owner && holds(self, sector))
         return false;
     if (self->sync == SYNC_PARTIAL)
-        return self->entries[sector].seers > 0;
+        return self->entries[sector].viewers > 0;
     for (int place = 0; self->sync == SYNC_NEIGHBOURS && place < PLACES; place++)
         if (holds(self, sector_round(self->grid, sector, place)))
             return true;
     return self->sync == SYNC_FULL;
 }
 
-/* Adds (+1) or takes back (-1) what the claims on a sector mean for this rank's traffic. */
-static void account(directory *self, int sector, int sign)
+/* Adds (+1) or takes back (-1) what the flags for a sector mean for this rank's traffic. */
+static void account(subscriptions *self, int sector, int sign)
 {
     const entry *own = &self->entries[sector];
     bool subscribed = false;
     for (int i = 0; i < own->other_count; i++) {
-        const claim *other = &own->others[i];
+        const rank_flags *other = &own->others[i];
         if (own->announced & HOLDS && other->flags & WANTS) {
             self->sends_to[other->rank] += sign;
             self->subscribers[sector] += sign;
@@ -163,7 +163,7 @@ static void account(directory *self, int sector, int sign)
 }
 
 /* Gives the flags that the rank had before. */
-static int replace_claim(entry *self, claim next)
+static int replace_flags(entry *self, rank_flags next)
 {
     for (int i = 0; i < self->other_count; i++)
         if (self->others[i].rank == next.rank) {
@@ -171,50 +171,50 @@ static int replace_claim(entry *self, claim next)
             self->others[i] = next.flags ? next : self->others[--self->other_count];
             return before;
         }
-    self->others = g_renew(claim, self->others, (gsize)self->other_count + 1);
+    self->others = g_renew(rank_flags, self->others, (gsize)self->other_count + 1);
     self->others[self->other_count++] = next;
     return 0;
 }
 
-static void hear(directory *self, int rank, announcement news)
+static void apply(subscriptions *self, int rank, announcement news)
 {
     entry *changed = &self->entries[news.sector];
     int before = changed->announced;
     account(self, news.sector, -1);
-    if (rank == self->post->rank)
+    if (rank == self->comm->rank)
         changed->announced = (uint8_t)news.flags;
     else
-        before = replace_claim(changed, (claim){rank, news.flags});
+        before = replace_flags(changed, (rank_flags){rank, news.flags});
     account(self, news.sector, +1);
     if (self->holders && (before ^ news.flags) & HOLDS)
         ledger_stand(self->holders, rank, news.sector, news.flags & HOLDS ? 1 : -1, 0);
 }
 
-static void update_subscriptions(directory *self)
+static void update_subscriptions(subscriptions *self)
 {
-    post *post = self->post;
+    comm *comm = self->comm;
     for (guint i = 0; i < self->touched->len; i++) {
         const int sector = g_array_index(self->touched, int, i);
         const int flags = holds(self, sector) * HOLDS | wants(self, sector) * WANTS;
         self->entries[sector].touched = false;
         if (flags != self->entries[sector].announced)
-            PARCEL_ADD(&post->out[0], announcement, sector, flags);
+            BUFFER_PUSH(&comm->out[0], announcement, sector, flags);
     }
     g_array_set_size(self->touched, 0);
-    post_share(post, CHANNEL_SUBSCRIPTION);
-    for (int r = 0; r < post->ranks; r++) {
+    comm_allgather(comm, CHANNEL_SUBSCRIPTION);
+    for (int r = 0; r < comm->ranks; r++) {
         size_t count = 0;
-        const announcement *news = post_from(post, r, sizeof *news, &count);
+        const announcement *news = comm_received(comm, r, sizeof *news, &count);
         for (size_t i = 0; i < count; i++)
-            hear(self, r, news[i]);
+            apply(self, r, news[i]);
     }
 }
 
-static void publish(const directory *self, const tracked_frame *tracked, size_t first)
+static void pack_halo(const subscriptions *self, const tracked_frame *tracked, size_t first)
 {
     /* Agents in order of id stand anywhere, so a branch on their sector would be mispredicted. */
-    const size_t end = MIN(first + PUBLISHING_BLOCK, tracked->frame->count);
-    size_t wanted[PUBLISHING_BLOCK];
+    const size_t end = MIN(first + PACKING_BLOCK, tracked->frame->count);
+    size_t wanted[PACKING_BLOCK];
     size_t count = 0;
     for (size_t i = first; i < end; i++) {
         wanted[count] = i;
@@ -225,35 +225,35 @@ static void publish(const directory *self, const tracked_frame *tracked, size_t 
         const entry *sector = &self->entries[tracked->sector[*i]];
         for (int o = 0; o < sector->other_count; o++)
             if (sector->others[o].flags & WANTS)
-                PARCEL_ADD(&self->post->out[sector->others[o].rank], crowd_position, position.x,
-                           position.y);
+                BUFFER_PUSH(&self->comm->out[sector->others[o].rank], crowd_position, position.x,
+                            position.y);
     }
 }
 
-void directory_synchronise(directory *self, const tracked_frame *tracked, parcel *halo,
-                           rank_counts *counts)
+void subscriptions_exchange_halo(subscriptions *self, const tracked_frame *tracked, buffer *halo,
+                                 rank_counts *counts)
 {
-    post *post = self->post;
+    comm *comm = self->comm;
     update_subscriptions(self);
-    for (size_t first = 0; first < tracked->frame->count; first += PUBLISHING_BLOCK)
-        publish(self, tracked, first);
-    post_exchange(post, CHANNEL_HALO, self->sends_to, self->receives_from);
-    counts->halo = (int64_t)(post->in.size / sizeof(crowd_position));
+    for (size_t first = 0; first < tracked->frame->count; first += PACKING_BLOCK)
+        pack_halo(self, tracked, first);
+    comm_exchange(comm, CHANNEL_HALO, self->sends_to, self->receives_from);
+    counts->halo = (int64_t)(comm->in.count / sizeof(crowd_position));
     counts->subscribed = self->subscribed;
     counts->messages = 0;
-    for (int r = 0; r < post->ranks; r++)
-        counts->messages += post->start[r + 1] > post->start[r];
-    const parcel spare = *halo;
-    *halo = post->in;
-    post->in = spare;
+    for (int r = 0; r < comm->ranks; r++)
+        counts->messages += comm->start[r + 1] > comm->start[r];
+    const buffer spare = *halo;
+    *halo = comm->in;
+    comm->in = spare;
 }
 
-const int *directory_subscribers(const directory *self)
+const int *subscriptions_subscribers(const subscriptions *self)
 {
     return self->subscribers;
 }
 
-double directory_pieces(const directory *self)
+double subscriptions_pieces(const subscriptions *self)
 {
-    return pieces_per_rank(self->holders, &self->grid->sectors, self->post->ranks);
+    return pieces_per_rank(self->holders, &self->grid->sectors, self->comm->ranks);
 }

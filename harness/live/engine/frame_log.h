@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "harness/live/engine/post.h"
+#include "harness/live/engine/comm.h"
 #include "metrics/scoring/timeline.h"
 
 /* The file holds one for each frame and rank, and the rank varies fastest. */
@@ -15,18 +15,18 @@ typedef struct log_row {
 } log_row;
 
 /* The caller releases the path with g_free. */
-char *logbook_path(const char *folder);
+char *frame_log_path(const char *folder);
 
-typedef struct logbook logbook;
+typedef struct frame_log frame_log;
 
 /* The caller owns *out, even on failure. */
-crowdcut_status logbook_create(const timeline_config *config, const char *folder, post *post,
-                               logbook **out, crowdcut_error *err);
-void logbook_destroy(logbook *self);
+crowdcut_status frame_log_create(const timeline_config *config, const char *folder, comm *comm,
+                                 frame_log **out, crowdcut_error *err);
+void frame_log_destroy(frame_log *self);
 
 /* Collective. Takes every frame in turn. `common` has what no row does, and counts on rank 0. */
-crowdcut_status logbook_add(logbook *self, const frame *frame, const frame_score *common,
-                            const log_row *own, crowdcut_error *err);
+crowdcut_status frame_log_add(frame_log *self, const frame *frame, const frame_score *common,
+                              const log_row *own, crowdcut_error *err);
 
 /* On rank 0 after the last frame, fills the run's values, checksum and steps, which it borrows. */
-void logbook_finish(logbook *self, run_result *run);
+void frame_log_finish(frame_log *self, run_result *run);

@@ -1,0 +1,157 @@
+#include "harness/live/engine/local_agents.h"
+
+#include <string.h>
+
+#include "partitioners/core/status.h"
+
+crowdcut_status local_init(local_agents *self, mover *mover, const owner_map *owners,
+                           subscriptions *subscriptions, comm *comm, size_t agent_bytes,
+                           crowdcut_error *err)
+{
+    const size_t missing = MAX(agent_bytes, mover->record_size) - mover->record_size;
+    *self = (local_agents){.mover = mover,
+                           .comm = comm,
+                           .subscriptions = subscriptions,
+                           .padding_size = (missing + 7) / 8 * 8};
+    TRY(tracker_create(owners->grid, &self->tracker, err));
+    if (!owners->owner)
+        return CROWDCUT_OK;
+    TRY(census_create(owners->grid->sectors.count, &self->census, err));
+    self->arrivals = pairs_create(owners->grid->sectors.count);
+    return self->arrivals ? CROWDCUT_OK : fail_memory(err);
+}
+
+void local_release(local_agents *self)
+{
+    if (self->mover)
+        self->mover->destroy(self->mover);
+    census_destroy(self->census);
+    pairs_destroy(self->arrivals);
+    tracker_destroy(self->tracker);
+    free(self->born_in.at);
+    free(self->padding.at);
+    free(self->emigrants.at);
+    free(self->records.at);
+}
+
+static void cover_slots(buffer *by_slot, size_t size)
+{
+    const size_t missing = size - by_slot->count;
+    memset(buffer_extend(by_slot, missing), 1, missing);
+}
+
+/* Takes in the tracker's changes. Those who are new to this rank count as born in `born_in`. */
+static crowdcut_status follow(local_agents *self, int64_t born_in, crowdcut_error *err)
+{
+    const tracked_frame *tracked = &self->tracked;
+    cover_slots(&self->born_in, tracked->slot_count * sizeof born_in);
+    cover_slots(&self->padding, tracked->slot_count * self->padding_size);
+    for (size_t c = 0; c < tracked->change_count; c++) {
+        const agent_change *change = &tracked->changes[c];
+        self->load += (int64_t)change->new_weight - change->old_weight;
+        if (change->from == CROWDCUT_NONE)
+            ((int64_t *)self->born_in.at)[change->slot] = born_in;
+    }
+    subscriptions_follow(self->subscriptions, tracked);
+    return self->census ? census_advance(self->census, tracked, err) : CROWDCUT_OK;
+}
+
+crowdcut_status local_follow_moves(local_agents *self, crowdcut_error *err)
+{
+    TRY(tracker_advance(self->tracker, &self->mover->frame, &self->tracked, err));
+    TRY(follow(self, self->mover->frame.index, err));
+    return self->census ? census_count_arrivals(&self->tracked, self->arrivals, err) : CROWDCUT_OK;
+}
+
+static char *padding_of(const local_agents *self, size_t agent)
+{
+    return self->padding.at + (size_t)self->tracked.slot[agent] * self->padding_size;
+}
+
+static int rank_of(const tracked_frame *tracked, destinations where, size_t agent)
+{
+    return where.rank[where.by_sector ? (size_t)tracked->sector[agent] : agent];
+}
+
+/* Spares most frames the pass over all agents. */
+static bool may_anybody_leave(const local_agents *self, destinations where)
+{
+    for (size_t c = 0; !where.renewed && c < self->tracked.change_count; c++) {
+        const int sector = self->tracked.changes[c].to;
+        if (sector != CROWDCUT_NONE && where.rank[sector] != self->comm->rank)
+            return true;
+    }
+    return where.renewed;
+}
+
+/* Gives how many leave. */
+static size_t pack_emigrants(local_agents *self, destinations where, int64_t *migrations)
+{
+    const tracked_frame tracked = self->tracked;
+    const size_t candidates = may_anybody_leave(self, where) ? tracked.frame->count : 0;
+    const int here = self->comm->rank;
+    self->emigrants.count = self->records.count = 0;
+    for (size_t i = 0; i < candidates; i++)
+        if (rank_of(&tracked, where, i) != here)
+            BUFFER_PUSH(&self->emigrants, size_t, i);
+    const size_t *emigrants = (const void *)self->emigrants.at;
+    const size_t count = self->emigrants.count / sizeof *emigrants;
+    if (count == 0)
+        return 0;
+
+    const size_t size = self->mover->record_size;
+    char *records = buffer_extend(&self->records, count * size);
+    self->mover->take(self->mover, emigrants, count, records);
+    for (size_t n = 0; n < count; n++) {
+        const size_t i = emigrants[n];
+        buffer *to = &self->comm->out[rank_of(&tracked, where, i)];
+        buffer_append(to, records + n * size, size);
+        buffer_append(to, padding_of(self, i), self->padding_size);
+        *migrations += !local_is_newcomer(self, i);
+    }
+    return count;
+}
+
+static void unpack_immigrants(local_agents *self, const buffer *in)
+{
+    const size_t size = self->mover->record_size;
+    self->records.count = 0;
+    for (size_t at = 0; at < in->count; at += size + self->padding_size)
+        buffer_append(&self->records, in->at + at, size);
+    if (in->count > 0)
+        self->mover->merge(self->mover, self->records.at, self->records.count / size);
+}
+
+static size_t index_of(const frame *local, uint64_t id)
+{
+    size_t low = 0;
+    for (size_t span = local->count; span > 1; span -= span / 2)
+        low += local->id[low + span / 2] <= id ? span / 2 : 0;
+    return low;
+}
+
+static void unpack_padding(const local_agents *self, const buffer *in)
+{
+    const size_t size = self->mover->record_size;
+    for (size_t at = 0; at < in->count; at += size + self->padding_size) {
+        const size_t agent = index_of(self->tracked.frame, *(const uint64_t *)(in->at + at));
+        memcpy(padding_of(self, agent), in->at + at + size, self->padding_size);
+    }
+}
+
+crowdcut_status local_migrate(local_agents *self, destinations where, int64_t *migrations,
+                              crowdcut_error *err)
+{
+    comm *comm = self->comm;
+    const bool first = self->tracked.frame->index == 0;
+    const size_t emigrants = pack_emigrants(self, where, migrations);
+    comm_sparse_alltoall(comm, first ? CHANNEL_PARTITIONING : CHANNEL_MIGRATION);
+    if (emigrants == 0 && comm->in.count == 0)
+        return CROWDCUT_OK;
+    unpack_immigrants(self, &comm->in);
+    TRY(tracker_exchange(self->tracker, &self->mover->frame, &self->tracked, err));
+    TRY(follow(self, -1, err));
+    if (self->padding_size > 0)
+        unpack_padding(self, &comm->in);
+    return CROWDCUT_OK;
+}

@@ -1,1 +1,0 @@
-#include "scenarios/io/file.h"

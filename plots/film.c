@@ -10,10 +10,10 @@ enum { FILM_VERSION = 1 };
 film *film_create(int64_t frames)
 {
     film *self = g_new0(film, 1);
-    self->layout = (film_layout){.version = FILM_VERSION, .frames = frames};
+    self->header = (film_header){.version = FILM_VERSION, .frames = frames};
     for (film_track t = 0; t < FILM_TRACK_COUNT; t++)
-        self->tracks[t] =
-            g_array_new(false, false, t == FILM_MOMENT ? sizeof(film_moment) : sizeof(uint16_t));
+        self->tracks[t] = g_array_new(
+            false, false, t == FILM_SNAPSHOT ? sizeof(film_snapshot) : sizeof(uint16_t));
     self->shown_sectors = g_array_new(false, false, sizeof(int));
     self->last_ids = g_array_new(false, false, sizeof(uint64_t));
     return self;
@@ -32,8 +32,8 @@ void film_destroy(film *self)
 
 bool film_wants(const film *self, int64_t frame_index)
 {
-    const int64_t stride = MAX(1, (self->layout.frames + FILM_MOMENTS - 1) / FILM_MOMENTS);
-    return frame_index % stride == 0 && frame_index / stride < FILM_MOMENTS;
+    const int64_t stride = MAX(1, (self->header.frames + FILM_SNAPSHOTS - 1) / FILM_SNAPSHOTS);
+    return frame_index % stride == 0 && frame_index / stride < FILM_SNAPSHOTS;
 }
 
 static void push(film *self, film_track track, double value)
@@ -45,31 +45,31 @@ static void push(film *self, film_track track, double value)
 static void push_point(film *self, const grid *world, film_track x_track, double x,
                        film_track y_track, double y)
 {
-    const film_layout *to = &self->layout;
+    const film_header *to = &self->header;
     push(self, x_track, scene_cells_along(&world->x, x) / to->block * to->cell_width);
     push(self, y_track, scene_cells_along(&world->y, y) / to->block * to->cell_height);
 }
 
-static void add_walls(film *self, const scene *shot)
+static void add_walls(film *self, const scene *shown)
 {
     size_t count = 0;
-    const wall *walls = shot->ground ? ground_walls(shot->ground, &count) : NULL;
-    grid unwrapped = *shot->grid;
+    const wall *walls = shown->ground ? ground_walls(shown->ground, &count) : NULL;
+    grid unwrapped = *shown->grid;
     unwrapped.x.periodic = unwrapped.y.periodic = false;
     /* Some of an outline would mislead more than none. */
     for (size_t i = 0; i < count && count <= FILM_WALLS; i++) {
-        const wall piece = scene_wall(shot, &walls[i]);
+        const wall piece = scene_wall(shown, &walls[i]);
         push_point(self, &unwrapped, FILM_WALL, piece.x0, FILM_WALL, piece.y0);
         push_point(self, &unwrapped, FILM_WALL, piece.x1, FILM_WALL, piece.y1);
     }
 }
 
 /* Each cell of the film shows the last sector of its block. */
-static void lay_out(film *self, const scene *shot)
+static void write_header(film *self, const scene *shown)
 {
-    const grid *world = shot->grid;
-    film_layout *to = &self->layout;
-    to->ranks = shot->ranks;
+    const grid *world = shown->grid;
+    film_header *to = &self->header;
+    to->ranks = shown->ranks;
     do {
         to->block++;
         to->columns = (world->x.cells + to->block - 1) / to->block;
@@ -88,25 +88,25 @@ static void lay_out(film *self, const scene *shot)
         const int row = cell / world->x.cells / to->block;
         g_array_index(self->shown_sectors, int, row * to->columns + column) = sector;
     }
-    add_walls(self, shot);
+    add_walls(self, shown);
 }
 
-static void add_cells(film *self, const scene *shot)
+static void add_cells(film *self, const scene *shown)
 {
     for (guint i = 0; i < self->shown_sectors->len; i++) {
         const int sector = g_array_index(self->shown_sectors, int, i);
         int value = FILM_NO_GROUND;
         if (sector != CROWDCUT_NONE)
-            value = (shot->sector_owner ? shot->sector_owner[sector] : FILM_UNOWNED) |
-                    (shot->subscribers && shot->subscribers[sector] ? FILM_SUBSCRIBED : 0);
+            value = (shown->sector_owner ? shown->sector_owner[sector] : FILM_UNOWNED) |
+                    (shown->subscribers && shown->subscribers[sector] ? FILM_SUBSCRIBED : 0);
         push(self, FILM_CELL, value);
     }
 }
 
-static void add_agents(film *self, const scene *shot)
+static void add_agents(film *self, const scene *shown)
 {
-    const frame *present = shot->frame;
-    const uint32_t highest_lot =
+    const frame *present = shown->frame;
+    const uint32_t threshold =
         (uint32_t)(UINT32_MAX * fmin(1, FILM_AGENTS / fmax((double)present->count, 1)));
     g_autoptr(GArray) last_ids = self->last_ids;
     self->last_ids = g_array_new(false, false, sizeof(uint64_t));
@@ -114,48 +114,48 @@ static void add_agents(film *self, const scene *shot)
     guint last = 0;
     for (size_t i = 0; i < present->count; i++) {
         const uint64_t id = present->id[i];
-        if (scene_lot(id) > highest_lot || self->last_ids->len == FILM_MOST_AGENTS)
+        if (scene_priority(id) > threshold || self->last_ids->len == FILM_MOST_AGENTS)
             continue;
         while (last < last_ids->len && g_array_index(last_ids, uint64_t, last) < id)
             last++;
         const bool stayed = last < last_ids->len && g_array_index(last_ids, uint64_t, last) == id;
         push(self, FILM_BEFORE, stayed ? last + 1 : 0);
-        push(self, FILM_AGENT, shot->agent_rank[i]);
-        push_point(self, shot->grid, FILM_X, present->x[i], FILM_Y, present->y[i]);
+        push(self, FILM_AGENT, shown->agent_rank[i]);
+        push_point(self, shown->grid, FILM_X, present->x[i], FILM_Y, present->y[i]);
         g_array_append_val(self->last_ids, id);
     }
 }
 
-static void add_loads(film *self, const scene *shot)
+static void add_loads(film *self, const scene *shown)
 {
     double total = 0;
-    for (int rank = 0; shot->counts && rank < shot->ranks; rank++)
-        total += (double)shot->counts[rank].load;
-    for (int rank = 0; rank < shot->ranks; rank++)
+    for (int rank = 0; shown->counts && rank < shown->ranks; rank++)
+        total += (double)shown->counts[rank].load;
+    for (int rank = 0; rank < shown->ranks; rank++)
         push(self, FILM_LOAD,
-             total > 0 ? 100.0 * (double)shot->counts[rank].load * shot->ranks / total : 0);
+             total > 0 ? 100.0 * (double)shown->counts[rank].load * shown->ranks / total : 0);
 }
 
-void film_add(film *self, const scene *shot)
+void film_add(film *self, const scene *shown)
 {
-    if (self->tracks[FILM_MOMENT]->len == 0)
-        lay_out(self, shot);
-    film_moment moment = {.frame = shot->frame->index,
-                          .migrations = shot->migrations,
-                          .agents = (int64_t)shot->frame->count,
-                          .time_s = shot->frame->time_s,
-                          .first_dot = self->tracks[FILM_AGENT]->len};
-    add_cells(self, shot);
-    add_agents(self, shot);
-    add_loads(self, shot);
-    moment.dots = self->last_ids->len;
-    g_array_append_val(self->tracks[FILM_MOMENT], moment);
+    if (self->tracks[FILM_SNAPSHOT]->len == 0)
+        write_header(self, shown);
+    film_snapshot snapshot = {.frame = shown->frame->index,
+                              .migrations = shown->migrations,
+                              .agents = (int64_t)shown->frame->count,
+                              .time_s = shown->frame->time_s,
+                              .first_dot = self->tracks[FILM_AGENT]->len};
+    add_cells(self, shown);
+    add_agents(self, shown);
+    add_loads(self, shown);
+    snapshot.dots = self->last_ids->len;
+    g_array_append_val(self->tracks[FILM_SNAPSHOT], snapshot);
 }
 
-/* A file holds the layout, and then each track after its length. */
+/* A file holds the header, and then each track after its length. */
 crowdcut_status film_save(const film *self, const char *path, crowdcut_error *err)
 {
-    g_autoptr(GString) bytes = g_string_new_len((const char *)&self->layout, sizeof self->layout);
+    g_autoptr(GString) bytes = g_string_new_len((const char *)&self->header, sizeof self->header);
     for (film_track t = 0; t < FILM_TRACK_COUNT; t++) {
         GArray *track = self->tracks[t];
         g_string_append_len(bytes, (const char *)&track->len, sizeof track->len);
@@ -176,8 +176,8 @@ static bool take(const char **next, const char *end, void *into, size_t size)
 
 static bool parse(film *self, const char *next, const char *end)
 {
-    if (!take(&next, end, &self->layout, sizeof self->layout) ||
-        self->layout.version != FILM_VERSION)
+    if (!take(&next, end, &self->header, sizeof self->header) ||
+        self->header.version != FILM_VERSION)
         return false;
     for (film_track t = 0; t < FILM_TRACK_COUNT; t++) {
         guint length = 0;

@@ -1,4 +1,5 @@
-/* A run's scenes at a few moments, thinned to a bounded size, for maps and the report's player. */
+/* A run's scenes at a few snapshots, thinned to a bounded size, for maps and the report's player.
+ */
 #pragma once
 
 #include <glib.h>
@@ -6,8 +7,8 @@
 #include "plots/scene.h"
 
 enum {
-    FILM_MOMENTS = 120,
-    FILM_AGENTS = 2000, /* about this many in a moment, the same ones in every run */
+    FILM_SNAPSHOTS = 120,
+    FILM_AGENTS = 2000, /* about this many in a snapshot, the same ones in every run */
     FILM_MOST_AGENTS = 2 * FILM_AGENTS,
     FILM_CELLS = 4096, /* a finer grid is shown in blocks of sectors */
     FILM_WALLS = 8192,
@@ -20,33 +21,33 @@ enum {
     FILM_SUBSCRIBED = 0x8000
 };
 
-typedef struct film_moment {
+typedef struct film_snapshot {
     int64_t frame, migrations, agents;
     double time_s;
     int64_t first_dot, dots; /* its agents in the tracks FILM_BEFORE to FILM_AGENT */
-} film_moment;
+} film_snapshot;
 
 typedef enum film_track {
-    FILM_MOMENT, /* of film_moment; all other tracks are of uint16_t */
-    FILM_WALL,   /* x0, y0, x1, y1 for each */
-    FILM_BEFORE, /* an agent's place in the moment before, from 1; 0 if it was not there */
+    FILM_SNAPSHOT, /* of film_snapshot; all other tracks are of uint16_t */
+    FILM_WALL,     /* x0, y0, x1, y1 for each */
+    FILM_BEFORE,   /* an agent's place in the snapshot before, from 1; 0 if it was not there */
     FILM_X,
     FILM_Y,
     FILM_AGENT, /* its rank */
-    FILM_CELL,  /* row by row for each moment */
-    FILM_LOAD,  /* for each moment and rank, in percent of the mean */
+    FILM_CELL,  /* row by row for each snapshot */
+    FILM_LOAD,  /* for each snapshot and rank, in percent of the mean */
     FILM_TRACK_COUNT
 } film_track;
 
-typedef struct film_layout {
+typedef struct film_header {
     int64_t version, frames;
     int ranks, columns, rows;
     int block; /* a cell's side, in sectors */
     double cell_width, cell_height;
-} film_layout;
+} film_header;
 
 typedef struct film {
-    film_layout layout;
+    film_header header;
     GArray *tracks[FILM_TRACK_COUNT];
     GArray *shown_sectors, *last_ids; /* only while recording */
 } film;
@@ -58,14 +59,14 @@ void film_destroy(film *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(film, film_destroy)
 
 bool film_wants(const film *self, int64_t frame_index);
-void film_add(film *self, const scene *shot);
+void film_add(film *self, const scene *shown);
 
 crowdcut_status film_save(const film *self, const char *path, crowdcut_error *err);
 crowdcut_status film_load(const char *path, film **out, crowdcut_error *err);
 
-static inline const film_moment *film_moment_at(const film *self, size_t index)
+static inline const film_snapshot *film_snapshot_at(const film *self, size_t index)
 {
-    return &g_array_index(self->tracks[FILM_MOMENT], film_moment, index);
+    return &g_array_index(self->tracks[FILM_SNAPSHOT], film_snapshot, index);
 }
 
 static inline const uint16_t *film_values(const film *self, film_track track)

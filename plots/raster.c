@@ -15,19 +15,20 @@ typedef enum layer {
     LAYER_WALL
 } layer;
 
-/* A key is a layer, then a lot that decides among agents on one pixel, then a rank. */
-enum { RANK_BITS = 12, LOT_BITS = 17 };
+/* A key is a layer, then a priority that decides among agents on one pixel, then a rank. */
+enum { RANK_BITS = 12, PRIORITY_BITS = 17 };
 _Static_assert(CROWDCUT_MAX_RANKS <= 1 << RANK_BITS, "a key must hold every rank");
 
-static uint32_t make_key(layer depth, uint32_t lot, int rank)
+static uint32_t make_key(layer depth, uint32_t priority, int rank)
 {
-    return ((uint32_t)depth << LOT_BITS | lot >> (32 - LOT_BITS)) << RANK_BITS | (uint32_t)rank;
+    return ((uint32_t)depth << PRIORITY_BITS | priority >> (32 - PRIORITY_BITS)) << RANK_BITS |
+           (uint32_t)rank;
 }
 
 static uint32_t key_colour(uint32_t key)
 {
     const int rank = (int)(key & ((1U << RANK_BITS) - 1));
-    switch ((layer)(key >> (LOT_BITS + RANK_BITS))) {
+    switch ((layer)(key >> (PRIORITY_BITS + RANK_BITS))) {
     case LAYER_GROUND:
         return 0xf0f0f0;
     case LAYER_SUBSCRIBED_GROUND:
@@ -75,28 +76,28 @@ static void put(raster *self, int x, int y_up, uint32_t key)
     *pixel = MAX(*pixel, key);
 }
 
-static uint32_t sector_key(const scene *shot, int sector, int rank)
+static uint32_t sector_key(const scene *shown, int sector, int rank)
 {
     if (sector == CROWDCUT_NONE)
         return 0;
-    const bool subscribed = shot->subscribers && shot->subscribers[sector] > 0;
-    if (!shot->sector_owner)
+    const bool subscribed = shown->subscribers && shown->subscribers[sector] > 0;
+    if (!shown->sector_owner)
         return make_key(subscribed ? LAYER_SUBSCRIBED_GROUND : LAYER_GROUND, 0, 0);
-    const int owner = shot->sector_owner[sector];
+    const int owner = shown->sector_owner[sector];
     if (owner == CROWDCUT_NONE || (rank != CROWDCUT_NONE && owner != rank))
         return 0;
     return make_key(subscribed ? LAYER_SUBSCRIBED_SECTOR : LAYER_SECTOR, 0, owner);
 }
 
-static void draw_sectors(raster *self, const scene *shot, int rank)
+static void draw_sectors(raster *self, const scene *shown, int rank)
 {
-    const grid *world = shot->grid;
+    const grid *world = shown->grid;
     const double columns_a_pixel = (double)world->x.cells / self->width;
     for (int y = 0; y < self->height; y++) {
         const int row = (int)((y + 0.5) * world->y.cells / self->height);
         const int *sectors = &world->sectors.of_cell[row * world->x.cells];
         for (int x = 0; x < self->width; x++)
-            put(self, x, y, sector_key(shot, sectors[(int)((x + 0.5) * columns_a_pixel)], rank));
+            put(self, x, y, sector_key(shown, sectors[(int)((x + 0.5) * columns_a_pixel)], rank));
     }
 }
 
@@ -132,19 +133,19 @@ void raster_draw_wall(raster *self, const grid *world, wall piece)
             CLAMP((int)(y + dy * i / steps), 0, self->height - 1), make_key(LAYER_WALL, 0, 0));
 }
 
-void raster_draw(raster *self, const scene *shot, int rank)
+void raster_draw(raster *self, const scene *shown, int rank)
 {
-    draw_sectors(self, shot, rank);
-    const frame *present = shot->frame;
+    draw_sectors(self, shown, rank);
+    const frame *present = shown->frame;
     for (size_t i = 0; i < present->count; i++)
-        if (rank == CROWDCUT_NONE || shot->agent_rank[i] == rank)
-            draw_dot(self, pixels_along(&shot->grid->x, present->x[i], self->width),
-                     pixels_along(&shot->grid->y, present->y[i], self->height),
-                     make_key(LAYER_AGENT, scene_lot(present->id[i]), shot->agent_rank[i]));
+        if (rank == CROWDCUT_NONE || shown->agent_rank[i] == rank)
+            draw_dot(self, pixels_along(&shown->grid->x, present->x[i], self->width),
+                     pixels_along(&shown->grid->y, present->y[i], self->height),
+                     make_key(LAYER_AGENT, scene_priority(present->id[i]), shown->agent_rank[i]));
     size_t count = 0;
-    const wall *walls = shot->ground ? ground_walls(shot->ground, &count) : NULL;
+    const wall *walls = shown->ground ? ground_walls(shown->ground, &count) : NULL;
     for (size_t i = 0; i < count; i++)
-        raster_draw_wall(self, shot->grid, scene_wall(shot, &walls[i]));
+        raster_draw_wall(self, shown->grid, scene_wall(shown, &walls[i]));
 }
 
 void raster_merge(raster *self, const raster *part, int left, int top)

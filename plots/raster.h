@@ -24,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(raster, raster_destroy)
 /* Draws the walls, and the agents and sectors of one rank, or with CROWDCUT_NONE those of all.
  * Sectors with subscribers are darker. A rank's `subscribers` need be right only for the sectors
  * that it owns; at level agents, any rank may mark any sector. */
-void raster_draw(raster *self, const scene *shot, int rank);
+void raster_draw(raster *self, const scene *shown, int rank);
 
 /* Draws a wall given in the frames' coordinates. */
 void raster_draw_wall(raster *self, const grid *world, wall piece);

@@ -38,7 +38,7 @@ static inline wall scene_wall(const scene *self, const wall *metres)
 }
 
 /* Spreads ids evenly over 32 bits, to choose among agents without favouring any. */
-static inline uint32_t scene_lot(uint64_t id)
+static inline uint32_t scene_priority(uint64_t id)
 {
     id = (id ^ (id >> 32)) * 0x9e3779b97f4a7c15U;
     return (uint32_t)(((id ^ (id >> 32)) * 0x9e3779b97f4a7c15U) >> 32);

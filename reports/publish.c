@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "partitioners/core/status.h"
+#include "reports/run_tables.h"
 #include "reports/study/report.h"
-#include "reports/study/summary_csv.h"
 #include "scenarios/io/file.h"
 
 enum { LONGEST_TITLE = 90 };
@@ -54,7 +54,7 @@ crowdcut_status publish(const results *study, const publish_options *options, co
                         crowdcut_error *err)
 {
     g_autoptr(summary) summed = summary_create(study);
-    TRY(summary_csv_write(summed, folder, err));
+    TRY(run_tables_write_summary(summed, folder, err));
 
     g_autoptr(article) content = article_create();
     TRY(report_in_full(content, summed, options, err));

@@ -6,8 +6,9 @@
 
 #include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "scenarios/io/csv.h"
 
-void csv_setting_header(csv_writer *self)
+static void csv_setting_header(csv_writer *self)
 {
     static const char *const names[] = {"source", "partitioner", "level",       "ranks",
                                         "every",  "params",      "sector_size", "view"};
@@ -15,7 +16,7 @@ void csv_setting_header(csv_writer *self)
         csv_text(self, names[i]);
 }
 
-void csv_setting(csv_writer *self, const run_result *run)
+static void csv_setting(csv_writer *self, const run_result *run)
 {
     csv_text(self, run->source);
     csv_text(self, run->partitioner);
@@ -96,34 +97,71 @@ static void steps_rows(csv_writer *csv, const run_result *run)
     }
 }
 
-typedef struct layout {
+typedef struct run_table {
     void (*header)(csv_writer *csv); /* the columns after the key */
     void (*rows)(csv_writer *csv, const run_result *run);
-} layout;
+} run_table;
 
-static crowdcut_status write_table(const results *results, layout layout, const char *folder,
+static crowdcut_status write_table(const results *results, run_table kind, const char *folder,
                                    const char *name, crowdcut_error *err)
 {
     csv_writer csv;
     TRY(csv_open(&csv, folder, name, err));
     csv_setting_header(&csv);
     csv_text(&csv, "seed");
-    layout.header(&csv);
+    kind.header(&csv);
     csv_end_row(&csv);
     for (size_t r = 0; r < results->run_count; r++)
-        layout.rows(&csv, &results->runs[r]);
+        kind.rows(&csv, &results->runs[r]);
     return csv_close(&csv, err);
 }
 
 crowdcut_status run_tables_write_runs(const results *results, const char *folder, const char *name,
                                       crowdcut_error *err)
 {
-    return write_table(results, (layout){runs_header, runs_rows}, folder, name, err);
+    return write_table(results, (run_table){runs_header, runs_rows}, folder, name, err);
 }
 
 crowdcut_status run_tables_write(const results *results, const char *folder, crowdcut_error *err)
 {
     TRY(run_tables_write_runs(results, folder, "runs.csv", err));
-    TRY(write_table(results, (layout){timings_header, timings_rows}, folder, "timings.csv", err));
-    return write_table(results, (layout){steps_header, steps_rows}, folder, "steps.csv", err);
+    TRY(write_table(results, (run_table){timings_header, timings_rows}, folder, "timings.csv",
+                    err));
+    return write_table(results, (run_table){steps_header, steps_rows}, folder, "steps.csv", err);
+}
+
+static void write_summary_header(csv_writer *out)
+{
+    static const char *const names[] = {"seeds", "failed", "samples", "p_value"};
+    csv_setting_header(out);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        csv_text(out, names[i]);
+    for (metric m = 0; m < METRIC_COUNT; m++) {
+        g_autofree char *margin = g_strconcat(metric_infos[m].name, "_ci95", NULL);
+        csv_text(out, metric_infos[m].name);
+        csv_text(out, margin);
+    }
+    csv_end_row(out);
+}
+
+crowdcut_status run_tables_write_summary(const summary *study, const char *folder,
+                                         crowdcut_error *err)
+{
+    csv_writer out;
+    TRY(csv_open(&out, folder, "summary.csv", err));
+    write_summary_header(&out);
+    for (guint i = 0; i < study->configurations->len; i++) {
+        const configuration *one = study->configurations->pdata[i];
+        csv_setting(&out, one->runs);
+        csv_integer(&out, one->run_count);
+        csv_integer(&out, one->failures);
+        csv_integer(&out, one->samples);
+        csv_number(&out, one->p_value);
+        for (metric m = 0; m < METRIC_COUNT; m++) {
+            csv_number(&out, one->value[m].mean);
+            csv_number(&out, one->value[m].margin);
+        }
+        csv_end_row(&out);
+    }
+    return csv_close(&out, err);
 }

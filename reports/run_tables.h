@@ -1,12 +1,7 @@
-/* The tables with a row for each run, or for each of its steps. */
+/* The CSV files with a row for each run, step or configuration. */
 #pragma once
 
-#include "metrics/results.h"
-#include "scenarios/io/csv.h"
-
-/* The columns that tell settings apart, from `source` to `view`. */
-void csv_setting_header(csv_writer *self);
-void csv_setting(csv_writer *self, const run_result *run);
+#include "metrics/statistics/summary.h"
 
 /* Writes runs.csv, timings.csv and steps.csv into the folder. */
 crowdcut_status run_tables_write(const results *results, const char *folder, crowdcut_error *err);
@@ -14,3 +9,7 @@ crowdcut_status run_tables_write(const results *results, const char *folder, cro
 /* Writes a file like runs.csv under another name. */
 crowdcut_status run_tables_write_runs(const results *results, const char *folder, const char *name,
                                       crowdcut_error *err);
+
+/* Writes summary.csv, with means and confidence intervals over the seeds. */
+crowdcut_status run_tables_write_summary(const summary *study, const char *folder,
+                                         crowdcut_error *err);

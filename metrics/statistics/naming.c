@@ -40,10 +40,10 @@ double naming_axis_value(const run_result *run, const char *axis)
 }
 
 /* Since a source's runs stand together, a sweep shows between two neighbours. */
-static bool differs_within_source(const summary *self, const char *axis)
+bool naming_is_swept(const GPtrArray *all, const char *axis)
 {
-    for (guint i = 1; i < self->entrants->len; i++) {
-        const entrant *a = self->entrants->pdata[i - 1], *b = self->entrants->pdata[i];
+    for (guint i = 1; i < all->len; i++) {
+        const configuration *a = all->pdata[i - 1], *b = all->pdata[i];
         if (strcmp(a->runs->source, b->runs->source) == 0 &&
             islessgreater(naming_axis_value(a->runs, axis), naming_axis_value(b->runs, axis)))
             return true;
@@ -52,17 +52,17 @@ static bool differs_within_source(const summary *self, const char *axis)
 }
 
 /* The typed partitioner without its numbers, which all values of a sweep share. */
-static const char *pattern_of(summary *self, const run_result *run)
+static const char *pattern_of(const run_result *run)
 {
     g_auto(GStrv) words = g_strsplit(run->partitioner, ":", -1);
     for (char **word = words; *word; word++)
         split_number(*word);
     g_autofree char *pattern = g_strjoinv(":", words);
-    return summary_print(self, "%s", pattern);
+    return g_intern_string(pattern);
 }
 
 /* The words that two spellings of a partitioner have in common. */
-static const char *shared_words(summary *self, const char *a, const char *b)
+static const char *shared_words(const char *a, const char *b)
 {
     g_auto(GStrv) words = g_strsplit(a, ":", -1);
     g_auto(GStrv) others = g_strsplit(b, ":", -1);
@@ -70,7 +70,7 @@ static const char *shared_words(summary *self, const char *a, const char *b)
     for (char **word = words; *word; word++)
         if (g_strv_contains((const char *const *)others, *word))
             g_string_append_printf(shared, "%s%s", shared->len ? ":" : "", *word);
-    return summary_print(self, "%s", shared->str);
+    return g_intern_string(shared->str);
 }
 
 /* The place of `key` in order of first appearance. */
@@ -82,12 +82,12 @@ static int number_of(GHashTable *numbers, const char *key)
 }
 
 /* The typed partitioners that some source runs at several intervals. */
-static GHashTable *find_swept_intervals(summary *self)
+static GHashTable *find_swept_intervals(const GPtrArray *all)
 {
     GHashTable *swept = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < self->entrants->len; i++) {
-        const run_result *run = ((const entrant *)self->entrants->pdata[i])->runs;
+    for (guint i = 0; i < all->len; i++) {
+        const run_result *run = ((const configuration *)all->pdata[i])->runs;
         const run_result *before = g_hash_table_lookup(latest, run->partitioner);
         if (before && before->every != run->every && strcmp(before->source, run->source) == 0)
             g_hash_table_add(swept, (char *)run->partitioner);
@@ -96,42 +96,38 @@ static GHashTable *find_swept_intervals(summary *self)
     return swept;
 }
 
-static void assign_labels(summary *self)
+static void assign_labels(GPtrArray *all, bool with_sector_size)
 {
-    g_autoptr(GHashTable) swept_intervals = find_swept_intervals(self);
-    for (guint i = 0; i < self->entrants->len; i++) {
-        entrant *one = self->entrants->pdata[i];
+    g_autoptr(GHashTable) swept_intervals = find_swept_intervals(all);
+    for (guint i = 0; i < all->len; i++) {
+        configuration *one = all->pdata[i];
         one->label = one->runs->partitioner;
         if (g_hash_table_contains(swept_intervals, one->label))
-            one->label = summary_print(self, "%s:every=%d", one->label, one->runs->every);
-        if (self->sweeps_sector_size)
-            one->label =
-                summary_print(self, "%s, sector %.12g", one->label, one->runs->sector_size);
+            one->label = interned("%s:every=%d", one->label, one->runs->every);
+        if (with_sector_size)
+            one->label = interned("%s, sector %.12g", one->label, one->runs->sector_size);
     }
 }
 
-void naming_assign(summary *self)
+void naming_assign(GPtrArray *all, bool with_sector_size)
 {
-    self->sweeps_view = differs_within_source(self, "view");
-    self->sweeps_sector_size = differs_within_source(self, "sector_size");
-    assign_labels(self);
+    assign_labels(all, with_sector_size);
     g_autoptr(GHashTable) patterns = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GPtrArray) variants =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    for (guint i = 0; i < self->entrants->len; i++) {
-        entrant *one = self->entrants->pdata[i];
-        const int index = one->family_index = number_of(patterns, pattern_of(self, one->runs));
+    for (guint i = 0; i < all->len; i++) {
+        configuration *one = all->pdata[i];
+        const int index = one->family_index = number_of(patterns, pattern_of(one->runs));
         if ((guint)index == names->len) {
             g_ptr_array_add(names, (char *)one->runs->partitioner);
             g_ptr_array_add(variants, g_hash_table_new(g_str_hash, g_str_equal));
         }
-        names->pdata[index] =
-            (char *)shared_words(self, names->pdata[index], one->runs->partitioner);
+        names->pdata[index] = (char *)shared_words(names->pdata[index], one->runs->partitioner);
         one->variant = number_of(variants->pdata[index], one->label);
     }
-    for (guint i = 0; i < self->entrants->len; i++) {
-        entrant *one = self->entrants->pdata[i];
+    for (guint i = 0; i < all->len; i++) {
+        configuration *one = all->pdata[i];
         one->family = names->pdata[one->family_index];
     }
 }

@@ -1,10 +1,13 @@
-/* Finds what a study sweeps, and names its entrants by no more than tells them apart. */
+/* Finds what a study sweeps, and names its configurations by no more than tells them apart. */
 #pragma once
 
-#include "metrics/statistics/summary.h"
+#include "metrics/statistics/case.h"
 
-/* Sets each entrant's label, family, family_index and variant, and what the summary sweeps. */
-void naming_assign(summary *self);
+/* Sets each configuration's label, family, family_index and variant. */
+void naming_assign(GPtrArray *all, bool with_sector_size);
+
+/* Whether some source's configurations differ along the axis. */
+bool naming_is_swept(const GPtrArray *all, const char *axis);
 
 /* Appends the keys of the numeric parameters typed after the partitioner's name to `keys`, which
  * owns them, unless they are there. */

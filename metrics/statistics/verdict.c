@@ -1,17 +1,21 @@
-#include "metrics/statistics/verdict.h"
-
+/* Within one case and level, the lowest mean is held against each rival by a paired t test on the
+ * same seeds, with Holm's correction for the number of rivals. Since each part of the overhead is
+ * linear in its price, the runs can also be repriced, to find the prices at which the lead holds.
+ */
 #include <math.h>
 
-/* The entrants of one level that finished every run, the lowest overhead first. */
-typedef struct field {
-    entrant *const *at;
+#include "metrics/statistics/case.h"
+
+/* Tha configurations of one level that finished every run, the lowest overhead first. */
+typedef struct level_group {
+    configuration *const *at;
     size_t count;
     const results *study;
-} field;
+} level_group;
 
-static int compare_entrants(const void *left, const void *right)
+static int compare_configurations(const void *left, const void *right)
 {
-    const entrant *a = *(entrant *const *)left, *b = *(entrant *const *)right;
+    const configuration *a = *(configuration *const *)left, *b = *(configuration *const *)right;
     if (a->runs->level != b->runs->level)
         return a->runs->level < b->runs->level ? -1 : 1;
     if (a->failure || b->failure)
@@ -20,16 +24,16 @@ static int compare_entrants(const void *left, const void *right)
     return (x > y) - (x < y);
 }
 
-static double test_pair(const entrant *a, const entrant *b, metric which)
+static double test_pair(const configuration *a, const configuration *b, metric which)
 {
     g_autofree double *x = g_new(double, a->run_count);
     g_autofree double *y = g_new(double, b->run_count);
-    entrant_values(a, which, x);
-    entrant_values(b, which, y);
+    configuration_values(a, which, x);
+    configuration_values(b, which, y);
     return paired_p_value(x, y, MIN(a->run_count, b->run_count));
 }
 
-static void set_standings(const field *all, metric which)
+static void set_marks(const level_group *all, metric which)
 {
     size_t lowest = 0;
     bool all_equal = true;
@@ -45,18 +49,18 @@ static void set_standings(const field *all, metric which)
     holm_adjust(p_values, all->count - 1);
 
     for (size_t i = 0, tests = 0; i < all->count; i++) {
-        entrant *one = all->at[i];
+        configuration *one = all->at[i];
         const double p_value = i == lowest ? NAN : p_values[tests++];
         if (one->value[which].mean == all->at[lowest]->value[which].mean)
-            one->standing[which] = all_equal ? STANDING_BEHIND : STANDING_LOWEST;
+            one->mark[which] = all_equal ? MARK_NONE : MARK_BEST;
         else if (p_value >= SIGNIFICANCE_LEVEL)
-            one->standing[which] = STANDING_CLOSE;
+            one->mark[which] = MARK_CLOSE;
         if (which == METRIC_OVERHEAD)
             one->p_value = p_value;
     }
 }
 
-static void weigh_evidence(const field *all, verdict *out)
+static void weigh_evidence(const level_group *all, verdict *out)
 {
     bool untested = false;
     for (size_t i = 1; i < all->count; i++) {
@@ -86,14 +90,14 @@ static double repriced_run(const run_result *run, const results *study, double p
     return run->value[METRIC_OVERHEAD] - part + price * per_price;
 }
 
-static double repriced(const entrant *one, const results *study, double price)
+static double repriced(const configuration *one, const results *study, double price)
 {
     const size_t cases = one->members ? one->members->len : 1;
     g_autofree double *overheads = g_new(double, cases);
     double sum = 0;
     for (size_t seed = 0; seed < one->run_count; seed++) {
         for (size_t c = 0; c < cases; c++) {
-            const entrant *member = one->members ? one->members->pdata[c] : one;
+            const configuration *member = one->members ? one->members->pdata[c] : one;
             overheads[c] = repriced_run(&member->runs[seed], study, price);
         }
         sum += shifted_geometric_mean(overheads, cases);
@@ -101,7 +105,7 @@ static double repriced(const entrant *one, const results *study, double price)
     return sum / (double)one->run_count;
 }
 
-static bool leads_at(const field *all, double price)
+static bool leads_at(const level_group *all, double price)
 {
     const double own = repriced(all->at[0], all->study, price);
     for (size_t i = 1; i < all->count; i++)
@@ -113,7 +117,7 @@ static bool leads_at(const field *all, double price)
 /* Walks from the study's price in steps of `factor` until the lead is lost, and bisects there.
  * Returns `unbounded` if it never is. Geometric means are not linear in the price, or the crossings
  * could be solved for. */
-static double last_leading_price(const field *all, double factor, double unbounded)
+static double last_leading_price(const level_group *all, double factor, double unbounded)
 {
     enum { WALK = 40, BISECTIONS = 24 };
     double inside = all->study->costs.migration, outside = inside > 0 ? inside * factor : 1e-3;
@@ -130,7 +134,7 @@ static double last_leading_price(const field *all, double factor, double unbound
     return inside;
 }
 
-static verdict judge_level(const field *all)
+static verdict judge_level(const level_group *all)
 {
     verdict out = {.p_value = NAN, .main_part = METRIC_OVERHEAD_IMBALANCE, .price_high = INFINITY};
     if (all->count == 0)
@@ -145,7 +149,7 @@ static verdict judge_level(const field *all)
     out.runner_up = all->at[1];
     for (metric m = 0; m < METRIC_COUNT; m++)
         if (metric_infos[m].is_cost)
-            set_standings(all, m);
+            set_marks(all, m);
     weigh_evidence(all, &out);
     if (all->study->costs.migration > 0)
         out.price_low = last_leading_price(all, 0.5, 0);
@@ -153,13 +157,13 @@ static verdict judge_level(const field *all)
     return out;
 }
 
-void verdict_judge(contest *self, const results *study)
+void case_judge(study_case *self, const results *study)
 {
-    g_ptr_array_sort(self->entrants, compare_entrants);
-    entrant *const *next = (entrant **)self->entrants->pdata;
-    entrant *const *end = next + self->entrants->len;
+    g_ptr_array_sort(self->configurations, compare_configurations);
+    configuration *const *next = (configuration **)self->configurations->pdata;
+    configuration *const *end = next + self->configurations->len;
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
-        field all = {.at = next, .study = study};
+        level_group all = {.at = next, .study = study};
         for (; next < end && (*next)->runs->level == level; next++)
             all.count += !(*next)->failure;
         self->verdicts[level] = judge_level(&all);

@@ -1,11 +1,11 @@
-#include "plots/study/comparison.h"
+#include "plots/study/charts.h"
 
 #include <math.h>
 
 #include "metrics/statistics/overall.h"
 #include "partitioners/core/level.h"
 #include "plots/chart.h"
-#include "plots/study/cast.h"
+#include "plots/study/charts.h"
 #include "plots/words.h"
 
 enum { TIMELINE_POINTS = 60 };
@@ -24,14 +24,14 @@ bool comparison_is_priced(const summary *study, metric part)
     return prices[part] > 0;
 }
 
-figure *comparison_overhead(const summary *study, const contest *group)
+figure *comparison_overhead(const summary *study, const study_case *group)
 {
     static const int styles[METRIC_COUNT] = {
         [METRIC_OVERHEAD] = 2,         [METRIC_OVERHEAD_IMBALANCE] = 0,
         [METRIC_OVERHEAD_HALO] = 5,    [METRIC_OVERHEAD_SECTOR] = 2,
         [METRIC_OVERHEAD_MESSAGE] = 4, [METRIC_OVERHEAD_MIGRATION] = 1,
         [METRIC_OVERHEAD_CALL] = 3};
-    g_autofree char *name = cast_figure_name(study, group, "overhead");
+    g_autofree char *name = case_figure_name(study, group, "overhead");
     g_autofree char *title =
         g_strconcat(group->source ? "" : "geometric mean over ", group->title, NULL);
     chart *bars = chart_begin(
@@ -44,12 +44,12 @@ figure *comparison_overhead(const summary *study, const contest *group)
     for (size_t p = 0; p < count; p++)
         chart_series(bars, group->source ? words_part(parts[p]) : "", styles[parts[p]]);
 
-    g_autoptr(GPtrArray) cast = cast_choose(group, CAST_BARS);
-    for (guint i = 0; i < cast->len; i++) {
-        const entrant *one = cast->pdata[i];
+    g_autoptr(GPtrArray) shown = selection_choose(group, MOST_BARS);
+    for (guint i = 0; i < shown->len; i++) {
+        const configuration *one = shown->pdata[i];
         const crowdcut_level level = one->runs->level;
         const bool opens_level =
-            i == 0 || ((const entrant *)cast->pdata[i - 1])->runs->level != level;
+            i == 0 || ((const configuration *)shown->pdata[i - 1])->runs->level != level;
         g_autofree char *heading = g_strconcat("level ", level_name(level), NULL);
         if (opens_level && group->verdicts[!level].leader)
             chart_bar_heading(bars, heading);
@@ -81,7 +81,7 @@ static double stretch_sum(const run_result *run, metric which, size_t first, siz
 
 /* A count is shown as its running total, since its rate is too ragged to compare. The others are
  * means over stretches of steps, at the middle of each. */
-static void add_timeline(chart *lines, const source_result *origin, const entrant *one,
+static void add_timeline(chart *lines, const source_result *origin, const configuration *one,
                          metric which, double factor)
 {
     size_t steps = SIZE_MAX;
@@ -105,27 +105,27 @@ static void add_timeline(chart *lines, const source_result *origin, const entran
     }
 }
 
-figure *comparison_timeline_scaled(const summary *study, const contest *group, metric which,
+figure *comparison_timeline_scaled(const summary *study, const study_case *group, metric which,
                                    double factor, const char *subject, const char *y_label)
 {
     const bool clock = !isnan(group->source->frame_dt_s);
-    g_autofree char *name = cast_figure_name(study, group, subject);
-    g_autoptr(GPtrArray) cast = cast_choose(group, CAST_LINES);
-    const run_result *first = cast->len ? ((const entrant *)cast->pdata[0])->runs : NULL;
+    g_autofree char *name = case_figure_name(study, group, subject);
+    g_autoptr(GPtrArray) shown = selection_choose(group, MOST_LINES);
+    const run_result *first = shown->len ? ((const configuration *)shown->pdata[0])->runs : NULL;
     if (!first || first->step_count == 0)
         return NULL;
     chart *lines = chart_begin(
         &(chart_options){CHART_CURVES, name, group->title, clock ? "time (s)" : "frame", y_label,
                          .x_end = step_start(group->source, first, first->step_count)});
-    for (guint i = 0; i < cast->len; i++) {
-        const entrant *one = cast->pdata[i];
-        chart_series(lines, one->label, cast_style(study, one));
+    for (guint i = 0; i < shown->len; i++) {
+        const configuration *one = shown->pdata[i];
+        chart_series(lines, one->label, selection_style(study, one));
         add_timeline(lines, group->source, one, which, factor);
     }
     return chart_finish(lines);
 }
 
-figure *comparison_timeline(const summary *study, const contest *group, metric which)
+figure *comparison_timeline(const summary *study, const study_case *group, metric which)
 {
     static const char *const labels[METRIC_COUNT] = {
         [METRIC_MIGRATIONS] = "migrations so far (agents)",
@@ -159,27 +159,27 @@ static void add_profile(chart *lines, const GArray *ratios, double right_edge)
 
 figure *comparison_profile(const summary *study)
 {
-    const GPtrArray *all = study->overall->entrants;
-    g_autoptr(GPtrArray) profiles = overall_profiles(study);
-    g_autoptr(GPtrArray) cast = cast_choose(study->overall, CAST_LINES);
+    const GPtrArray *all = study->overall->configurations;
+    g_autoptr(GPtrArray) profiles = overall_profiles(study->overall, study->cases);
+    g_autoptr(GPtrArray) shown = selection_choose(study->overall, MOST_LINES);
     /* Those that failed somewhere have no mean, but they belong in a profile. */
-    for (guint i = 0; i < all->len && cast->len < CAST_LINES; i++)
-        if (((const entrant *)all->pdata[i])->failure)
-            g_ptr_array_add(cast, all->pdata[i]);
+    for (guint i = 0; i < all->len && shown->len < MOST_LINES; i++)
+        if (((const configuration *)all->pdata[i])->failure)
+            g_ptr_array_add(shown, all->pdata[i]);
 
     double highest = 1.01;
     for (guint i = 0; i < all->len; i++)
-        if (g_ptr_array_find(cast, all->pdata[i], NULL))
+        if (g_ptr_array_find(shown, all->pdata[i], NULL))
             highest = highest_finite(profiles->pdata[i], highest);
     g_autofree char *title = g_strconcat("performance profile over ", study->overall->title, NULL);
     chart *lines = chart_begin(&(chart_options){
         CHART_STEPS, "overall profile", title, .x_label = "tick time relative to the best (factor)",
         .y_label = "runs within that factor (%)", .log_x = highest > 4});
     for (guint i = 0; i < all->len; i++) {
-        const entrant *one = all->pdata[i];
-        if (!g_ptr_array_find(cast, one, NULL))
+        const configuration *one = all->pdata[i];
+        if (!g_ptr_array_find(shown, one, NULL))
             continue;
-        chart_series(lines, one->label, cast_style(study, one));
+        chart_series(lines, one->label, selection_style(study, one));
         add_profile(lines, profiles->pdata[i], 1 + 1.05 * (highest - 1));
     }
     return chart_finish(lines);

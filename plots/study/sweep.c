@@ -1,14 +1,14 @@
-#include "plots/study/sweep.h"
+#include "plots/study/charts.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "metrics/statistics/naming.h"
 #include "plots/chart.h"
-#include "plots/study/cast.h"
+#include "plots/study/charts.h"
 
 typedef struct point {
-    const entrant *entrant;
+    const configuration *configuration;
     double x;
 } point;
 
@@ -16,36 +16,36 @@ typedef struct point {
 static int compare_points(const void *left, const void *right)
 {
     const point *a = left, *b = right;
-    if (a->entrant->family_index != b->entrant->family_index)
-        return a->entrant->family_index - b->entrant->family_index;
+    if (a->configuration->family_index != b->configuration->family_index)
+        return a->configuration->family_index - b->configuration->family_index;
     const double difference = a->x != b->x ? a->x - b->x
-                                           : a->entrant->value[METRIC_OVERHEAD].mean -
-                                                 b->entrant->value[METRIC_OVERHEAD].mean;
+                                           : a->configuration->value[METRIC_OVERHEAD].mean -
+                                                 b->configuration->value[METRIC_OVERHEAD].mean;
     return (difference > 0) - (difference < 0);
 }
 
-/* Whether two contests differ in nothing but the axis. */
-static bool in_line(const contest *a, const contest *b, const char *axis)
+/* Whether two cases differ in nothing but the axis. */
+static bool in_line(const study_case *a, const study_case *b, const char *axis)
 {
-    const run_result *p = contest_run(a), *q = contest_run(b);
+    const run_result *p = case_run(a), *q = case_run(b);
     return a->source == b->source && (p->ranks == q->ranks || strcmp(axis, "ranks") == 0) &&
            (!islessgreater(p->view, q->view) || strcmp(axis, "view") == 0);
 }
 
-/* Stays empty unless `group` is the first contest in its line. */
-static GArray *collect_points(const summary *study, const contest *group, const char *axis)
+/* Stays empty unless `group` is the first case in its line. */
+static GArray *collect_points(const summary *study, const study_case *group, const char *axis)
 {
     GArray *points = g_array_new(false, false, sizeof(point));
     bool reached = false;
-    for (guint c = 0; c < study->contests->len; c++) {
-        const contest *other = study->contests->pdata[c];
+    for (guint c = 0; c < study->cases->len; c++) {
+        const study_case *other = study->cases->pdata[c];
         if (!in_line(group, other, axis))
             continue;
         reached = reached || other == group;
         if (!reached)
             break;
-        for (guint i = 0; i < other->entrants->len; i++) {
-            const entrant *one = other->entrants->pdata[i];
+        for (guint i = 0; i < other->configurations->len; i++) {
+            const configuration *one = other->configurations->pdata[i];
             const point found = {one, naming_axis_value(one->runs, axis)};
             if (!one->failure && !isnan(found.x))
                 g_array_append_val(points, found);
@@ -57,7 +57,7 @@ static GArray *collect_points(const summary *study, const contest *group, const 
 
 static bool same_family(const point *a, const point *b)
 {
-    return a->entrant->family_index == b->entrant->family_index;
+    return a->configuration->family_index == b->configuration->family_index;
 }
 
 static bool is_best_there(const point *sorted, guint i)
@@ -76,10 +76,10 @@ static const char *axis_label(const char *axis)
     return axis;
 }
 
-/* The contest's title, less what the axis varies. */
-static char *axis_title(const summary *study, const contest *group, const char *axis)
+/* The case's title, less what the axis varies. */
+static char *axis_title(const summary *study, const study_case *group, const char *axis)
 {
-    const run_result *run = contest_run(group);
+    const run_result *run = case_run(group);
     const char *name = source_title(run->source);
     if (strcmp(axis, "view") == 0)
         return g_strdup_printf("%s on %d rank%s", name, run->ranks, run->ranks == 1 ? "" : "s");
@@ -88,7 +88,7 @@ static char *axis_title(const summary *study, const contest *group, const char *
     return study->sweeps_view ? g_strdup_printf("%s, view %g", name, run->view) : g_strdup(name);
 }
 
-static figure *plot_axis(const summary *study, const contest *group, const char *axis)
+static figure *plot_axis(const summary *study, const study_case *group, const char *axis)
 {
     g_autoptr(GArray) points = collect_points(study, group, axis);
     const point *at = (const point *)points->data;
@@ -99,8 +99,8 @@ static figure *plot_axis(const summary *study, const contest *group, const char 
         low = fmin(low, at[i].x);
         high = fmax(high, at[i].x);
         if (is_best_there(at, i)) {
-            best = fmin(best, at[i].entrant->value[METRIC_OVERHEAD].mean);
-            worst = fmax(worst, at[i].entrant->value[METRIC_OVERHEAD].mean);
+            best = fmin(best, at[i].configuration->value[METRIC_OVERHEAD].mean);
+            worst = fmax(worst, at[i].configuration->value[METRIC_OVERHEAD].mean);
         }
     }
     if (!swept)
@@ -113,7 +113,7 @@ static figure *plot_axis(const summary *study, const contest *group, const char 
         CHART_POINTS, name, title, axis_label(axis), "overhead (% above perfect scaling)",
         .log_x = low > 0 && high >= 8 * low, .log_y = best > 0 && worst > 30 * best});
     for (guint i = 0; i < points->len; i++) {
-        const entrant *one = at[i].entrant;
+        const configuration *one = at[i].configuration;
         if (i == 0 || !same_family(&at[i - 1], &at[i]))
             chart_series(lines, one->family, one->family_index);
         const estimate overhead = one->value[METRIC_OVERHEAD];
@@ -123,14 +123,14 @@ static figure *plot_axis(const summary *study, const contest *group, const char 
     return chart_finish(lines);
 }
 
-GPtrArray *sweep_figures(const summary *study, const contest *group)
+GPtrArray *sweep_figures(const summary *study, const study_case *group)
 {
     static const char *const shared_axes[] = {"ranks", "view", "sector_size", "every"};
     g_autoptr(GPtrArray) axes = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(shared_axes); i++)
         g_ptr_array_add(axes, g_strdup(shared_axes[i]));
-    for (guint i = 0; i < group->entrants->len; i++)
-        naming_collect_keys(((const entrant *)group->entrants->pdata[i])->runs, axes);
+    for (guint i = 0; i < group->configurations->len; i++)
+        naming_collect_keys(((const configuration *)group->configurations->pdata[i])->runs, axes);
 
     GPtrArray *figures = g_ptr_array_new();
     for (guint i = 0; i < axes->len; i++) {

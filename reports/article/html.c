@@ -11,10 +11,10 @@ extern const char page_template[], page_style[], page_sorting[], page_player[],
 /* Figures that would make the page larger are linked to instead of being part of it. */
 enum { PAGE_BUDGET_BYTES = 7500000 };
 
-typedef struct gallery {
+typedef struct figure_budget {
     const char *folder;
     gssize room; /* bytes left for figures */
-} gallery;
+} figure_budget;
 
 void append_markup(GString *out, const char *format, ...)
 {
@@ -28,7 +28,7 @@ void append_markup(GString *out, const char *format, ...)
 static void print_cell(GString *out, const table_cell *cell, bool numeric)
 {
     static const char *const classes[] = {
-        [STANDING_BEHIND] = "", [STANDING_CLOSE] = " close", [STANDING_LOWEST] = " lowest"};
+        [MARK_NONE] = "", [MARK_CLOSE] = " close", [MARK_BEST] = " lowest"};
     if (!numeric) {
         /* A long partitioner may wrap between its keys. */
         g_auto(GStrv) pieces = g_strsplit(cell->text, ":", -1);
@@ -37,7 +37,7 @@ static void print_cell(GString *out, const table_cell *cell, bool numeric)
             append_markup(out, piece[1] ? "%s:<wbr>" : "%s", *piece);
         return;
     }
-    append_markup(out, "<td class=\"number%s\" data-value=\"%.8g\">%s", classes[cell->standing],
+    append_markup(out, "<td class=\"number%s\" data-value=\"%.8g\">%s", classes[cell->mark],
                   cell->value, cell->text);
     if (cell->margin)
         append_markup(out, "<small> ± %s</small>", cell->margin);
@@ -63,7 +63,7 @@ static void print_table(GString *out, const table *grid)
 }
 
 /* As an image, an SVG can neither run a script nor clash with the page's ids. */
-static crowdcut_status print_figure(GString *out, const block *shown, gallery *plots,
+static crowdcut_status print_figure(GString *out, const block *shown, figure_budget *plots,
                                     crowdcut_error *err)
 {
     const figure *plot = shown->figure;
@@ -100,8 +100,8 @@ static void print_player(GString *out, const char *json)
                            page_player, data->str, page_player_script);
 }
 
-static crowdcut_status print_block(GString *out, const block *next, guint number, gallery *plots,
-                                   crowdcut_error *err)
+static crowdcut_status print_block(GString *out, const block *next, guint number,
+                                   figure_budget *plots, crowdcut_error *err)
 {
     static const char *const classes[] = {
         [BLOCK_ANSWER] = "answer", [BLOCK_TEXT] = "", [BLOCK_NOTE] = "note"};
@@ -137,7 +137,7 @@ static void print_contents(GString *out, const article *self)
     g_string_append(out, "</nav>\n");
 }
 
-static crowdcut_status print_body(GString *body, const article *self, gallery plots,
+static crowdcut_status print_body(GString *body, const article *self, figure_budget plots,
                                   crowdcut_error *err)
 {
     g_string_truncate(body, 0);
@@ -158,8 +158,8 @@ crowdcut_status article_html(const article *self, const char *title, const char 
 {
     /* The figures get the room that all else leaves, wherever that stands on the page. */
     g_autoptr(GString) body = g_string_new(NULL);
-    TRY(print_body(body, self, (gallery){plots_folder, 0}, err));
-    TRY(print_body(body, self, (gallery){plots_folder, PAGE_BUDGET_BYTES - (gssize)body->len},
+    TRY(print_body(body, self, (figure_budget){plots_folder, 0}, err));
+    TRY(print_body(body, self, (figure_budget){plots_folder, PAGE_BUDGET_BYTES - (gssize)body->len},
                    err));
     g_autofree char *clean_title = words_clean(title);
     g_autofree char *safe_title = g_markup_escape_text(clean_title, -1);

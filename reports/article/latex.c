@@ -33,12 +33,12 @@ static void print_text(GString *out, const char *before, const char *text)
 static void print_row(GString *out, const table *grid, guint row)
 {
     static const char *const emphasis[] = {
-        [STANDING_BEHIND] = "", [STANDING_CLOSE] = "\\textit{", [STANDING_LOWEST] = "\\textbf{"};
+        [MARK_NONE] = "", [MARK_CLOSE] = "\\textit{", [MARK_BEST] = "\\textbf{"};
     for (guint c = 0; c < grid->columns->len; c++) {
         const table_cell *cell = table_cell_at(grid, row, c);
         g_string_append(out, c ? " & " : "");
-        print_text(out, emphasis[cell->standing], cell->text);
-        g_string_append(out, cell->standing == STANDING_BEHIND ? "" : "}");
+        print_text(out, emphasis[cell->mark], cell->text);
+        g_string_append(out, cell->mark == MARK_NONE ? "" : "}");
         if (cell->margin)
             print_text(out, " $\\pm$ ", cell->margin);
     }

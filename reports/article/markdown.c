@@ -15,7 +15,7 @@ static void print_text(GString *out, const char *before, const char *text)
 static void print_table(GString *out, const table *grid)
 {
     static const char *const emphasis[] = {
-        [STANDING_BEHIND] = "", [STANDING_CLOSE] = "*", [STANDING_LOWEST] = "**"};
+        [MARK_NONE] = "", [MARK_CLOSE] = "*", [MARK_BEST] = "**"};
     for (guint c = 0; c < grid->columns->len; c++)
         print_text(out, c ? " | " : "| ", table_column_at(grid, c)->title);
     g_string_append(out, " |\n|");
@@ -26,8 +26,8 @@ static void print_table(GString *out, const table *grid)
         for (guint c = 0; c < grid->columns->len; c++) {
             const table_cell *cell = table_cell_at(grid, row, c);
             g_string_append_c(out, ' ');
-            print_text(out, emphasis[cell->standing], cell->text);
-            g_string_append(out, emphasis[cell->standing]);
+            print_text(out, emphasis[cell->mark], cell->text);
+            g_string_append(out, emphasis[cell->mark]);
             if (cell->margin)
                 print_text(out, " ± ", cell->margin);
             g_string_append(out, " |");

@@ -17,7 +17,7 @@ typedef struct table_cell {
     char *text;
     char *margin; /* follows the text after a ±; NULL for none */
     double value; /* to sort by; NAN for text */
-    standing standing;
+    mark mark;
 } table_cell;
 
 typedef struct table {

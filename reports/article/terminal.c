@@ -83,14 +83,13 @@ static column_width measure(const table *grid, guint column)
 
 static void print_cell(screen *out, const table_cell *cell, bool numeric, column_width width)
 {
-    static const char marks[] = {
-        [STANDING_BEHIND] = ' ', [STANDING_CLOSE] = '~', [STANDING_LOWEST] = '*'};
+    static const char marks[] = {[MARK_NONE] = ' ', [MARK_CLOSE] = '~', [MARK_BEST] = '*'};
     const int padding = width.text - width_of(cell->text);
     g_autofree char *margin = cell->margin ? g_strconcat(" ±", cell->margin, NULL) : g_strdup("");
     print_spaces(out, numeric ? padding : 0);
-    print_styled(out, cell->standing == STANDING_LOWEST ? GREEN : NULL, cell->text);
+    print_styled(out, cell->mark == MARK_BEST ? GREEN : NULL, cell->text);
     print_styled(out, cell->margin ? FAINT : NULL, margin);
-    g_string_append_c(out->text, marks[cell->standing]);
+    g_string_append_c(out->text, marks[cell->mark]);
     print_spaces(out, (numeric ? 0 : padding) + width.margin - width_of(margin) + 1);
 }
 

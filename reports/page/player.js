@@ -1,12 +1,12 @@
 // Plays two films side by side. plots/film.h describes their tracks and flags.
 const RANK = 0x0fff, UNOWNED = 0x2000, NO_GROUND = 0x4000, SUBSCRIBED = 0x8000;
-const MOMENT_MS = 100, MAP_PIXELS = 1100;
+const SNAPSHOT_MS = 100, MAP_PIXELS = 1100;
 
 const byId = (id) => document.getElementById(id);
-const { colours, blobs, contests } = JSON.parse(byId("films").textContent);
+const { colours, blobs, cases } = JSON.parse(byId("films").textContent);
 const layer = (name) => byId(`show-${name}`).checked;
 const count = (number) => number.toLocaleString("en");
-const slider = byId("moment");
+const slider = byId("snapshot");
 const sides = [0, 1].map(createSide);
 let timer = null;
 
@@ -27,13 +27,13 @@ async function unpack(base64) {
 
 // Adds up the differences that reports/study/player.c stores, and notes who changed rank.
 function integrate(film) {
-  const { before, x, y, agent, moments } = film;
+  const { before, x, y, agent, snapshots } = film;
   film.migrated = new Uint8Array(agent.length);
   for (let i = 1; i < before.length; i++) before[i] += before[i - 1];
-  moments.forEach(({ firstDot, dots }, index) => {
+  snapshots.forEach(({ firstDot, dots }, index) => {
     for (let i = firstDot; i < firstDot + dots; i++) {
       if (!before[i]) continue;
-      const earlier = moments[index - 1].firstDot + before[i] - 1;
+      const earlier = snapshots[index - 1].firstDot + before[i] - 1;
       film.migrated[i] = agent[i] !== 0;
       x[i] += x[earlier];
       y[i] += y[earlier];
@@ -43,7 +43,7 @@ function integrate(film) {
 }
 
 async function loadSide(side) {
-  const chosen = () => contests[byId("contest").selectedIndex].films[side.choice.selectedIndex];
+  const chosen = () => cases[byId("case").selectedIndex].films[side.choice.selectedIndex];
   const packed = chosen();
   const film = { ...packed };
   for (const [track, blob] of Object.entries(packed.tracks)) film[track] = await unpack(blobs[blob]);
@@ -58,8 +58,8 @@ async function loadSide(side) {
 }
 
 function loadContest() {
-  const { films, featured } = contests[byId("contest").selectedIndex];
-  slider.max = films[0].moments.length - 1;
+  const { films, featured } = cases[byId("case").selectedIndex];
+  slider.max = films[0].snapshots.length - 1;
   sides.forEach((side, index) => {
     side.film = null;
     side.choice.replaceChildren(...films.map((film) => new Option(film.label)));
@@ -97,7 +97,7 @@ function drawWalls(pen, { wall, zoom }) {
 
 function drawAgents(pen, film, { firstDot, dots }) {
   const [agents, migrations] = [layer("agents"), layer("migrations")];
-  const radius = film.moments.some((moment) => moment.dots > 200) ? 3.5 : 7;
+  const radius = film.snapshots.some((snapshot) => snapshot.dots > 200) ? 3.5 : 7;
   pen.strokeStyle = "black";
   pen.lineWidth = 1.5;
   for (let i = firstDot; i < firstDot + dots; i++) {
@@ -125,8 +125,8 @@ function drawLoads(canvas, loads) {
 }
 
 function drawSide({ film, map, loads, status }) {
-  const index = Math.min(slider.valueAsNumber, film.moments.length - 1);
-  const { frame, seconds, migrations, agents, firstDot, dots } = film.moments[index];
+  const index = Math.min(slider.valueAsNumber, film.snapshots.length - 1);
+  const { frame, seconds, migrations, agents, firstDot, dots } = film.snapshots[index];
   const pen = map.getContext("2d");
   pen.setTransform(1, 0, 0, -1, 0, map.height);
   pen.clearRect(0, 0, map.width, map.height);
@@ -157,10 +157,10 @@ function advance() {
 }
 
 byId("play").addEventListener("click", () => {
-  timer = timer ? clearInterval(timer) : setInterval(advance, MOMENT_MS);
+  timer = timer ? clearInterval(timer) : setInterval(advance, SNAPSHOT_MS);
   byId("play").textContent = timer ? "Pause" : "Play";
 });
 for (const input of document.querySelectorAll("#player input")) input.addEventListener("input", draw);
-byId("contest").addEventListener("change", loadContest);
-byId("contest").replaceChildren(...contests.map((contest) => new Option(contest.title)));
+byId("case").addEventListener("change", loadContest);
+byId("case").replaceChildren(...cases.map(({ title }) => new Option(title)));
 loadContest();

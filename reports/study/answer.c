@@ -1,10 +1,10 @@
-#include "reports/study/answer.h"
+#include "reports/study/sections.h"
 
 #include <math.h>
 
 #include "partitioners/core/level.h"
 
-static double overhead_of(const entrant *one)
+static double overhead_of(const configuration *one)
 {
     return one->value[METRIC_OVERHEAD].mean;
 }
@@ -21,7 +21,7 @@ static void say_number(GString *out, const char *before, double value, int decim
     g_string_append_printf(out, "%s%s", before, number);
 }
 
-static void say_overhead(GString *out, const char *before, const entrant *one)
+static void say_overhead(GString *out, const char *before, const configuration *one)
 {
     const estimate overhead = one->value[METRIC_OVERHEAD];
     say_number(out, before, 100 * overhead.mean, 1);
@@ -98,7 +98,7 @@ static void say_cost(GString *out, const verdict *found, double price)
     g_string_append(out, ").");
 }
 
-static void describe_levels(article *page, const summary *study, const contest *group)
+static void describe_levels(article *page, const summary *study, const study_case *group)
 {
     bool finished = false;
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
@@ -118,7 +118,7 @@ static void describe_levels(article *page, const summary *study, const contest *
                     group->title);
 }
 
-static void note_evidence(article *page, const contest *group)
+static void note_evidence(article *page, const study_case *group)
 {
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
         const verdict *found = &group->verdicts[level];
@@ -144,14 +144,14 @@ static void note_assumed_views(article *page, const results *study)
     }
 }
 
-void answer_describe(article *page, const summary *study, const contest *group)
+void answer_describe(article *page, const summary *study, const study_case *group)
 {
     describe_levels(page, study, group);
     note_evidence(page, group);
     note_assumed_views(page, study->results);
 }
 
-static void add_verdict(table *rows, const contest *group, crowdcut_level level)
+static void add_verdict(table *rows, const study_case *group, crowdcut_level level)
 {
     static const char *const evidence_words[] = {
         [EVIDENCE_NONE] = "untested", [EVIDENCE_UNDECIDED] = "no", [EVIDENCE_SIGNIFICANT] = "yes"};
@@ -180,8 +180,8 @@ void answer_tabulate(article *page, const summary *study)
     table *rows = article_table(page, "The lowest overhead in each case");
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         table_add_column(rows, titles[i], 1);
-    for (guint c = 0; c < study->contests->len; c++) {
-        const contest *group = study->contests->pdata[c];
+    for (guint c = 0; c < study->cases->len; c++) {
+        const study_case *group = study->cases->pdata[c];
         for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++)
             if (group->verdicts[level].leader)
                 add_verdict(rows, group, level);

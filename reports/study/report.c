@@ -1,29 +1,25 @@
 #include "reports/study/report.h"
 
 #include "partitioners/core/status.h"
-#include "plots/study/cast.h"
-#include "plots/study/comparison.h"
-#include "plots/study/sweep.h"
-#include "reports/study/answer.h"
-#include "reports/study/player.h"
-#include "reports/study/standings.h"
+#include "plots/study/charts.h"
+#include "reports/study/sections.h"
 
 enum {
-    TERMINAL_ROWS = 15, /* these two are for each level of a contest */
+    TERMINAL_ROWS = 15, /* these two are for each level of a case */
     REPORT_ROWS = 250,
-    PAGE_ROWS = 750,    /* for each level, shared by all contests */
-    MOST_DETAILED = 20, /* contests with bars, curves over time and maps */
-    MOST_SWEPT = 40     /* contests with plots along swept axes */
+    PAGE_ROWS = 750,    /* for each level, shared by all cases */
+    MOST_DETAILED = 20, /* cases with bars, curves over time and maps */
+    MOST_SWEPT = 40     /* cases with plots along swept axes */
 };
 
-/* The contest that the answer is about; NULL if there are no runs. */
-static const contest *headline(const summary *study)
+/* The case that the answer is about; NULL if there are no runs. */
+static const study_case *headline(const summary *study)
 {
-    for (guint c = 0; !study->overall && c < study->contests->len; c++) {
-        const contest *group = study->contests->pdata[c];
+    for (guint c = 0; !study->overall && c < study->cases->len; c++) {
+        const study_case *group = study->cases->pdata[c];
         const verdict *found = group->verdicts;
         if (found[CROWDCUT_LEVEL_SECTORS].leader || found[CROWDCUT_LEVEL_AGENTS].leader ||
-            c + 1 == study->contests->len)
+            c + 1 == study->cases->len)
             return group;
     }
     return study->overall;
@@ -31,14 +27,14 @@ static const contest *headline(const summary *study)
 
 static bool has_seeds(const summary *study)
 {
-    return study->entrants->len < study->results->run_count;
+    return study->configurations->len < study->results->run_count;
 }
 
 static bool has_marks(const summary *study)
 {
-    for (guint i = 0; i < study->entrants->len; i++)
+    for (guint i = 0; i < study->configurations->len; i++)
         for (metric m = 0; m < METRIC_COUNT; m++)
-            if (((const entrant *)study->entrants->pdata[i])->standing[m] == STANDING_LOWEST)
+            if (((const configuration *)study->configurations->pdata[i])->mark[m] == MARK_BEST)
                 return true;
     return false;
 }
@@ -47,19 +43,19 @@ void report_for_terminal(article *page, const summary *study)
 {
     if (!headline(study))
         return;
-    for (guint c = 0; c < study->contests->len; c++)
-        standings_tabulate(page, study, study->contests->pdata[c], TERMINAL_ROWS);
+    for (guint c = 0; c < study->cases->len; c++)
+        ranking_tabulate(page, study, study->cases->pdata[c], TERMINAL_ROWS);
     if (study->overall)
-        standings_tabulate(page, study, study->overall, TERMINAL_ROWS);
+        ranking_tabulate(page, study, study->overall, TERMINAL_ROWS);
     if (has_marks(study) || has_seeds(study))
         article_add(page, BLOCK_NOTE, "* lowest at its level%s",
                     has_seeds(study) ? "; ~ not significantly higher; ± 95% confidence interval"
                                      : "");
-    standings_explain(page, study);
+    ranking_explain(page, study);
     answer_describe(page, study, headline(study));
 }
 
-static void add_charts(article *page, const summary *study, const contest *group)
+static void add_charts(article *page, const summary *study, const study_case *group)
 {
     static const struct {
         metric which;
@@ -69,36 +65,36 @@ static void add_charts(article *page, const summary *study, const contest *group
         {METRIC_MIGRATIONS, "Changes of rank, added up; the steeper, the more a tick costs."},
         {METRIC_HALO, "Agents that ranks must be sent because their own agents see them."},
         {METRIC_SUBSCRIBED, "Foreign sectors in sight; compare only within a level."}};
-    g_autoptr(GPtrArray) cast = cast_choose(group, CAST_LINES);
+    g_autoptr(GPtrArray) shown = selection_choose(group, MOST_LINES);
     g_autofree char *choice =
-        g_strdup_printf(" Shows %u of the %u, the best of each partitioner first.", cast->len,
-                        group->entrants->len);
+        g_strdup_printf(" Shows %u of the %u, the best of each partitioner first.", shown->len,
+                        group->configurations->len);
     article_figure(page, comparison_overhead(study, group), "The overhead and its parts.");
     for (size_t i = 0; i < G_N_ELEMENTS(timelines); i++) {
-        g_autofree char *caption =
-            g_strconcat(timelines[i].caption, cast->len < group->entrants->len ? choice : "", NULL);
+        g_autofree char *caption = g_strconcat(
+            timelines[i].caption, shown->len < group->configurations->len ? choice : "", NULL);
         article_figure(page, comparison_timeline(study, group, timelines[i].which), caption);
     }
 }
 
-static crowdcut_status add_maps(article *page, const summary *study, const screening *show,
+static crowdcut_status add_maps(article *page, const summary *study, const case_films *show,
                                 bool animate, crowdcut_error *err)
 {
     figure *plot = NULL;
-    g_autofree char *name = cast_figure_name(study, show->contest, "maps");
+    g_autofree char *name = case_figure_name(study, show->group, "maps");
     TRY(maps_sheet(show, name, &plot, err));
     article_figure(page, plot,
                    "Sectors and a sample of the agents, coloured by rank, for the first seed. "
                    "Darker sectors are subscribed to by another rank.");
     if (!animate)
         return CROWDCUT_OK;
-    g_autofree char *animation_name = cast_figure_name(study, show->contest, "animation");
+    g_autofree char *animation_name = case_figure_name(study, show->group, "animation");
     TRY(maps_animation(show, animation_name, &plot, err));
     article_figure(page, plot, "The best and the worst in motion:");
     return CROWDCUT_OK;
 }
 
-static void add_sweeps(article *page, const summary *study, const contest *group)
+static void add_sweeps(article *page, const summary *study, const study_case *group)
 {
     g_autoptr(GPtrArray) plots = sweep_figures(study, group);
     for (guint i = 0; i < plots->len; i++)
@@ -106,21 +102,21 @@ static void add_sweeps(article *page, const summary *study, const contest *group
                        "At each point, the best of whatever else is swept for that partitioner.");
 }
 
-/* What there is to show of one contest. */
-typedef struct chapter {
+/* What there is to show of one case. */
+typedef struct section {
     article *page;
-    screening *show; /* NULL without films */
+    case_films *show; /* NULL without films */
     crowdcut_status status;
     crowdcut_error error;
-} chapter;
+} section;
 
-static crowdcut_status write_chapter(chapter *self, const summary *study, guint index,
+static crowdcut_status write_section(section *self, const summary *study, guint index,
                                      const publish_options *options)
 {
-    const contest *group = study->contests->pdata[index];
+    const study_case *group = study->cases->pdata[index];
     self->page = article_create();
-    standings_tabulate(self->page, study, group,
-                       CLAMP(PAGE_ROWS / study->contests->len, TERMINAL_ROWS, REPORT_ROWS));
+    ranking_tabulate(self->page, study, group,
+                     CLAMP(PAGE_ROWS / study->cases->len, TERMINAL_ROWS, REPORT_ROWS));
     if (!options->plots)
         return CROWDCUT_OK;
     if (index < MOST_SWEPT)
@@ -131,28 +127,28 @@ static crowdcut_status write_chapter(chapter *self, const summary *study, guint 
     if (index >= MOST_DETAILED)
         return CROWDCUT_OK;
     add_charts(self->page, study, group);
-    TRY(screening_load(group, &self->show, &self->error));
+    TRY(case_films_load(group, &self->show, &self->error));
     return self->show ? add_maps(self->page, study, self->show, options->animate, &self->error)
                       : CROWDCUT_OK;
 }
 
-static crowdcut_status add_contests(article *page, const summary *study,
-                                    const publish_options *options, GPtrArray *screenings,
-                                    crowdcut_error *err)
+static crowdcut_status add_cases(article *page, const summary *study,
+                                 const publish_options *options, GPtrArray *filmed,
+                                 crowdcut_error *err)
 {
-    g_autofree chapter *chapters = g_new0(chapter, study->contests->len);
+    g_autofree section *sections = g_new0(section, study->cases->len);
 #pragma omp parallel for schedule(dynamic) num_threads(CLAMP(options->jobs, 1, MOST_DETAILED))
-    for (guint c = 0; c < study->contests->len; c++)
-        chapters[c].status = write_chapter(&chapters[c], study, c, options);
+    for (guint c = 0; c < study->cases->len; c++)
+        sections[c].status = write_section(&sections[c], study, c, options);
 
     crowdcut_status status = CROWDCUT_OK;
-    for (guint c = 0; c < study->contests->len; c++) {
-        article_take(page, chapters[c].page);
-        article_destroy(chapters[c].page);
-        if (chapters[c].show)
-            g_ptr_array_add(screenings, chapters[c].show);
-        if (chapters[c].status != CROWDCUT_OK)
-            status = crowdcut_fail(err, chapters[c].status, "%s", chapters[c].error.message);
+    for (guint c = 0; c < study->cases->len; c++) {
+        article_take(page, sections[c].page);
+        article_destroy(sections[c].page);
+        if (sections[c].show)
+            g_ptr_array_add(filmed, sections[c].show);
+        if (sections[c].status != CROWDCUT_OK)
+            status = crowdcut_fail(err, sections[c].status, "%s", sections[c].error.message);
     }
     return status;
 }
@@ -161,7 +157,7 @@ static void add_overview(article *page, const summary *study, bool plots)
 {
     article_add(page, BLOCK_HEADING, "The lowest overhead in each case");
     answer_tabulate(page, study);
-    standings_tabulate(page, study, study->overall, REPORT_ROWS);
+    ranking_tabulate(page, study, study->overall, REPORT_ROWS);
     if (!plots)
         return;
     article_figure(page, comparison_overhead(study, study->overall),
@@ -171,15 +167,15 @@ static void add_overview(article *page, const summary *study, bool plots)
                    "failed run never counts.");
 }
 
-static void add_player(article *page, const GPtrArray *screenings, int jobs)
+static void add_player(article *page, const GPtrArray *filmed, int jobs)
 {
     size_t included = 0;
-    g_autofree char *json = player_json(screenings, jobs, &included);
+    g_autofree char *json = player_json(filmed, jobs, &included);
     if (!json)
         return;
     article_add(page, BLOCK_HEADING, "Side by side");
     article_add(page, BLOCK_PLAYER, "%s", json);
-    if (included < screenings->len)
+    if (included < filmed->len)
         article_add(page, BLOCK_NOTE,
                     "To keep the page small, the player has only the first %zu cases.", included);
 }
@@ -206,7 +202,7 @@ static void add_guide(article *page, const summary *study)
                     "Numbers are means over the seeds. A ±, an error bar or a band is the 95%% "
                     "confidence interval. Italics mark what is not significantly above the "
                     "lowest, by paired t tests with Holm's correction.");
-    standings_explain(page, study);
+    ranking_explain(page, study);
 }
 
 crowdcut_status report_in_full(article *page, const summary *study, const publish_options *options,
@@ -220,12 +216,12 @@ crowdcut_status report_in_full(article *page, const summary *study, const publis
         add_overview(page, study, options->plots);
 
     g_autoptr(article) details = article_create();
-    g_autoptr(GPtrArray) screenings =
-        g_ptr_array_new_with_free_func((GDestroyNotify)screening_destroy);
-    TRY(add_contests(details, study, options, screenings, err));
+    g_autoptr(GPtrArray) filmed =
+        g_ptr_array_new_with_free_func((GDestroyNotify)case_films_destroy);
+    TRY(add_cases(details, study, options, filmed, err));
     if (!study->overall)
         article_take(page, details);
-    add_player(page, screenings, options->jobs);
+    add_player(page, filmed, options->jobs);
     article_take(page, details);
 
     if (headline(study))

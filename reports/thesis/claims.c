@@ -12,7 +12,7 @@ typedef struct judge {
 static seed_series series_from(const judge *self, thesis_test test, thesis_method method,
                                double (*value)(const run_result *, metric), metric which)
 {
-    const entrant *one = partitioning_entrant(self->study, test, method);
+    const configuration *one = partitioning_configuration(self->study, test, method);
     seed_series series = {thesis_method_names[method], one->run_count, {0}};
     for (size_t s = 0; s < series.count; s++)
         series.values[s] =

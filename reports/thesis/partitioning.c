@@ -3,28 +3,29 @@
 #include <math.h>
 
 #include "partitioners/core/status.h"
-#include "plots/study/comparison.h"
+#include "plots/study/charts.h"
 #include "scenarios/io/csv.h"
 
 static const double NEAR_FACTOR = 3;
 
 enum { MOST_NAMED = 20 }; /* of the cells that are further off */
 
-static const contest *contest_of(const summary *study, thesis_test test)
+static const study_case *case_of(const summary *study, thesis_test test)
 {
-    for (guint c = 0; c < study->contests->len; c++) {
-        const run_result *run = contest_run(study->contests->pdata[c]);
+    for (guint c = 0; c < study->cases->len; c++) {
+        const run_result *run = case_run(study->cases->pdata[c]);
         if (run->ranks == THESIS_RANKS && g_str_equal(run->source, thesis_test_names[test]))
-            return study->contests->pdata[c];
+            return study->cases->pdata[c];
     }
     g_assert_not_reached();
 }
 
-const entrant *partitioning_entrant(const summary *study, thesis_test test, thesis_method method)
+const configuration *partitioning_configuration(const summary *study, thesis_test test,
+                                                thesis_method method)
 {
-    const GPtrArray *entrants = contest_of(study, test)->entrants;
-    for (guint e = 0; e < entrants->len; e++) {
-        const entrant *one = entrants->pdata[e];
+    const GPtrArray *configurations = case_of(study, test)->configurations;
+    for (guint e = 0; e < configurations->len; e++) {
+        const configuration *one = configurations->pdata[e];
         if (g_str_equal(one->runs->algorithm, thesis_method_names[method]))
             return one;
     }
@@ -47,7 +48,8 @@ static thesis_cell cell_at(const summary *study, int index)
     const int test = index / TEST_CELLS;
     const thesis_conversion *as = &thesis_conversions[measure];
     const estimate value =
-        partitioning_entrant(study, (thesis_test)test, (thesis_method)method)->value[as->which];
+        partitioning_configuration(study, (thesis_test)test, (thesis_method)method)
+            ->value[as->which];
     const double theirs = thesis_figures[test][measure][method];
     return (thesis_cell){thesis_test_names[test],
                          thesis_method_names[method],
@@ -109,7 +111,7 @@ void partitioning_describe(article *page, const summary *study)
                 "halo. Subscribed sectors are for each rank. A ratio is ours over the thesis's.",
                 updates->factor);
     for (thesis_test test = 0; test < THESIS_TESTS; test++) {
-        const contest *group = contest_of(study, test);
+        const study_case *group = case_of(study, test);
         tabulate(page, study, (int)test);
         g_autofree char *name = g_strdup_printf("As in figure 6.%d", test + 5);
         g_autofree char *first = g_strconcat(name, " (a): updates from other ranks.", NULL);

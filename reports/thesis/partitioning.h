@@ -5,7 +5,8 @@
 #include "reports/thesis/published.h"
 
 /* The study must have it. */
-const entrant *partitioning_entrant(const summary *study, thesis_test test, thesis_method method);
+const configuration *partitioning_configuration(const summary *study, thesis_test test,
+                                                thesis_method method);
 
 /* Our numbers beside the thesis's, and the plots of §6.3. */
 void partitioning_describe(article *page, const summary *study);

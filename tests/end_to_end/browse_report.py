@@ -74,7 +74,7 @@ class Report(unittest.TestCase):
 
     def test_a_hostile_name_stays_text(self):
         self.assertEqual(self.all("td")[0].text, f"{SOURCE} on 8 ranks")
-        self.assertEqual(self.all("#contest option")[0].text, f"{SOURCE} on 8 ranks")
+        self.assertEqual(self.all("#case option")[0].text, f"{SOURCE} on 8 ranks")
         self.assertEqual(self.evaluate("typeof ran"), "undefined")
 
     def test_the_keyboard_sorts_a_table(self):
@@ -109,7 +109,7 @@ class Report(unittest.TestCase):
         self.assertFalse(self.all(".loads")[0].is_displayed())
 
     def test_the_keyboard_chooses_source_and_partitioner(self):
-        for chooser in self.all("#contest") + self.all(".side select")[:1]:
+        for chooser in self.all("#case") + self.all(".side select")[:1]:
             self.tab_to(chooser)
             before = self.picture()
             self.press(Keys.DOWN if chooser.get_property("selectedIndex") == 0 else Keys.UP)
@@ -118,7 +118,7 @@ class Report(unittest.TestCase):
     def test_the_player_shows_agents_where_they_stand(self):
         self.browser.get(WALK_PAGE)
         self.wait_until(lambda: self.all(".side p")[0].text)
-        self.all("#moment")[0].send_keys(Keys.END)
+        self.all("#snapshot")[0].send_keys(Keys.END)
         opaque = self.browser.execute_script(
             """const map = document.querySelector(".map"), side = map.width;
                const { data } = map.getContext("2d").getImageData(0, 0, side, side);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "metrics/statistics/overall.h"
+#include "metrics/statistics/summary.h"
 #include "tests/support/invented.h"
 
 enum { SEEDS = 5 };
@@ -20,12 +21,12 @@ static void invent_seeds(const char *partitioner, const double *overheads)
 
 static const verdict *first_verdict(const summary *study)
 {
-    return &((const contest *)study->contests->pdata[0])->verdicts[CROWDCUT_LEVEL_SECTORS];
+    return &((const study_case *)study->cases->pdata[0])->verdicts[CROWDCUT_LEVEL_SECTORS];
 }
 
-static const entrant *entrant_at(const GPtrArray *entrants, guint index)
+static const configuration *configuration_at(const GPtrArray *configurations, guint index)
 {
-    return entrants->pdata[index];
+    return configurations->pdata[index];
 }
 
 Test(estimate, confidence_intervals)
@@ -78,10 +79,10 @@ Test(verdict, more_comparisons_need_more_evidence)
     g_autoptr(summary) study = summary_create(invented_results());
     cr_expect_eq(first_verdict(study)->evidence, EVIDENCE_UNDECIDED);
     cr_expect_eq(first_verdict(study)->close_rivals, 2);
-    cr_expect_float_eq(entrant_at(study->entrants, 1)->p_value, 3 * p_low_high, 1e-10);
-    cr_expect_float_eq(entrant_at(study->entrants, 2)->p_value, 2 * p_low_fixed, 1e-10);
-    cr_expect_eq(entrant_at(study->entrants, 1)->standing[METRIC_OVERHEAD], STANDING_BEHIND);
-    cr_expect_eq(entrant_at(study->entrants, 2)->standing[METRIC_OVERHEAD], STANDING_CLOSE);
+    cr_expect_float_eq(configuration_at(study->configurations, 1)->p_value, 3 * p_low_high, 1e-10);
+    cr_expect_float_eq(configuration_at(study->configurations, 2)->p_value, 2 * p_low_fixed, 1e-10);
+    cr_expect_eq(configuration_at(study->configurations, 1)->mark[METRIC_OVERHEAD], MARK_NONE);
+    cr_expect_eq(configuration_at(study->configurations, 2)->mark[METRIC_OVERHEAD], MARK_CLOSE);
 }
 
 Test(verdict, identical_replicates_are_one_sample_and_claim_nothing)
@@ -103,7 +104,7 @@ Test(verdict, levels_are_judged_apart_and_a_failure_cannot_win)
     g_autoptr(summary) study = summary_create(invented_results());
     cr_expect_str_eq(first_verdict(study)[CROWDCUT_LEVEL_SECTORS].leader->label, "high");
     cr_expect_str_eq(first_verdict(study)[CROWDCUT_LEVEL_AGENTS].leader->label, "free");
-    cr_expect_eq(entrant_at(study->entrants, 0)->value[METRIC_OVERHEAD].mean, 0.1);
+    cr_expect_eq(configuration_at(study->configurations, 0)->value[METRIC_OVERHEAD].mean, 0.1);
 }
 
 /* At the price m, the overheads are 0.1 + m / 2000, 0.35 and 0.02 + 0.0009 m. */
@@ -139,24 +140,25 @@ Test(overall, zeros_count_in_the_mean_and_failures_in_the_profile)
     invent_run("three", "a", 1, 3, 0);
     invent_run("three", "b", 1, 0, 0);
     g_autoptr(summary) study = summary_create(invented_results());
-    cr_expect_float_eq(entrant_at(study->overall->entrants, 0)->value[METRIC_OVERHEAD].mean,
-                       0.8171205928321394, 1e-12);
-    cr_expect_not_null(entrant_at(study->overall->entrants, 1)->failure);
+    cr_expect_float_eq(
+        configuration_at(study->overall->configurations, 0)->value[METRIC_OVERHEAD].mean,
+        0.8171205928321394, 1e-12);
+    cr_expect_not_null(configuration_at(study->overall->configurations, 1)->failure);
 
-    g_autoptr(GPtrArray) profiles = overall_profiles(study);
+    g_autoptr(GPtrArray) profiles = overall_profiles(study->overall, study->cases);
     const double expected[2][3] = {{1, 1, 4}, {1, 2, INFINITY}};
     for (guint i = 0; i < 2; i++)
         cr_expect_arr_eq(((GArray *)profiles->pdata[i])->data, expected[i], sizeof *expected);
 }
 
-Test(overall, cases_with_different_entrants_are_not_combined)
+Test(overall, cases_with_different_configurations_are_not_combined)
 {
     invent_run("hall", "a", 1, 0.1, 0);
     invent_run("hall", "b", 1, 0.2, 0);
     invent_run("hall", "a", 1, 0.3, 0)->ranks = 8;
     invent_run("hall", "c", 1, 0.4, 0)->ranks = 8;
     g_autoptr(summary) study = summary_create(invented_results());
-    cr_expect_eq(study->contests->len, 2);
+    cr_expect_eq(study->cases->len, 2);
     cr_expect_null(study->overall);
 }
 
@@ -168,10 +170,10 @@ Test(naming, labels_name_what_is_swept_and_families_leave_it_out)
     invent_run("hall", "b", 1, 0, 0)->every = 50;
     invent_run("hall", "b", 1, 0, 0)->ranks = 8;
     g_autoptr(summary) study = summary_create(invented_results());
-    cr_expect_eq(study->contests->len, 2);
-    cr_expect_str_eq(entrant_at(study->entrants, 1)->label, "a:rounds=3:slack=0.2");
-    cr_expect_str_eq(entrant_at(study->entrants, 1)->family, "a:rounds=3");
-    cr_expect_str_eq(entrant_at(study->entrants, 3)->label, "b:every=50");
-    cr_expect_eq(entrant_at(study->entrants, 3)->family_index, 1);
-    cr_expect_eq(entrant_at(study->entrants, 3)->variant, 1);
+    cr_expect_eq(study->cases->len, 2);
+    cr_expect_str_eq(configuration_at(study->configurations, 1)->label, "a:rounds=3:slack=0.2");
+    cr_expect_str_eq(configuration_at(study->configurations, 1)->family, "a:rounds=3");
+    cr_expect_str_eq(configuration_at(study->configurations, 3)->label, "b:every=50");
+    cr_expect_eq(configuration_at(study->configurations, 3)->family_index, 1);
+    cr_expect_eq(configuration_at(study->configurations, 3)->variant, 1);
 }

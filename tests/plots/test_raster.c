@@ -13,7 +13,7 @@ typedef struct strewn {
     arena memory;
     grid *world;
     frame present;
-    scene shot;
+    scene shown;
 } strewn;
 
 static void strew(strewn *self, int side, size_t agents, int ranks, uint32_t seed)
@@ -39,12 +39,12 @@ static void strew(strewn *self, int side, size_t agents, int ranks, uint32_t see
         subscribers[s] = g_rand_int_range(dice, 0, 2);
     }
     self->present = (frame){.count = agents, .id = id, .x = x, .y = y};
-    self->shot = (scene){.grid = self->world,
-                         .frame = &self->present,
-                         .ranks = ranks,
-                         .agent_rank = rank,
-                         .sector_owner = owner,
-                         .subscribers = subscribers};
+    self->shown = (scene){.grid = self->world,
+                          .frame = &self->present,
+                          .ranks = ranks,
+                          .agent_rank = rank,
+                          .sector_owner = owner,
+                          .subscribers = subscribers};
 }
 
 static void strewn_release(strewn *self)
@@ -59,14 +59,14 @@ Test(raster, the_ranks_images_combine_to_the_whole_in_any_order)
         strewn crowd;
         strew(&crowd, 7, 3000, RANKS, seed);
         if (seed % 4 > 1)
-            crowd.shot.sector_owner = NULL;
+            crowd.shown.sector_owner = NULL;
         g_autoptr(raster) whole = raster_fit(crowd.world, 90, 120);
-        raster_draw(whole, &crowd.shot, CROWDCUT_NONE);
+        raster_draw(whole, &crowd.shown, CROWDCUT_NONE);
 
         g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)raster_destroy);
         for (int rank = 0; rank < RANKS; rank++) {
             g_ptr_array_add(parts, raster_fit(crowd.world, 90, 120));
-            raster_draw(parts->pdata[rank], &crowd.shot, rank);
+            raster_draw(parts->pdata[rank], &crowd.shown, rank);
         }
         const size_t size = 90 * 90 * sizeof *whole->keys;
         cr_assert_arr_neq(((raster *)parts->pdata[0])->keys, whole->keys, size);
@@ -87,11 +87,11 @@ Test(raster, the_png_shows_an_agent_where_it_stands_with_y_upwards)
     strew(&crowd, 2, 1, RANKS, 0);
     crowd.present.x = (const int32_t[]){155};
     crowd.present.y = (const int32_t[]){25};
-    crowd.shot.agent_rank = (const int[]){3};
-    crowd.shot.sector_owner = (const int[]){0, 0, 1, 0};
-    crowd.shot.subscribers = NULL;
+    crowd.shown.agent_rank = (const int[]){3};
+    crowd.shown.sector_owner = (const int[]){0, 0, 1, 0};
+    crowd.shown.subscribers = NULL;
     g_autoptr(raster) image = raster_fit(crowd.world, 20, 20);
-    raster_draw(image, &crowd.shot, CROWDCUT_NONE);
+    raster_draw(image, &crowd.shown, CROWDCUT_NONE);
     g_autoptr(GBytes) file = NULL;
     cr_assert_eq(raster_encode(image, &file, NULL), CROWDCUT_OK);
 
@@ -113,37 +113,38 @@ Test(film, stays_small_and_shows_the_same_agents_in_every_run)
     for (uint32_t run = 0; run < 2; run++) {
         strewn crowd;
         strew(&crowd, 500, 200000, 1024, 2 * run);
-        g_autoptr(film) shot = film_create(1000000);
+        g_autoptr(film) shown = film_create(1000000);
         for (crowd.present.index = 0; crowd.present.index < 1000000; crowd.present.index++)
-            if (film_wants(shot, crowd.present.index))
-                film_add(shot, &crowd.shot);
-        cr_assert_eq(film_save(shot, scratch_path("film"), NULL), CROWDCUT_OK);
+            if (film_wants(shown, crowd.present.index))
+                film_add(shown, &crowd.shown);
+        cr_assert_eq(film_save(shown, scratch_path("film"), NULL), CROWDCUT_OK);
         cr_assert_eq(film_load(scratch_path("film"), &films[run], NULL), CROWDCUT_OK);
         strewn_release(&crowd);
     }
     const guint dots = films[0]->tracks[FILM_X]->len;
-    cr_expect_eq(films[0]->tracks[FILM_MOMENT]->len, FILM_MOMENTS);
-    cr_expect_leq(films[0]->tracks[FILM_CELL]->len, FILM_MOMENTS * FILM_CELLS);
-    cr_expect_float_eq((double)dots, FILM_MOMENTS * FILM_AGENTS, 0.1 * FILM_MOMENTS * FILM_AGENTS);
+    cr_expect_eq(films[0]->tracks[FILM_SNAPSHOT]->len, FILM_SNAPSHOTS);
+    cr_expect_leq(films[0]->tracks[FILM_CELL]->len, FILM_SNAPSHOTS * FILM_CELLS);
+    cr_expect_float_eq((double)dots, FILM_SNAPSHOTS * FILM_AGENTS,
+                       0.1 * FILM_SNAPSHOTS * FILM_AGENTS);
     cr_assert_eq(films[1]->tracks[FILM_X]->len, dots);
     cr_expect_arr_eq(film_values(films[0], FILM_X), film_values(films[1], FILM_X), 2 * dots);
     film_destroy(films[0]);
     film_destroy(films[1]);
 }
 
-Test(film, follows_agents_from_moment_to_moment)
+Test(film, follows_agents_from_snapshot_to_snapshot)
 {
     strewn crowd;
     strew(&crowd, 2, 3, RANKS, 0);
-    g_autoptr(film) shot = film_create(2);
-    crowd.shot.agent_rank = (const int[]){0, 1, 2};
-    film_add(shot, &crowd.shot);
+    g_autoptr(film) shown = film_create(2);
+    crowd.shown.agent_rank = (const int[]){0, 1, 2};
+    film_add(shown, &crowd.shown);
     crowd.present.id = (const uint64_t[]){3, 4, 6};
-    crowd.shot.agent_rank = (const int[]){1, 4, 3};
-    film_add(shot, &crowd.shot);
+    crowd.shown.agent_rank = (const int[]){1, 4, 3};
+    film_add(shown, &crowd.shown);
     const uint16_t ranks[] = {0, 1, 2, 1, 4, 3}, places_before[] = {0, 0, 0, 2, 0, 3};
-    cr_expect_arr_eq(film_values(shot, FILM_AGENT), ranks, sizeof ranks);
-    cr_expect_arr_eq(film_values(shot, FILM_BEFORE), places_before, sizeof places_before);
+    cr_expect_arr_eq(film_values(shown, FILM_AGENT), ranks, sizeof ranks);
+    cr_expect_arr_eq(film_values(shown, FILM_BEFORE), places_before, sizeof places_before);
     strewn_release(&crowd);
 }
 

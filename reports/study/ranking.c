@@ -1,9 +1,9 @@
-#include "reports/study/standings.h"
+#include "reports/study/sections.h"
 
 #include <math.h>
 
 #include "partitioners/core/level.h"
-#include "plots/study/comparison.h"
+#include "plots/study/charts.h"
 
 enum { MOST_FAILURES = 8 };
 
@@ -33,7 +33,7 @@ static bool is_shown(const summary *study, metric which)
     return !words_part(which) || comparison_is_priced(study, which);
 }
 
-static void add_columns(table *rows, const summary *study, const contest *group)
+static void add_columns(table *rows, const summary *study, const study_case *group)
 {
     table_add_column(rows, "level", 0);
     table_add_column(rows, "partitioner", 0);
@@ -51,7 +51,7 @@ static void add_columns(table *rows, const summary *study, const contest *group)
     }
 }
 
-static void add_row(table *rows, const summary *study, const entrant *one)
+static void add_row(table *rows, const summary *study, const configuration *one)
 {
     table_add_text(rows, "%s", level_name(one->runs->level));
     table_add_text(rows, "%s%s", one->label, one->failure ? " (failed)" : "");
@@ -61,15 +61,15 @@ static void add_row(table *rows, const summary *study, const entrant *one)
         if (is_shown(study, which))
             table_add_number(rows, factor * one->value[which].mean,
                              factor * one->value[which].margin)
-                ->standing = one->standing[which];
+                ->mark = one->mark[which];
     }
 }
 
-static void note_failures(article *page, const contest *group)
+static void note_failures(article *page, const study_case *group)
 {
     guint failed = 0;
-    for (guint i = 0; i < group->entrants->len; i++) {
-        const entrant *one = group->entrants->pdata[i];
+    for (guint i = 0; i < group->configurations->len; i++) {
+        const configuration *one = group->configurations->pdata[i];
         if (!one->failure || ++failed > MOST_FAILURES)
             continue;
         if (one->run_count == 1)
@@ -83,10 +83,10 @@ static void note_failures(article *page, const contest *group)
                     failed - MOST_FAILURES);
 }
 
-static void note_source(article *page, const summary *study, const contest *group)
+static void note_source(article *page, const summary *study, const study_case *group)
 {
     const source_result *origin = group->source;
-    const run_result *run = contest_run(group);
+    const run_result *run = case_run(group);
     g_autoptr(GString) facts = g_string_new(NULL);
     g_autofree char *frames = words_number((double)origin->frames, 0);
     g_string_printf(facts, "Frames: %s, of %.6g tick%s each; view radius %.6g%s", frames,
@@ -99,7 +99,7 @@ static void note_source(article *page, const summary *study, const contest *grou
         article_add(page, BLOCK_NOTE, "Note: %s.", *note);
 }
 
-void standings_tabulate(article *page, const summary *study, const contest *group, guint most)
+void ranking_tabulate(article *page, const summary *study, const study_case *group, guint most)
 {
     g_autofree char *title =
         g_strconcat(group->source ? "" : "Geometric means over ", group->title, NULL);
@@ -107,20 +107,20 @@ void standings_tabulate(article *page, const summary *study, const contest *grou
     table *rows = article_table(page, title);
     add_columns(rows, study, group);
     guint listed[CROWDCUT_LEVEL_COUNT] = {0};
-    for (guint i = 0; i < group->entrants->len; i++) {
-        const entrant *one = group->entrants->pdata[i];
+    for (guint i = 0; i < group->configurations->len; i++) {
+        const configuration *one = group->configurations->pdata[i];
         if (listed[one->runs->level]++ < most)
             add_row(rows, study, one);
     }
-    if (table_rows(rows) < group->entrants->len)
+    if (table_rows(rows) < group->configurations->len)
         article_add(page, BLOCK_NOTE, "These are the best %u of %u%s.", table_rows(rows),
-                    group->entrants->len, group->source ? "; summary.csv has all" : "");
+                    group->configurations->len, group->source ? "; summary.csv has all" : "");
     note_failures(page, group);
     if (group->source)
         note_source(page, study, group);
 }
 
-void standings_explain(article *page, const summary *study)
+void ranking_explain(article *page, const summary *study)
 {
     const crowdcut_costs *costs = &study->results->costs;
     article_add(page, BLOCK_NOTE,

@@ -1,26 +1,26 @@
-#include "plots/study/cast.h"
+#include "plots/study/charts.h"
 
 #include "plots/palette.h"
 
 static int by_overhead(const void *left, const void *right)
 {
-    const double a = (*(entrant *const *)left)->value[METRIC_OVERHEAD].mean;
-    const double b = (*(entrant *const *)right)->value[METRIC_OVERHEAD].mean;
+    const double a = (*(configuration *const *)left)->value[METRIC_OVERHEAD].mean;
+    const double b = (*(configuration *const *)right)->value[METRIC_OVERHEAD].mean;
     return (a > b) - (a < b);
 }
 
-GPtrArray *cast_choose(const contest *group, guint most)
+GPtrArray *selection_choose(const study_case *group, guint most)
 {
     g_autoptr(GPtrArray) finished = g_ptr_array_new();
-    for (guint i = 0; i < group->entrants->len; i++)
-        if (!((const entrant *)group->entrants->pdata[i])->failure)
-            g_ptr_array_add(finished, group->entrants->pdata[i]);
+    for (guint i = 0; i < group->configurations->len; i++)
+        if (!((const configuration *)group->configurations->pdata[i])->failure)
+            g_ptr_array_add(finished, group->configurations->pdata[i]);
     g_ptr_array_sort(finished, by_overhead);
 
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < finished->len && g_hash_table_size(chosen) < most; i++) {
-        entrant *one = finished->pdata[i];
+        configuration *one = finished->pdata[i];
         if (g_hash_table_add(families, GINT_TO_POINTER(one->family_index)))
             g_hash_table_add(chosen, one);
     }
@@ -29,26 +29,26 @@ GPtrArray *cast_choose(const contest *group, guint most)
     for (guint i = 0; fill && i < MIN(finished->len, most / 2); i++)
         g_hash_table_add(chosen, finished->pdata[i]);
 
-    GPtrArray *cast = g_ptr_array_new();
-    for (guint i = 0; i < group->entrants->len; i++)
-        if (g_hash_table_contains(chosen, group->entrants->pdata[i]))
-            g_ptr_array_add(cast, group->entrants->pdata[i]);
-    return cast;
+    GPtrArray *shown = g_ptr_array_new();
+    for (guint i = 0; i < group->configurations->len; i++)
+        if (g_hash_table_contains(chosen, group->configurations->pdata[i]))
+            g_ptr_array_add(shown, group->configurations->pdata[i]);
+    return shown;
 }
 
-int cast_style(const summary *study, const entrant *one)
+int selection_style(const summary *study, const configuration *one)
 {
-    for (guint i = 0; i < study->entrants->len; i++)
-        if (((const entrant *)study->entrants->pdata[i])->family_index > 0)
+    for (guint i = 0; i < study->configurations->len; i++)
+        if (((const configuration *)study->configurations->pdata[i])->family_index > 0)
             return one->family_index + PALETTE_SIZE * one->variant;
     return one->variant;
 }
 
-char *cast_figure_name(const summary *study, const contest *group, const char *subject)
+char *case_figure_name(const summary *study, const study_case *group, const char *subject)
 {
     if (!group->source)
         return g_strconcat("overall ", subject, NULL);
-    const bool one_each = study->contests->len == study->results->source_count;
+    const bool one_each = study->cases->len == study->results->source_count;
     g_autofree char *stem =
         g_path_get_basename(one_each ? source_title(group->source->name) : group->title);
     return g_strconcat(stem, " ", subject, NULL);

@@ -1,0 +1,81 @@
+/* Runs with their seeds taken together, and the cases within which they can be compared. */
+#pragma once
+
+#include <glib.h>
+
+#include "metrics/results.h"
+#include "metrics/statistics/estimate.h"
+
+/* How a mean compares with the others of its case and level. */
+typedef enum mark {
+    MARK_NONE,  /* or nobody stands out */
+    MARK_CLOSE, /* tested against the lowest, and not significantly above it */
+    MARK_BEST
+} mark;
+
+/* A partitioner with all its settings on one source: the runs that differ only in their seed. */
+typedef struct configuration {
+    const run_result *runs;
+    size_t run_count, failures;
+    size_t samples;      /* the finished runs, or 1 if they are identical */
+    const char *failure; /* the first reason, or NULL; a configuration with one cannot win */
+
+    const char *label;  /* tells it from the others in its case, and is alike in all cases */
+    const char *family; /* the partitioner without its swept parameters */
+    int family_index;   /* these two count from 0 in order of appearance, over all cases */
+    int variant;        /* within the family */
+
+    estimate value[METRIC_COUNT]; /* over the finished runs */
+    mark mark[METRIC_COUNT];
+    double p_value;     /* of its overhead against the leader's, corrected; NAN if untested */
+    GPtrArray *members; /* in the overall case, tha configurations that it is the mean of */
+} configuration;
+
+typedef enum evidence {
+    EVIDENCE_NONE,        /* no rival, one seed, or identical replicates */
+    EVIDENCE_UNDECIDED,   /* some rival is not significantly worse */
+    EVIDENCE_SIGNIFICANT, /* every rival is */
+} evidence;
+
+/* Who has the lowest overhead at one level. */
+typedef struct verdict {
+    const configuration *leader, *runner_up; /* NULL if too few finished */
+    evidence evidence;
+    size_t close_rivals;
+    double p_value;               /* the highest among the rivals */
+    metric main_part;             /* of the leader's overhead */
+    double price_low, price_high; /* the migration prices at which it leads; up to INFINITY */
+} verdict;
+
+/* Tha configurations that face the same problem: one source, rank count and view radius. */
+typedef struct study_case {
+    const char *title;
+    const source_result *source; /* NULL for the overall case */
+    GPtrArray *configurations;   /* by level, then by overhead, with the failed ones last */
+    verdict verdicts[CROWDCUT_LEVEL_COUNT];
+} study_case;
+
+/* Borrows the runs, unless it gets members. */
+configuration *configuration_create(const run_result *runs, size_t count);
+void configuration_destroy(void *self);
+void study_case_destroy(void *self);
+
+/* Sorts the configurations, and sets their marks and the case's verdicts. */
+void case_judge(study_case *self, const results *study);
+
+/* The first configuration of a case with a source, which tells its ranks and view. */
+static inline const run_result *case_run(const study_case *self)
+{
+    return ((const configuration *)self->configurations->pdata[0])->runs;
+}
+
+/* What a source is called in a sentence or a title. */
+const char *source_title(const char *name);
+
+/* Writes a metric of each finished run to `values`, and returns how many there are. */
+size_t configuration_values(const configuration *self, metric which, double *values);
+
+const source_result *results_source(const results *study, const run_result *run);
+
+/* Formats a label, which lasts as long as the program. */
+const char *interned(const char *format, ...) G_GNUC_PRINTF(1, 2);

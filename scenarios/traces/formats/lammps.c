@@ -98,13 +98,13 @@ static crowdcut_status map_columns(dump *self, const char *header, crowdcut_erro
 {
     static const char *const suffixes[] = {"", "u", "s", "su"};
     cells *names = &self->parser.cells;
-    layout *table = &self->parser.layout;
+    schema *table = &self->parser.schema;
     cells_split(names, span_of(header), ' ');
-    *table = layout_blank(' ');
+    *table = schema_blank(' ');
     table->width = names->count;
     table->column[ROLE_ID] = names_find(names, "id");
     table->column[ROLE_RANK] = names_find(names, "proc");
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && !layout_has(table, ROLE_X); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && !schema_has(table, ROLE_X); i++) {
         table->column[ROLE_X] = names_find_joined(names, "x", suffixes[i]);
         table->column[ROLE_Y] = names_find_joined(names, "y", suffixes[i]);
         table->column[ROLE_Z] = names_find_joined(names, "z", suffixes[i]);
@@ -112,7 +112,7 @@ static crowdcut_status map_columns(dump *self, const char *header, crowdcut_erro
     }
     TRY(names_override(self->from->options->columns, names, table, err));
     table->column[ROLE_END_TIME] = CROWDCUT_NONE;
-    if (!layout_has(table, ROLE_ID) || !layout_has(table, ROLE_X) || !layout_has(table, ROLE_Y))
+    if (!schema_has(table, ROLE_ID) || !schema_has(table, ROLE_X) || !schema_has(table, ROLE_Y))
         return fail_at_line(
             err, self->from->input.line,
             "the columns '%.60s' need id, and x and y as x, xu, xs or xsu; add them "
@@ -121,13 +121,13 @@ static crowdcut_status map_columns(dump *self, const char *header, crowdcut_erro
     if (isnan(self->step + self->count) || !self->has_box)
         return fail_at_line(err, self->from->input.line,
                             "TIMESTEP, NUMBER OF ATOMS and BOX BOUNDS must come before the atoms");
-    if (self->box.leans && !layout_has(table, ROLE_Z))
+    if (self->box.leans && !schema_has(table, ROLE_Z))
         return fail_at_line(err, self->from->input.line,
                             "the box is tilted in z, so the columns '%.60s' need z too; add it to "
                             "the dump command",
                             header);
-    self->from->has_ranks |= layout_has(table, ROLE_RANK);
-    self->from->has_weights |= layout_has(table, ROLE_WEIGHT);
+    self->from->has_ranks |= schema_has(table, ROLE_RANK);
+    self->from->has_weights |= schema_has(table, ROLE_WEIGHT);
     return CROWDCUT_OK;
 }
 
@@ -141,7 +141,7 @@ static void place_atom(dump *self, row *atom, extent *as_read)
 {
     const lammps_box *box = &self->box;
     const lammps_box *first = &self->first_box;
-    const bool has_z = layout_has(&self->parser.layout, ROLE_Z);
+    const bool has_z = schema_has(&self->parser.schema, ROLE_Z);
     const double read[3] = {atom->x, atom->y, has_z ? self->parser.z : 0};
     self->first_z = isnan(self->first_z) ? read[2] : self->first_z;
     self->is_3d |= read[2] != self->first_z;

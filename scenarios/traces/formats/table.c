@@ -6,18 +6,18 @@
 
 crowdcut_status read_table(reading *self, crowdcut_error *err)
 {
-    layout table;
+    schema table;
     TRY(header_read(self, false, &table, err));
-    self->has_weights |= layout_has(&table, ROLE_WEIGHT);
-    self->has_ranks = layout_has(&table, ROLE_RANK);
-    if (layout_has(&table, ROLE_WEIGHT))
+    self->has_weights |= schema_has(&table, ROLE_WEIGHT);
+    self->has_ranks = schema_has(&table, ROLE_RANK);
+    if (schema_has(&table, ROLE_WEIGHT))
         reading_note(self, "column %d gives each agent's load; --columns weight= leaves it out",
                      table.column[ROLE_WEIGHT] + 1);
-    if (layout_has(&table, ROLE_Z))
+    if (schema_has(&table, ROLE_Z))
         reading_note(self, "z is left out, so positions are projected onto x and y");
     table.column[ROLE_Z] = CROWDCUT_NONE;
-    if (layout_has(&table, ROLE_END_TIME) && layout_has(&table, ROLE_END_X) &&
-        layout_has(&table, ROLE_END_Y) && layout_stamp(&table) == ROLE_TIME)
+    if (schema_has(&table, ROLE_END_TIME) && schema_has(&table, ROLE_END_X) &&
+        schema_has(&table, ROLE_END_Y) && schema_stamp(&table) == ROLE_TIME)
         return footsteps_read(self, &table, err);
     table.column[ROLE_END_TIME] = CROWDCUT_NONE;
     TRY(body_read(self, &table, err));
@@ -26,7 +26,7 @@ crowdcut_status read_table(reading *self, crowdcut_error *err)
 
 crowdcut_status read_assignments(reading *self, crowdcut_error *err)
 {
-    layout table;
+    schema table;
     self->format = "csv";
     TRY(header_read(self, true, &table, err));
     for (role r = ROLE_X; r < ROLE_COUNT; r++)

@@ -39,7 +39,7 @@ bool line_is_cut(bool stream_broke, span line, crowdcut_status parsed, const par
 {
     if (line.size == 0 || line.at[line.size - 1] == '\n')
         return false;
-    const layout *table = &by->layout;
+    const schema *table = &by->schema;
     const cells *split = &by->cells;
     if (stream_broke || split->count < table->width)
         return true;
@@ -82,9 +82,9 @@ static void parse_block(worker *self)
     /* A last line without an end comes as a block of its own. */
     if (is_row && line_is_cut(self->cut_short, text, self->status, &self->parser)) {
         self->body->cut_line = self->first_line;
-        const layout *table = &self->parser.layout;
+        const schema *table = &self->parser.schema;
         const bool stamp_is_whole =
-            table->column[layout_stamp(table)] + 1 < self->parser.cells.count;
+            table->column[schema_stamp(table)] + 1 < self->parser.cells.count;
         self->body->cut_stamp = stamp_is_whole ? rows->stamp : NAN;
         self->status = CROWDCUT_OK;
         count = 0;
@@ -127,14 +127,14 @@ static gboolean move_label(void *id, void *label, void *labels)
     return TRUE;
 }
 
-static void run_workers(body *shared, const layout *table)
+static void run_workers(body *shared, const schema *table)
 {
     const input *from = &shared->from->input;
     const int count = from->ended ? 1 : CLAMP(shared->from->options->threads, 1, MAX_THREADS);
     g_autofree worker *workers = g_new(worker, (size_t)count);
     for (int w = 0; w < count; w++) {
         workers[w] = (worker){.body = shared,
-                              .parser = {.layout = *table, .labels = id_table_new(g_free)},
+                              .parser = {.schema = *table, .labels = id_table_new(g_free)},
                               .text = g_string_new(NULL),
                               .rows = rows_new()};
         if (w > 0)
@@ -152,7 +152,7 @@ static void run_workers(body *shared, const layout *table)
     }
 }
 
-crowdcut_status body_read(reading *from, const layout *table, crowdcut_error *err)
+crowdcut_status body_read(reading *from, const schema *table, crowdcut_error *err)
 {
     body shared = {from, .err = err, .cut_stamp = NAN};
     g_mutex_init(&shared.taking);

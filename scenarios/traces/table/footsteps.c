@@ -29,10 +29,10 @@ static int compare_footsteps(const void *left, const void *right)
     return (a->end_time > b->end_time) - (a->end_time < b->end_time);
 }
 
-static crowdcut_status collect(reading *from, const layout *table, GArray *steps,
+static crowdcut_status collect(reading *from, const schema *table, GArray *steps,
                                crowdcut_error *err)
 {
-    g_auto(parser) lines = {.layout = *table, .labels = from->labels};
+    g_auto(parser) lines = {.schema = *table, .labels = from->labels};
     bool cut = false;
     for (span line = span_of(" "); line.size > 0 && !cut;) {
         TRY(input_take_line(&from->input, &line, err));
@@ -105,7 +105,7 @@ static crowdcut_status sample(reading *from, const footstep *step, double frame_
     return reading_add(from, &at, 1, err);
 }
 
-crowdcut_status footsteps_read(reading *from, const layout *table, crowdcut_error *err)
+crowdcut_status footsteps_read(reading *from, const schema *table, crowdcut_error *err)
 {
     const double dt =
         from->options->frame_dt_s > 0 ? from->options->frame_dt_s : DEFAULT_FRAME_DT_S;

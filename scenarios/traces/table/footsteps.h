@@ -1,6 +1,6 @@
 /* Samples a table of footsteps, as Vadere writes them, into frames. */
 #pragma once
 
-#include "scenarios/traces/table/layout.h"
+#include "scenarios/traces/table/schema.h"
 
-crowdcut_status footsteps_read(reading *from, const layout *table, crowdcut_error *err);
+crowdcut_status footsteps_read(reading *from, const schema *table, crowdcut_error *err);

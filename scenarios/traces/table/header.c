@@ -29,7 +29,7 @@ static crowdcut_status skip_to(reading *from, int64_t line, crowdcut_error *err)
 }
 
 /* The rows show the separator and the width, where a header cannot be trusted with them. */
-static void shape_from_row(span first_row, layout *table)
+static void shape_from_row(span first_row, schema *table)
 {
     g_auto(cells) split = {0};
     preamble_count_numbers(first_row, &table->separator);
@@ -58,17 +58,17 @@ static void name_format(reading *from, const heading of[ROLE_COUNT], bool in_com
         }
 }
 
-static crowdcut_status state_units(reading *from, const heading of[ROLE_COUNT], const layout *table,
+static crowdcut_status state_units(reading *from, const heading of[ROLE_COUNT], const schema *table,
                                    crowdcut_error *err)
 {
-    const heading *x = &of[layout_has(table, ROLE_X) ? ROLE_X : ROLE_POSITION];
+    const heading *x = &of[schema_has(table, ROLE_X) ? ROLE_X : ROLE_POSITION];
     const length_unit *unit = length_unit_named(x->unit);
     if (*x->unit && *of[ROLE_Y].unit && unit != length_unit_named(of[ROLE_Y].unit))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "x is in %s but y in %s; use one unit",
                              x->unit, of[ROLE_Y].unit);
     const bool is_longitude = place_in_list("|longitude|lon|lng|long|", x->name) >= 0;
     reading_state_unit(from, is_longitude ? length_unit_named("deg") : unit);
-    if (layout_has(table, ROLE_TIME)) {
+    if (schema_has(table, ROLE_TIME)) {
         from->clock_assumed = !*of[ROLE_TIME].unit;
         from->stamps_per_second =
             from->clock_assumed ? 1 : time_units_per_second(of[ROLE_TIME].unit);
@@ -77,7 +77,7 @@ static crowdcut_status state_units(reading *from, const heading of[ROLE_COUNT], 
 }
 
 /* Pathfinder writes the units in a row of their own. */
-static crowdcut_status read_unit_row(reading *from, const layout *table, heading of[ROLE_COUNT],
+static crowdcut_status read_unit_row(reading *from, const schema *table, heading of[ROLE_COUNT],
                                      crowdcut_error *err)
 {
     span head = input_peek_lines(&from->input);
@@ -88,7 +88,7 @@ static crowdcut_status read_unit_row(reading *from, const layout *table, heading
         memchr(line.at, ':', line.size))
         return CROWDCUT_OK;
     for (role r = 0; r < ROLE_COUNT; r++)
-        if (layout_has(table, r)) {
+        if (schema_has(table, r)) {
             const heading unit = heading_of(units.at[table->column[r]]);
             g_strlcpy(of[r].unit, *unit.name ? unit.name : unit.unit, NAME_SIZE);
         }
@@ -97,11 +97,11 @@ static crowdcut_status read_unit_row(reading *from, const layout *table, heading
     return skip_to(from, from->input.line + 2, err);
 }
 
-static crowdcut_status read_headings(const cells *names, const layout *table, int64_t line,
+static crowdcut_status read_headings(const cells *names, const schema *table, int64_t line,
                                      heading of[ROLE_COUNT], crowdcut_error *err)
 {
     for (role r = 0; r < ROLE_COUNT; r++) {
-        if (!layout_has(table, r))
+        if (!schema_has(table, r))
             continue;
         of[r] = heading_of(names->at[table->column[r]]);
         for (int c = table->column[r] + 1; line > 0 && c < MIN(names->count, CELLS_MAX); c++) {
@@ -117,7 +117,7 @@ static crowdcut_status read_headings(const cells *names, const layout *table, in
 }
 
 /* SUMO names each column after its XML element and attribute. */
-static crowdcut_status find_kinds(reading *from, const cells *names, layout *table,
+static crowdcut_status find_kinds(reading *from, const cells *names, schema *table,
                                   crowdcut_error *err)
 {
     if (from->options->columns || names_find(names, "timestep_time") == CROWDCUT_NONE)
@@ -138,15 +138,15 @@ static crowdcut_status find_kinds(reading *from, const cells *names, layout *tab
 }
 
 static crowdcut_status use_header(reading *from, const preamble *found, bool ranks_only,
-                                  layout *out, crowdcut_error *err)
+                                  schema *out, crowdcut_error *err)
 {
     const header *best = &found->best;
     g_auto(cells) names = {0};
-    preamble_split_names(&names, best->text, best->layout.separator);
-    *out = best->layout;
+    preamble_split_names(&names, best->text, best->schema.separator);
+    *out = best->schema;
     TRY(names_override(from->options->columns, &names, out, err));
     TRY(skip_to(from, best->line + 1, err));
-    if (!layout_has(out, ROLE_X) && !layout_has(out, ROLE_POSITION))
+    if (!schema_has(out, ROLE_X) && !schema_has(out, ROLE_POSITION))
         sample_find_position(from, out);
     const char *lacking = names_lacking(out, ranks_only);
     if (lacking)
@@ -170,16 +170,16 @@ static crowdcut_status use_header(reading *from, const preamble *found, bool ran
         TRY(read_unit_row(from, out, of, err));
     TRY(state_units(from, of, out, err));
     name_format(from, of, best->is_comment, out->separator);
-    out->header_id = layout_header_id(best->text);
+    out->header_id = schema_header_id(best->text);
     return find_kinds(from, &names, out, err);
 }
 
-static crowdcut_status use_list(reading *from, span first_row, const char *columns, layout *out,
+static crowdcut_status use_list(reading *from, span first_row, const char *columns, schema *out,
                                 crowdcut_error *err)
 {
     g_auto(cells) names = {0};
     cells_split(&names, span_of(columns), ',');
-    *out = layout_blank(' ');
+    *out = schema_blank(' ');
     names_match(&names, out);
     if (names_lacking(out, false))
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
@@ -211,7 +211,7 @@ static crowdcut_status skip_column_numbers(reading *from, char separator, crowdc
 }
 
 /* Rows start at the first line that could be one, so that a faulty first row is not lost. */
-static crowdcut_status use_order(reading *from, const preamble *found, layout *out,
+static crowdcut_status use_order(reading *from, const preamble *found, schema *out,
                                  crowdcut_error *err)
 {
     if (!found->row_line)
@@ -219,7 +219,7 @@ static crowdcut_status use_order(reading *from, const preamble *found, layout *o
                              "found no rows with frame, id, x and y, and no other known format; "
                              "docs/traces.md lists the formats");
     const char *columns = from->options->columns;
-    layout shape = layout_blank(' ');
+    schema shape = schema_blank(' ');
     shape_from_row(found->first_row, &shape);
     g_auto(cells) above = {0};
     cells_split(&above, found->above, shape.separator);
@@ -242,7 +242,7 @@ static crowdcut_status use_order(reading *from, const preamble *found, layout *o
     return use_list(from, first_row, columns, out, err);
 }
 
-crowdcut_status header_read(reading *from, bool ranks_only, layout *out, crowdcut_error *err)
+crowdcut_status header_read(reading *from, bool ranks_only, schema *out, crowdcut_error *err)
 {
     TRY(input_start_text(&from->input, err));
     const span head = input_peek_lines(&from->input);
@@ -268,7 +268,7 @@ crowdcut_status header_read(reading *from, bool ranks_only, layout *out, crowdcu
     sample_find_point(&from->input, out);
     sample_find_decimals(&from->input, out);
     sample_choose_stamp(from, out);
-    if (layout_stamp(out) == ROLE_FRAME && isnan(from->stamps_per_second))
+    if (schema_stamp(out) == ROLE_FRAME && isnan(from->stamps_per_second))
         from->stamps_per_second = remarked.frames_per_second;
     return CROWDCUT_OK;
 }

@@ -56,7 +56,7 @@ heading heading_of(span text)
     return found;
 }
 
-int names_match(const cells *header, layout *table)
+int names_match(const cells *header, schema *table)
 {
     int matched = 0;
     int best[ROLE_COUNT] = {0};
@@ -64,9 +64,9 @@ int names_match(const cells *header, layout *table)
         const heading found = heading_of(header->at[c]);
         for (role r = 0; r < ROLE_COUNT; r++) {
             const int place = place_in_list(NAMES[r], found.name);
-            if (place < 0 || (layout_has(table, r) && place >= best[r]))
+            if (place < 0 || (schema_has(table, r) && place >= best[r]))
                 continue;
-            matched += !layout_has(table, r);
+            matched += !schema_has(table, r);
             table->column[r] = c;
             best[r] = place;
         }
@@ -89,7 +89,7 @@ int names_find_joined(const cells *header, const char *start, const char *end)
     return names_find(header, name);
 }
 
-static crowdcut_status override(char *entry, const cells *header, layout *table,
+static crowdcut_status override(char *entry, const cells *header, schema *table,
                                 crowdcut_error *err)
 {
     const char *wanted = g_strstrip(strsep(&entry, "="));
@@ -121,7 +121,7 @@ bool names_are_listed(const char *columns)
     return columns && !strchr(columns, '=');
 }
 
-crowdcut_status names_override(const char *columns, const cells *header, layout *table,
+crowdcut_status names_override(const char *columns, const cells *header, schema *table,
                                crowdcut_error *err)
 {
     g_auto(GStrv) entries =
@@ -134,16 +134,16 @@ crowdcut_status names_override(const char *columns, const cells *header, layout 
     return status;
 }
 
-const char *names_lacking(const layout *table, bool ranks_only)
+const char *names_lacking(const schema *table, bool ranks_only)
 {
-    if (!layout_has(table, layout_stamp(table)))
+    if (!schema_has(table, schema_stamp(table)))
         return ranks_only ? "frame" : "frame or time";
-    if (!layout_has(table, ROLE_ID))
+    if (!schema_has(table, ROLE_ID))
         return "id";
     if (ranks_only)
-        return layout_has(table, ROLE_RANK) ? NULL : "rank";
-    if (layout_has(table, ROLE_POSITION) ||
-        (layout_has(table, ROLE_X) && layout_has(table, ROLE_Y)))
+        return schema_has(table, ROLE_RANK) ? NULL : "rank";
+    if (schema_has(table, ROLE_POSITION) ||
+        (schema_has(table, ROLE_X) && schema_has(table, ROLE_Y)))
         return NULL;
-    return layout_has(table, ROLE_X) ? "y" : "x";
+    return schema_has(table, ROLE_X) ? "y" : "x";
 }

@@ -38,18 +38,18 @@ static void weigh_as_header(span line, int64_t number, const char *columns, head
     const span text = in_comment || *line.at == '$' ? after_colon(line) : line;
     g_auto(cells) names = {0};
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        header tried = {text, number, in_comment, .layout = layout_blank(*separator)};
+        header tried = {text, number, in_comment, .schema = schema_blank(*separator)};
         if (!preamble_split_names(&names, text, *separator) || names.filled < 3)
             continue;
-        names_match(&names, &tried.layout);
-        names_override(columns, &names, &tried.layout, NULL);
+        names_match(&names, &tried.schema);
+        names_override(columns, &names, &tried.schema, NULL);
         bool starts_with_name = false;
         for (role r = 0; r < ROLE_COUNT; r++) {
-            tried.matches += layout_has(&tried.layout, r);
-            starts_with_name |= tried.layout.column[r] == 0;
+            tried.matches += schema_has(&tried.schema, r);
+            starts_with_name |= tried.schema.column[r] == 0;
         }
-        tried.layout.width = names.filled;
-        if (in_comment && (!starts_with_name || names_lacking(&tried.layout, false)))
+        tried.schema.width = names.filled;
+        if (in_comment && (!starts_with_name || names_lacking(&tried.schema, false)))
             continue;
         if (tried.matches > best->matches || (best->is_comment && !in_comment && tried.matches > 2))
             *best = tried;
@@ -73,9 +73,9 @@ int preamble_count_numbers(span line, char *separator)
 static bool is_title_of(span line, const header *below)
 {
     g_auto(cells) split = {0};
-    return below->line && !below->is_comment && !names_lacking(&below->layout, false) &&
-           cells_split(&split, line, below->layout.separator) &&
-           split.filled != below->layout.width;
+    return below->line && !below->is_comment && !names_lacking(&below->schema, false) &&
+           cells_split(&split, line, below->schema.separator) &&
+           split.filled != below->schema.width;
 }
 
 preamble preamble_scan(span head, const char *columns, bool ranks_only)
@@ -84,7 +84,7 @@ preamble preamble_scan(span head, const char *columns, bool ranks_only)
     for (int64_t number = 1; head.size > 0 && number <= MAX_LINES_ABOVE; number++) {
         const span whole = span_take_line(&head);
         const span line = span_trim(whole);
-        const bool named = found.best.line && !names_lacking(&found.best.layout, ranks_only);
+        const bool named = found.best.line && !names_lacking(&found.best.schema, ranks_only);
         if (found.row_line && (named || number > found.row_line + MAX_TITLE_LINES))
             break;
         if (line.size == 0 || *line.at == '*')

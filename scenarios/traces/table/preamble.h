@@ -1,7 +1,7 @@
 /* Finds a table's header and first row among the titles and comments at its top. */
 #pragma once
 
-#include "scenarios/traces/table/layout.h"
+#include "scenarios/traces/table/schema.h"
 
 /* A line that may name the columns. */
 typedef struct header {
@@ -9,7 +9,7 @@ typedef struct header {
     int64_t line; /* 0 if there is none */
     bool is_comment;
     int matches;
-    layout layout;
+    schema schema;
 } header;
 
 /* What stands above the rows. */

@@ -53,7 +53,7 @@ bool sample_has_decimals(span lines)
     return rows > 0;
 }
 
-void sample_find_point(const input *rows, layout *table)
+void sample_find_point(const input *rows, schema *table)
 {
     static const role decimal_roles[] = {ROLE_X, ROLE_Y, ROLE_TIME};
     int points = 0;
@@ -67,7 +67,7 @@ void sample_find_point(const input *rows, layout *table)
         if (line_is_comment(line) || !cells_split(&split, line, table->separator))
             continue;
         for (size_t i = 0; i < G_N_ELEMENTS(decimal_roles) && split.count >= table->width; i++) {
-            if (!layout_has(table, decimal_roles[i]))
+            if (!schema_has(table, decimal_roles[i]))
                 continue;
             const span text = split.at[table->column[decimal_roles[i]]];
             const bool with_point = span_number(text, '.', &(double){0});
@@ -81,7 +81,7 @@ void sample_find_point(const input *rows, layout *table)
     table->point = commas > points && (commas > doubtful || whole_positions == 0) ? ',' : '.';
 }
 
-void sample_find_decimals(const input *rows, layout *table)
+void sample_find_decimals(const input *rows, schema *table)
 {
     g_auto(cells) split = {0};
     int decimals = 0;
@@ -102,7 +102,7 @@ void sample_find_decimals(const input *rows, layout *table)
     table->last_decimals = agreeing >= FIXED_FORMAT_ROWS && zero_kept ? decimals : 0;
 }
 
-void sample_find_position(reading *from, layout *table)
+void sample_find_position(reading *from, schema *table)
 {
     span rows = input_peek_lines(&from->input);
     g_auto(cells) split = {0};
@@ -126,10 +126,10 @@ void sample_find_position(reading *from, layout *table)
 }
 
 /* The first rows with a position. Faulty lines are reported when all rows are read. */
-static GArray *sample_rows(const input *rows, const layout *table, guint most)
+static GArray *sample_rows(const input *rows, const schema *table, guint most)
 {
     GArray *sample = rows_new();
-    g_auto(parser) lines_parser = {.layout = *table};
+    g_auto(parser) lines_parser = {.schema = *table};
     bool is_row = false;
     row next;
     int faults = 0;
@@ -145,7 +145,7 @@ static GArray *sample_rows(const input *rows, const layout *table, guint most)
 }
 
 /* The time that passes per frame or step; NAN unless each has its own time, and they ascend. */
-static double time_per_count(const input *rows, const layout *counted, const layout *timed)
+static double time_per_count(const input *rows, const schema *counted, const schema *timed)
 {
     g_autoptr(GArray) counts = sample_rows(rows, counted, STAMP_ROWS);
     g_autoptr(GArray) times = sample_rows(rows, timed, STAMP_ROWS);
@@ -163,11 +163,11 @@ static double time_per_count(const input *rows, const layout *counted, const lay
     return last->stamp > pair->stamp ? (last->x - pair->x) / (last->stamp - pair->stamp) : 0;
 }
 
-void sample_choose_stamp(reading *from, layout *table)
+void sample_choose_stamp(reading *from, schema *table)
 {
-    const role stamp = layout_stamp(table);
-    if (stamp != ROLE_TIME && layout_has(table, ROLE_TIME)) {
-        layout timed = *table;
+    const role stamp = schema_stamp(table);
+    if (stamp != ROLE_TIME && schema_has(table, ROLE_TIME)) {
+        schema timed = *table;
         timed.column[ROLE_FRAME] = timed.column[ROLE_STEP] = CROWDCUT_NONE;
         const double pace = time_per_count(&from->input, table, &timed);
         if (stamp == ROLE_FRAME && !isnan(pace))
@@ -183,7 +183,7 @@ void sample_choose_stamp(reading *from, layout *table)
     }
     static const stamp_kind kinds[] = {
         [ROLE_FRAME] = STAMP_FRAME, [ROLE_STEP] = STAMP_STEP, [ROLE_TIME] = STAMP_TIME};
-    from->stamps = kinds[layout_stamp(table)];
+    from->stamps = kinds[schema_stamp(table)];
 }
 
 typedef struct tracks {
@@ -191,7 +191,7 @@ typedef struct tracks {
     bool ids_skip; /* no two of several ids are successive, as with video frames */
 } tracks;
 
-static tracks follow_tracks(const input *rows, const layout *table)
+static tracks follow_tracks(const input *rows, const schema *table)
 {
     g_autoptr(GArray) sample = sample_rows(rows, table, ORDER_ROWS);
     g_autoptr(GArray) steps = rows_new();
@@ -223,7 +223,7 @@ static bool clearly_better(tracks these, tracks others)
     return CLEAR_RATIO * these.step < others.step && (!these.ids_skip || others.ids_skip);
 }
 
-static layout with_columns(const input *rows, layout table, int frame, int id, int x, int y)
+static schema with_columns(const input *rows, schema table, int frame, int id, int x, int y)
 {
     table.column[ROLE_FRAME] = frame;
     table.column[ROLE_ID] = id;
@@ -234,11 +234,11 @@ static layout with_columns(const input *rows, layout table, int frame, int id, i
 }
 
 /* Its fourth and seventh columns are z and its speed, which are 0. */
-static bool looks_like_obsmat(const input *rows, const layout *shape)
+static bool looks_like_obsmat(const input *rows, const schema *shape)
 {
     if (shape->width != 8)
         return false;
-    const layout heights = with_columns(rows, *shape, 0, 1, 3, 6);
+    const schema heights = with_columns(rows, *shape, 0, 1, 3, 6);
     g_autoptr(GArray) sample = sample_rows(rows, &heights, ORDER_ROWS);
     guint flat = 0;
     for (guint i = 0; i < sample->len; i++)
@@ -247,13 +247,13 @@ static bool looks_like_obsmat(const input *rows, const layout *shape)
 }
 
 /* With frame and id swapped, a track would hop from one agent to the next. */
-static const char *format_from_data(const input *rows, const layout *shape)
+static const char *format_from_data(const input *rows, const schema *shape)
 {
     const bool obsmat = looks_like_obsmat(rows, shape);
     if (!obsmat && shape->width != 4 && shape->width != 5)
         return NULL;
-    const layout frame_first = with_columns(rows, *shape, 0, 1, 2, obsmat ? 4 : 3);
-    const layout id_first = with_columns(rows, *shape, 1, 0, 2, obsmat ? 4 : 3);
+    const schema frame_first = with_columns(rows, *shape, 0, 1, 2, obsmat ? 4 : 3);
+    const schema id_first = with_columns(rows, *shape, 1, 0, 2, obsmat ? 4 : 3);
     const tracks by_frame = follow_tracks(rows, &frame_first);
     const tracks by_id = follow_tracks(rows, &id_first);
     if (clearly_better(by_frame, by_id) && shape->width != 5)
@@ -261,7 +261,7 @@ static const char *format_from_data(const input *rows, const layout *shape)
     return clearly_better(by_id, by_frame) && !obsmat ? "petrack" : NULL;
 }
 
-crowdcut_status sample_find_order(reading *from, const layout *shape, const char **columns,
+crowdcut_status sample_find_order(reading *from, const schema *shape, const char **columns,
                                   crowdcut_error *err)
 {
     static const struct {

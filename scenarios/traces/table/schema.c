@@ -1,13 +1,13 @@
-#include "scenarios/traces/table/layout.h"
+#include "scenarios/traces/table/schema.h"
 
 #include <math.h>
 
 #include "partitioners/core/status.h"
 #include "scenarios/traces/ids.h"
 
-layout layout_blank(char separator)
+schema schema_blank(char separator)
 {
-    layout self = {.separator = separator, .point = '.'};
+    schema self = {.separator = separator, .point = '.'};
     for (int r = 0; r < ROLE_COUNT; r++)
         self.column[r] = CROWDCUT_NONE;
     return self;
@@ -21,11 +21,11 @@ const char *role_name(role of)
     return names[of];
 }
 
-role layout_stamp(const layout *self)
+role schema_stamp(const schema *self)
 {
-    if (layout_has(self, ROLE_FRAME))
+    if (schema_has(self, ROLE_FRAME))
         return ROLE_FRAME;
-    return layout_has(self, ROLE_STEP) ? ROLE_STEP : ROLE_TIME;
+    return schema_has(self, ROLE_STEP) ? ROLE_STEP : ROLE_TIME;
 }
 
 bool line_is_comment(span line)
@@ -47,7 +47,7 @@ void parser_clear(parser *self)
 
 static inline span cell_of(const parser *self, role of)
 {
-    return self->cells.at[self->layout.column[of]];
+    return self->cells.at[self->schema.column[of]];
 }
 
 static crowdcut_status fail_number(const parser *self, role of, int64_t line, crowdcut_error *err)
@@ -55,8 +55,8 @@ static crowdcut_status fail_number(const parser *self, role of, int64_t line, cr
     return fail_at_line(err, line,
                         "%s is '%.*s' (column %d), which is not a number; write numbers like "
                         "-1234%c5%s",
-                        role_name(of), SPAN_SHOWN(cell_of(self, of)), self->layout.column[of] + 1,
-                        self->layout.point,
+                        role_name(of), SPAN_SHOWN(cell_of(self, of)), self->schema.column[of] + 1,
+                        self->schema.point,
                         of >= ROLE_X && of <= ROLE_POSITION ? ", and a missing position as nan"
                                                             : "");
 }
@@ -65,12 +65,12 @@ static inline crowdcut_status read_number(const parser *self, role of, int64_t l
                                           crowdcut_error *err)
 {
     const span text = cell_of(self, of);
-    if (span_number(text, self->layout.point, value))
+    if (span_number(text, self->schema.point, value))
         return CROWDCUT_OK;
     *value = NAN;
     const bool optional = of == ROLE_X || of == ROLE_Y || of == ROLE_RANK;
     if ((optional && span_is_missing(text)) ||
-        (of == ROLE_TIME && span_seconds(text, self->layout.point, value)))
+        (of == ROLE_TIME && span_seconds(text, self->schema.point, value)))
         return CROWDCUT_OK;
     return fail_number(self, of, line, err);
 }
@@ -98,10 +98,10 @@ static crowdcut_status read_position(const parser *self, row *out, crowdcut_erro
     return count >= 2 ? CROWDCUT_OK : fail_number(self, ROLE_POSITION, out->line, err);
 }
 
-/* Points the layout at the columns of the kind that this row holds. */
+/* Points the schema at the columns of the kind that this row holds. */
 static const kind_columns *choose_kind(parser *self)
 {
-    layout *table = &self->layout;
+    schema *table = &self->schema;
     const kind_columns *kind = table->kinds;
     while (kind + 1 < table->kinds + table->kind_count && self->cells.at[kind->id].size == 0)
         kind++;
@@ -120,16 +120,16 @@ static crowdcut_status read_id(const parser *self, const kind_columns *kind, row
         text = (span){text.at + 1, text.size - 1};
     /* A bus and its rider may have the same id. */
     g_autofree char *with_kind = NULL;
-    if (self->layout.kind_count > 1 && text.size > 0) {
+    if (self->schema.kind_count > 1 && text.size > 0) {
         with_kind = g_strdup_printf("%s:%.*s", kind->name, (int)text.size, text.at);
         text = span_of(with_kind);
     }
-    out->id = span_id(text, self->layout.point);
+    out->id = span_id(text, self->schema.point);
     if (out->id < FIRST_TEXT_ID || isnan(out->x))
         return CROWDCUT_OK;
     if (text.size == 0)
         return fail_at_line(err, out->line, "the id (column %d) is empty; give every row one",
-                            self->layout.column[ROLE_ID] + 1);
+                            self->schema.column[ROLE_ID] + 1);
     if (self->labels && !g_hash_table_contains(self->labels, ID_KEY(out->id)))
         g_hash_table_insert(self->labels, ID_KEY(out->id), g_strndup(text.at, text.size));
     return CROWDCUT_OK;
@@ -155,25 +155,25 @@ static crowdcut_status read_whole(const parser *self, role of, double min, doubl
 static crowdcut_status read_extras(parser *self, const kind_columns *kind, row *out,
                                    crowdcut_error *err)
 {
-    const layout *table = &self->layout;
+    const schema *table = &self->schema;
     double weight = kind ? kind->weight : 1;
     double rank = CROWDCUT_NONE;
-    if (layout_has(table, ROLE_WEIGHT))
+    if (schema_has(table, ROLE_WEIGHT))
         TRY(read_whole(self, ROLE_WEIGHT, 1, FRAME_MAX_WEIGHT, out->line, &weight, err));
-    if (layout_has(table, ROLE_RANK))
+    if (schema_has(table, ROLE_RANK))
         TRY(read_whole(self, ROLE_RANK, 0, INT_MAX, out->line, &rank, err));
     out->weight = (uint32_t)weight;
     out->rank = (int)rank;
-    if (layout_has(table, ROLE_Z))
+    if (schema_has(table, ROLE_Z))
         TRY(read_number(self, ROLE_Z, out->line, &self->z, err));
-    if (!layout_has(table, ROLE_END_TIME))
+    if (!schema_has(table, ROLE_END_TIME))
         return CROWDCUT_OK;
     TRY(read_number(self, ROLE_END_TIME, out->line, &self->end_time, err));
     TRY(read_number(self, ROLE_END_X, out->line, &self->end_x, err));
     return read_number(self, ROLE_END_Y, out->line, &self->end_y, err);
 }
 
-uint64_t layout_header_id(span line)
+uint64_t schema_header_id(span line)
 {
     const size_t mark = span_starts_with(line, "\xef\xbb\xbf") ? 3 : 0;
     return span_id(span_trim((span){line.at + mark, line.size - mark}), '.');
@@ -182,7 +182,7 @@ uint64_t layout_header_id(span line)
 crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, bool *is_row,
                             crowdcut_error *err)
 {
-    const layout *table = &self->layout;
+    const schema *table = &self->schema;
     const cells *split = &self->cells;
     const bool closed = cells_split(&self->cells, line, table->separator);
     const bool fits = split->count >= table->width && split->filled <= table->width;
@@ -194,10 +194,10 @@ crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, b
         return CROWDCUT_OK;
 
     *out = (row){.stamp = NAN, .line = number};
-    const role stamp = layout_stamp(table);
-    if (layout_has(table, stamp) && (fits || table->column[stamp] + 1 < split->count) &&
+    const role stamp = schema_stamp(table);
+    if (schema_has(table, stamp) && (fits || table->column[stamp] + 1 < split->count) &&
         read_number(self, stamp, number, &out->stamp, err) != CROWDCUT_OK) {
-        *is_row = !table->header_id || layout_header_id(line) != table->header_id;
+        *is_row = !table->header_id || schema_header_id(line) != table->header_id;
         return *is_row ? CROWDCUT_ERR_INPUT : CROWDCUT_OK;
     }
     if (!closed)
@@ -211,10 +211,10 @@ crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, b
                             "value, or a separator within one",
                             SPAN_SHOWN(span_trim(line)), split->count, table->width);
     const kind_columns *kind = table->kind_count > 0 ? choose_kind(self) : NULL;
-    if (layout_has(table, ROLE_X)) {
+    if (schema_has(table, ROLE_X)) {
         TRY(read_number(self, ROLE_X, number, &out->x, err));
         TRY(read_number(self, ROLE_Y, number, &out->y, err));
-    } else if (layout_has(table, ROLE_POSITION))
+    } else if (schema_has(table, ROLE_POSITION))
         TRY(read_position(self, out, err));
     TRY(read_id(self, kind, out, err));
     return isnan(out->x) || isnan(out->y) ? CROWDCUT_OK : read_extras(self, kind, out, err);

@@ -28,7 +28,7 @@ typedef struct kind_columns {
     uint32_t weight;
 } kind_columns;
 
-typedef struct layout {
+typedef struct schema {
     char separator; /* as for cells_split */
     char point;
 
@@ -38,27 +38,27 @@ typedef struct layout {
     uint64_t header_id;     /* span_id of the header, which joined files repeat */
     int kind_count;
     kind_columns kinds[KINDS];
-} layout;
+} schema;
 
-layout layout_blank(char separator);
+schema schema_blank(char separator);
 const char *role_name(role of);
 
-static inline bool layout_has(const layout *self, role wanted)
+static inline bool schema_has(const schema *self, role wanted)
 {
     return self->column[wanted] != CROWDCUT_NONE;
 }
 
 /* The role whose column tells frames apart. */
-role layout_stamp(const layout *self);
+role schema_stamp(const schema *self);
 
-uint64_t layout_header_id(span line);
+uint64_t schema_header_id(span line);
 
-/* Reads lines by a layout. Each thread needs its own. */
+/* Reads lines by a schema. Each thread needs its own. */
 typedef struct parser {
-    layout layout;
+    schema schema;
     GHashTable *labels; /* borrowed; gains the spelling of each id that is text */
     cells cells;
-    double z, end_time, end_x, end_y; /* of the last row, where the layout has them */
+    double z, end_time, end_x, end_y; /* of the last row, where the schema has them */
 } parser;
 
 void parser_clear(parser *self);

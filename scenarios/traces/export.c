@@ -13,6 +13,8 @@ typedef struct exporter {
     source *from;
     GString *text;
     int decimals;
+    int64_t weight_factor; /* with these decimals, it undoes the weight unit */
+    int weight_decimals;
     int64_t origin_x, origin_y; /* in the frames' coordinates */
 } exporter;
 
@@ -52,7 +54,7 @@ static void append_row(const exporter *self, const frame *frame, size_t i)
     append_number(text, self->origin_x + frame->x[i], self->decimals);
     append_number(text, self->origin_y + frame->y[i], self->decimals);
     if (info->has_weights)
-        append_number(text, frame_weight(frame, i), 0);
+        append_number(text, frame_weight(frame, i) * self->weight_factor, self->weight_decimals);
     if (info->has_ranks && frame->rank && frame->rank[i] >= 0)
         append_number(text, frame->rank[i], 0);
     else if (info->has_ranks)
@@ -85,7 +87,12 @@ crowdcut_status export_csv(source *from, const char *path, crowdcut_error *err)
 {
     const scale scale = from->info.scale;
     g_autoptr(GString) text = g_string_new(NULL);
-    const exporter self = {from, text, .decimals = (int)lround(CLAMP(log10(scale.per_unit), 0, 40)),
+    const double weight_unit = from->info.weight_unit;
+    const exporter self = {from,
+                           text,
+                           .decimals = (int)lround(CLAMP(log10(scale.per_unit), 0, 40)),
+                           llround(fmax(1 / weight_unit, 1)),
+                           (int)lround(CLAMP(log10(weight_unit), 0, 40)),
                            llround(scale.origin_x * scale.per_unit),
                            llround(scale.origin_y * scale.per_unit)};
     FILE *file = fopen(path, "we");

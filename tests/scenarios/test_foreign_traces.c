@@ -354,7 +354,7 @@ Test(foreign_traces, faults_and_doubts_are_named)
           {HEAD "0,1,1e300,0\n", "line 2: position 1e+300, 0 at 0 is past the limits"},
           {HEAD "0,1,0,0\n1,1,1e12,0\n", "the limit is 2e+09 across"}, {HEAD, "holds no positions"},
           {"t,id,x,y\n0,1,0,0\n0.01,2,5,5\n1,1,0,0\n1.01,2,5,5\n", "logged at the same times"},
-          {"frame,id,x,y,weight\n0,1,0,0,1.5\n", "line 2: weight is '1.5'"},
+          {"frame,id,x,y,weight\n0,1,0,0,-1\n", "line 2: weight is '-1'"},
           {"frame,id,x,north\n0,1,0,0\n", "no column for y; name yours with --columns"},
           {"frame,id,x,y,x\n0,1,0,0,0\n", "two columns are named 'x'"},
           {"a,b,c,d\n0,1,0,0\n0,2,9,9\n1,1,0.1,0\n1,2,9,9\n", "--columns"},

@@ -89,7 +89,7 @@ static void fill_frame(converter *self)
         id[i] = rows[i].id;
         x[i] = nearest(rows[i].x * to.factor_x - to.shift_x);
         y[i] = nearest(rows[i].y * to.factor_y - to.shift_y);
-        weight[i] = (uint32_t)rows[i].weight;
+        weight[i] = weight_scaled(rows[i].weight, self->base.info.weight_unit);
         rank[i] = rows[i].rank;
         extent_add(&box, rows[i].x, rows[i].y);
     }
@@ -184,6 +184,10 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
     g_autoptr(GTree) intervals = g_tree_new_full(compare_reals, NULL, g_free, NULL);
     g_autoptr(GArray) rows = rows_new();
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(uint64_t) + 4 * sizeof(int32_t));
+    bool rounds = false;
+    const double weight_unit = weights_unit(&from->weights, &rounds);
+    if (rounds)
+        reading_note(from, "weights are rounded to %g", 1 / weight_unit);
     converter self = {
         .base = {.next = converter_next, .id_label = converter_id_label},
         .from = from,
@@ -195,7 +199,7 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
         .frame = {.index = -1},
     };
     self.base.info = (source_info){.format = from->format,
-                                   .weight_unit = 1,
+                                   .weight_unit = weight_unit,
                                    .scale = placing.scale,
                                    .world = from->world,
                                    .ground = from->ground,

@@ -3,6 +3,7 @@
 #include "partitioners/core/status.h"
 #include "scenarios/scenario.h"
 #include "scenarios/traces/foreign/convert.h"
+#include "scenarios/traces/foreign/kinds.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/native/chunks.h"
 
@@ -121,6 +122,8 @@ static crowdcut_status import(const char *name, const source_options *options,
     TRY(chosen->read(&self, err));
     if (self.extent.xmin > self.extent.xmax)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the file holds no positions");
+    if (self.takes_kinds)
+        kinds_name_agents(&self);
     TRY(add_empty_frames(&self, err));
     note_omissions(&self);
     note_similar_ids(&self);

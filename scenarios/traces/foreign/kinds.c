@@ -1,14 +1,17 @@
 #include "scenarios/traces/foreign/kinds.h"
 
+#include <xxhash.h>
+
 #include "partitioners/core/number.h"
 #include "partitioners/core/status.h"
+#include "scenarios/traces/ids.h"
 
 const char *const KIND_NAMES[KINDS] = {"vehicle", "person", "container"};
 
 /* No road network is wider than this many degrees. */
 static const double MAX_NETWORK_DEG = 10;
 
-crowdcut_status kinds_read_weights(reading *from, uint32_t weight[KINDS], crowdcut_error *err)
+crowdcut_status kinds_read_weights(reading *from, float weight[KINDS], crowdcut_error *err)
 {
     from->takes_kinds = true;
     for (int kind = 0; kind < KINDS; kind++)
@@ -24,11 +27,53 @@ crowdcut_status kinds_read_weights(reading *from, uint32_t weight[KINDS], crowdc
             return fail_unknown(err, "kind in --weight", name, KIND_NAMES, KINDS);
         double number = 1;
         g_autofree char *what = g_strconcat("--weight ", name, NULL);
-        TRY(number_parse(what, value ? value : "", 1, FRAME_MAX_WEIGHT, true, &number, err));
-        weight[kind] = (uint32_t)number;
+        TRY(number_parse(what, value ? value : "", WEIGHT_MIN, WEIGHT_MAX, false, &number, err));
+        weight[kind] = (float)number;
         from->has_weights = true;
     }
     return CROWDCUT_OK;
+}
+
+uint64_t kinds_id(GHashTable *labels, int kind, span name)
+{
+    const uint64_t id =
+        XXH3_64bits_withSeed(name.at, name.size, (uint64_t)kind + 1) | FIRST_TEXT_ID;
+    if (labels && !g_hash_table_contains(labels, ID_KEY(id)))
+        g_hash_table_insert(labels, ID_KEY(id),
+                            g_strdup_printf("%s:%.*s", KIND_NAMES[kind], (int)name.size, name.at));
+    return id;
+}
+
+static uint64_t id_of(const char *name)
+{
+    return span_id(span_of(name), '.');
+}
+
+static const char *without_kind(const char *label)
+{
+    const char *colon = strchr(label, ':');
+    return colon ? colon + 1 : label;
+}
+
+void kinds_name_agents(reading *from)
+{
+    g_autoptr(GHashTable) interim = g_steal_pointer(&from->labels);
+    g_autoptr(GHashTable) taken = id_table_new(NULL);
+    g_autoptr(GHashTable) shared = id_table_new(NULL);
+    from->labels = id_table_new(g_free);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, interim);
+    for (void *label; g_hash_table_iter_next(&each, NULL, &label);)
+        if (!g_hash_table_add(taken, ID_KEY(id_of(without_kind(label)))))
+            g_hash_table_add(shared, ID_KEY(id_of(without_kind(label))));
+    g_hash_table_iter_init(&each, interim);
+    for (void *id, *label; g_hash_table_iter_next(&each, &id, &label);) {
+        const char *name = without_kind(label);
+        if (from->spells_kinds || g_hash_table_contains(shared, ID_KEY(id_of(name))))
+            name = label;
+        g_hash_table_insert(from->real_ids, id, ID_KEY(id_of(name)));
+        g_hash_table_insert(from->labels, ID_KEY(id_of(name)), g_strdup(name));
+    }
 }
 
 crowdcut_status sumo_settle_unit(reading *from, sumo_claim claim, crowdcut_error *err)

@@ -3,11 +3,19 @@
 
 #include "scenarios/traces/foreign/reading.h"
 
-enum { KINDS = 3 };
+enum { KIND_VEHICLE, KIND_PERSON, KIND_CONTAINER, KINDS };
 extern const char *const KIND_NAMES[KINDS];
 
 /* Each kind's weight, from --weight. */
-crowdcut_status kinds_read_weights(reading *from, uint32_t weight[KINDS], crowdcut_error *err);
+crowdcut_status kinds_read_weights(reading *from, float weight[KINDS], crowdcut_error *err);
+
+/* An id for the time of reading, since a bus and its rider may have the same name. `labels` may be
+ * NULL, and else gains "kind:name". */
+uint64_t kinds_id(GHashTable *labels, int kind, span name);
+
+/* Once, after the last file's last row: gives those agents their real ids, by name. The kind stays
+ * in front for those that share a name. */
+void kinds_name_agents(reading *from);
 
 /* What the options that SUMO echoes in a file say of its positions. */
 typedef enum sumo_claim { SUMO_SAYS_NOTHING, SUMO_SAYS_METRES, SUMO_SAYS_DEGREES } sumo_claim;

@@ -23,7 +23,7 @@ crowdcut_status reading_open(reading *self, const char *name, const source_optio
         .line_word = "line",
         .stamps_per_second = NAN,
         .labels = id_table_new(g_free),
-        .real_ids = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
+        .real_ids = id_table_new(NULL),
         .as_read = {.extent = EMPTY_EXTENT},
         .notes = g_ptr_array_new_with_free_func(g_free),
         .spool = spool_create(),
@@ -42,7 +42,8 @@ void reading_close(reading *self)
     input_close(&self->input);
     g_clear_pointer(&self->ground, ground_destroy);
     g_clear_pointer(&self->labels, g_hash_table_unref);
-    g_clear_pointer(&self->real_ids, g_array_unref);
+    g_clear_pointer(&self->real_ids, g_hash_table_unref);
+    g_clear_pointer(&self->id_advice, g_free);
     g_clear_pointer(&self->notes, g_ptr_array_unref);
     g_clear_pointer(&self->spool, spool_destroy);
 }
@@ -118,6 +119,8 @@ crowdcut_status reading_add(reading *self, row *rows, size_t count, crowdcut_err
     self->extent = box;
     self->per_unit = per_unit;
     self->last_stamp = last_stamp;
+    if (self->has_weights)
+        weights_observe(&self->weights, rows, count);
     return spool_add(self->spool, rows, count, err);
 }
 
@@ -133,11 +136,12 @@ static crowdcut_status fail_duplicate(const reading *self, const row *a, const r
     static const char *const places[] = {"in frame", "at step", "at time"};
     g_autofree char *id = reading_spell_id(self, a->id);
     return crowdcut_fail(
-        err, CROWDCUT_ERR_INPUT,
-        "duplicate id %s %s %.15g, on %ss %" PRId64 " and %" PRId64
-        "; remove one, give each agent its own id, or split a file that holds several runs",
+        err, CROWDCUT_ERR_INPUT, "duplicate id %s %s %.15g, on %ss %" PRId64 " and %" PRId64 "; %s",
         id, places[self->stamps], a->stamp, self->line_word, MIN(a->line, b->line),
-        MAX(a->line, b->line));
+        MAX(a->line, b->line),
+        self->id_advice
+            ? self->id_advice
+            : "remove one, give each agent its own id, or split a file that holds several runs");
 }
 
 crowdcut_status reading_take_frame(reading *self, GArray *rows, double *stamp, crowdcut_error *err)
@@ -150,8 +154,8 @@ crowdcut_status reading_take_frame(reading *self, GArray *rows, double *stamp, c
         if (!isnan(at[i].x) && present++ < i)
             at[present - 1] = at[i];
     g_array_set_size(rows, present);
-    for (guint i = 0; i < present && self->real_ids->len > 0; i++)
-        at[i].id = g_array_index(self->real_ids, uint64_t, at[i].id);
+    for (guint i = 0; i < present && g_hash_table_size(self->real_ids) > 0; i++)
+        at[i].id = GPOINTER_TO_SIZE(g_hash_table_lookup(self->real_ids, ID_KEY(at[i].id)));
     rows_sort(rows, BY_ID);
     for (guint i = 1; i < present; i++)
         if (at[i].id == at[i - 1].id)

@@ -4,6 +4,7 @@
 #include "scenarios/source.h"
 #include "scenarios/traces/foreign/spool.h"
 #include "scenarios/traces/foreign/units.h"
+#include "scenarios/traces/foreign/weights.h"
 #include "scenarios/traces/text/input.h"
 
 /* Limits on what a file may hold, far above any real one. */
@@ -31,10 +32,12 @@ typedef struct reading {
     double seconds_per_step;  /* of the simulator; 0 unless the file implies it */
     bool z_is_height;         /* of a body or a road, so it is 3-D only by --dimensions */
     bool has_z, has_weights, has_ranks, has_box, takes_kinds;
+    bool spells_kinds;    /* in every id, as vehicle:0 */
     crowdcut_world world; /* the box, and which axes wrap */
     ground *ground;
     GHashTable *labels;   /* id to spelling, owned, where that is not the plain number */
-    GArray *real_ids;     /* uint64_t: if not empty, a row's id is an index into this */
+    GHashTable *real_ids; /* if not empty, from each row's id to the agent's; see kinds.h */
+    char *id_advice;      /* owned: what to do about a duplicate id; may be NULL */
     source_facts as_read; /* rows above 0 if the rows added are not the file's own */
 
     /* Kept by the functions below. */
@@ -43,6 +46,7 @@ typedef struct reading {
     GPtrArray *notes;
     spool *spool;
     extent extent;
+    weight_range weights;
     double per_unit;   /* the least power of ten that makes all positions whole */
     double last_stamp; /* INFINITY if the rows are not in order of time */
     double end_stamp;  /* frames from here on are not whole */

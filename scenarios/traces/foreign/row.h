@@ -14,7 +14,7 @@ typedef struct row {
         double position[3];
     };
     int64_t line; /* 0 for a row that only marks an empty frame */
-    uint32_t weight;
+    float weight; /* as the file has it */
     int rank;
 } row;
 

@@ -6,23 +6,15 @@
 #include "partitioners/core/status.h"
 #include "scenarios/traces/foreign/kinds.h"
 #include "scenarios/traces/formats/formats.h"
-#include "scenarios/traces/ids.h"
 
 enum { MAX_DEPTH = 16 };
-
-typedef struct agent {
-    int kind;
-    const char *name;
-} agent;
 
 typedef struct fcd {
     reading *from;
     XML_Parser xml;
     crowdcut_status status;
     crowdcut_error *err;
-    uint32_t weight[KINDS];
-    GHashTable *known[KINDS]; /* name, owned, to 1 + index in `agents` */
-    GArray *agents;
+    float weight[KINDS];
     GArray *rows; /* of the open timestep */
     char *time;   /* of the open timestep, as written, or NULL */
     double stamp;
@@ -74,13 +66,12 @@ static crowdcut_status add_agent(fcd *self, int kind, const char **attributes)
                             KIND_NAMES[kind]);
     TRY(read_coordinate(self, attributes, "x", &next.x));
     TRY(read_coordinate(self, attributes, "y", &next.y));
-    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(self->known[kind], name));
-    if (number == 0) {
-        char *kept = g_strdup(name);
-        number = g_array_append_vals(self->agents, &(agent){kind, kept}, 1)->len;
-        g_hash_table_insert(self->known[kind], kept, GSIZE_TO_POINTER(number));
+    if (attribute(attributes, "z") && !isnan(next.x)) {
+        TRY(read_coordinate(self, attributes, "z", &next.z));
+        next.z = isnan(next.z) ? 0 : next.z;
+        self->from->has_z = true;
     }
-    next.id = number - 1;
+    next.id = kinds_id(self->from->labels, kind, span_of(name));
     g_array_append_val(self->rows, next);
     return CROWDCUT_OK;
 }
@@ -129,10 +120,24 @@ static void on_end(void *context, const char *name)
     g_array_set_size(self->rows, 0);
 }
 
-/* Only the options that SUMO echoes tell degrees from metres. */
+static void read_step_length(reading *from, const char *options)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("<step-length\\s+value=[\"']([^\"']+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *text =
+        g_regex_match(pattern, options, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    double seconds = 0;
+    if (text && span_seconds(span_of(text), '.', &seconds) && seconds > 0)
+        from->seconds_per_step = seconds;
+}
+
+/* Only the options that SUMO echoes tell its step, and degrees from metres. */
 static void on_comment(void *context, const char *text)
 {
     fcd *self = context;
+    if (self->depth == 0)
+        read_step_length(self->from, text);
     if (self->depth == 0 && self->claim != SUMO_SAYS_DEGREES && strcasestr(text, "configuration"))
         self->claim = g_regex_match_simple("<fcd-output.geo\\s+value=[\"'](true|1|yes|on|x|t)[\"']",
                                            text, G_REGEX_CASELESS, 0)
@@ -173,27 +178,6 @@ static crowdcut_status feed(fcd *self)
                              self->time ? " (" : "", line_of(self), self->time ? ")" : "");
 }
 
-/* Agents that would share an id, as a bus and its rider may, get their kind in front. */
-static void name_agents(const fcd *self)
-{
-    g_autoptr(GHashTable) taken = id_table_new(NULL);
-    g_autoptr(GHashTable) shared = id_table_new(NULL);
-    const agent *agents = (const agent *)self->agents->data;
-    for (guint i = 0; i < self->agents->len; i++) {
-        const uint64_t id = span_id(span_of(agents[i].name), '.');
-        if (!g_hash_table_add(taken, ID_KEY(id)))
-            g_hash_table_add(shared, ID_KEY(id));
-    }
-    for (guint i = 0; i < self->agents->len; i++) {
-        char *label = g_hash_table_contains(shared, ID_KEY(span_id(span_of(agents[i].name), '.')))
-                          ? g_strconcat(KIND_NAMES[agents[i].kind], ":", agents[i].name, NULL)
-                          : g_strdup(agents[i].name);
-        const uint64_t id = span_id(span_of(label), '.');
-        g_array_append_val(self->from->real_ids, id);
-        g_hash_table_insert(self->from->labels, ID_KEY(id), label);
-    }
-}
-
 static crowdcut_status read_all(fcd *self)
 {
     XML_SetUserData(self->xml, self);
@@ -202,7 +186,6 @@ static crowdcut_status read_all(fcd *self)
     XML_SetStartDoctypeDeclHandler(self->xml, on_doctype);
     TRY(kinds_read_weights(self->from, self->weight, self->err));
     TRY(feed(self));
-    name_agents(self);
     TRY(sumo_settle_unit(self->from, self->claim, self->err));
     self->from->format = length_unit_is_degrees(self->from->unit) ? "sumo-fcd-geo" : "sumo-fcd";
     return CROWDCUT_OK;
@@ -212,20 +195,16 @@ crowdcut_status read_sumo(reading *self, crowdcut_error *err)
 {
     self->stamps = STAMP_TIME;
     self->stamps_per_second = 1;
-    g_autoptr(GArray) agents = g_array_new(FALSE, FALSE, sizeof(agent));
+    self->seconds_per_step = 1; /* SUMO's default */
+    self->z_is_height = true;
     g_autoptr(GArray) rows = rows_new();
     fcd state = {.from = self,
                  .xml = XML_ParserCreate(self->input.recoded ? "UTF-8" : NULL),
                  .err = err,
-                 .agents = agents,
                  .rows = rows};
     if (!state.xml)
         return fail_memory(err);
-    for (int kind = 0; kind < KINDS; kind++)
-        state.known[kind] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const crowdcut_status status = read_all(&state);
-    for (int kind = 0; kind < KINDS; kind++)
-        g_hash_table_unref(state.known[kind]);
     g_free(state.time);
     XML_ParserFree(state.xml);
     return status;

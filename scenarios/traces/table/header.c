@@ -122,16 +122,19 @@ static crowdcut_status find_kinds(reading *from, const cells *names, schema *tab
 {
     if (from->options->columns || names_find(names, "timestep_time") == CROWDCUT_NONE)
         return CROWDCUT_OK;
-    uint32_t weights[KINDS];
+    float weights[KINDS];
     TRY(kinds_read_weights(from, weights, err));
     for (int k = 0; k < KINDS; k++) {
         const char *name = KIND_NAMES[k];
-        const kind_columns kind = {name, names_find_joined(names, name, "_id"),
+        const kind_columns kind = {k, names_find_joined(names, name, "_id"),
                                    names_find_joined(names, name, "_x"),
                                    names_find_joined(names, name, "_y"), weights[k]};
         if (kind.id != CROWDCUT_NONE && kind.x != CROWDCUT_NONE && kind.y != CROWDCUT_NONE)
             table->kinds[table->kind_count++] = kind;
     }
+    from->spells_kinds |= table->kind_count > 1;
+    from->seconds_per_step = 1;
+    from->z_is_height = true;
     from->format = "csv-sumo";
     from->clock_assumed = false;
     return CROWDCUT_OK;

@@ -118,11 +118,9 @@ static crowdcut_status read_id(const parser *self, const kind_columns *kind, row
     /* Undoes the apostrophe that keeps a spreadsheet from running an id as a formula. */
     if (text.size > 1 && text.at[0] == '\'' && strchr("=+-@", text.at[1]))
         text = (span){text.at + 1, text.size - 1};
-    /* A bus and its rider may have the same id. */
-    g_autofree char *with_kind = NULL;
-    if (self->schema.kind_count > 1 && text.size > 0) {
-        with_kind = g_strdup_printf("%s:%.*s", kind->name, (int)text.size, text.at);
-        text = span_of(with_kind);
+    if (kind && text.size > 0 && !isnan(out->x)) {
+        out->id = kinds_id(self->labels, kind->kind, text);
+        return CROWDCUT_OK;
     }
     out->id = span_id(text, self->schema.point);
     if (out->id < FIRST_TEXT_ID || isnan(out->x))
@@ -158,11 +156,16 @@ static crowdcut_status read_extras(parser *self, const kind_columns *kind, row *
     const schema *table = &self->schema;
     double weight = kind ? kind->weight : 1;
     double rank = CROWDCUT_NONE;
-    if (schema_has(table, ROLE_WEIGHT))
-        TRY(read_whole(self, ROLE_WEIGHT, 1, FRAME_MAX_WEIGHT, out->line, &weight, err));
+    if (schema_has(table, ROLE_WEIGHT) &&
+        (read_number(self, ROLE_WEIGHT, out->line, &weight, err) != CROWDCUT_OK ||
+         weight < WEIGHT_MIN || weight > WEIGHT_MAX))
+        return fail_at_line(err, out->line,
+                            "weight is '%.*s'; give a number from %g to %g, or leave the column "
+                            "out with --columns weight=",
+                            SPAN_SHOWN(cell_of(self, ROLE_WEIGHT)), WEIGHT_MIN, WEIGHT_MAX);
     if (schema_has(table, ROLE_RANK))
         TRY(read_whole(self, ROLE_RANK, 0, INT_MAX, out->line, &rank, err));
-    out->weight = (uint32_t)weight;
+    out->weight = (float)weight;
     out->rank = (int)rank;
     if (schema_has(table, ROLE_Z))
         TRY(read_number(self, ROLE_Z, out->line, &self->z, err));

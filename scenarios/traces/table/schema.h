@@ -23,9 +23,9 @@ typedef enum role {
 
 /* SUMO's tables have these columns for each kind of agent, and a row fills those of one. */
 typedef struct kind_columns {
-    const char *name;
+    int kind;
     int id, x, y;
-    uint32_t weight;
+    float weight;
 } kind_columns;
 
 typedef struct schema {

@@ -1,5 +1,6 @@
-crowdcut_folder(harness EXCLUDE "^main.c$")
+crowdcut_folder(harness EXCLUDE "^main.c$|/loopback.c$")
 target_link_libraries(harness PUBLIC reports MPI::MPI_C ${CMAKE_DL_LIBS})
+include(live/live.cmake)
 
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/commands" commands/*.c)
 list(TRANSFORM commands REPLACE "(.*)\\.c" "COMMAND(\\1)")

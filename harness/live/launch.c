@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -26,17 +27,24 @@ typedef struct failure {
 
 /* The environment overrides these. */
 static const char *const MPI_DEFAULTS[][2] = {
-    /* One machine needs no ssh, no search for networks and no open port. */
+    /* One machine needs no ssh, and no search for networks. */
     {"OMPI_MCA_plm", "isolated"},
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "self,vader"},
-    {"OMPI_MCA_oob_tcp_if_include", "lo"},
+    /* In containers, loopback often lacks an IPv6 address. */
+    {"OMPI_MCA_oob_tcp_disable_ipv6_family", "1"},
+    {"OMPI_MCA_btl_tcp_disable_family", "6"},
     /* Costs little on an idle machine, and saves a thousandfold on a busy one. */
     {"OMPI_MCA_mpi_yield_when_idle", "1"},
     /* End at once, and without pages of text. */
     {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
     {"OMPI_MCA_opal_signal", ""},
 };
+
+/* Listeners are bound to loopback, so that is the address that they must give out. */
+static const char *const MPI_INTERFACES[] = {"OMPI_MCA_oob_tcp_if_", "OMPI_MCA_btl_tcp_if_"};
+
+extern const char loopback_library[], loopback_library_end[];
 
 /* A killed mpirun leaves its files in these, so they are ours to remove. */
 static const char *const MPI_FOLDERS[] = {"OMPI_MCA_btl_vader_backing_directory",
@@ -70,10 +78,34 @@ static void set_apart(G_GNUC_UNUSED void *unused)
     signal(SIGTTOU, SIG_IGN);
 }
 
+/* Preloads preload/loopback.c from memory, since scratch folders often forbid running code. The
+ * file stays open for all the jobs of this process. */
+static crowdcut_status keep_to_loopback(char ***environment, crowdcut_error *err)
+{
+    static int library = -1;
+    const ssize_t size = loopback_library_end - loopback_library;
+    if (library < 0 && ((library = memfd_create("loopback", MFD_CLOEXEC)) < 0 ||
+                        write(library, loopback_library, (size_t)size) != size))
+        return fail_write("the library that keeps MPI on loopback", err);
+    const char *others = g_environ_getenv(*environment, "LD_PRELOAD");
+    g_autofree char *process = g_file_read_link("/proc/self", NULL);
+    g_autofree char *all =
+        g_strdup_printf("%s /proc/%s/fd/%d", others ? others : "", process, library);
+    *environment = g_environ_setenv(*environment, "LD_PRELOAD", all, TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(MPI_INTERFACES); i++) {
+        g_autofree char *include = g_strconcat(MPI_INTERFACES[i], "include", NULL);
+        g_autofree char *exclude = g_strconcat(MPI_INTERFACES[i], "exclude", NULL);
+        *environment =
+            g_environ_setenv(g_environ_unsetenv(*environment, exclude), include, "lo", TRUE);
+    }
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status start_mpirun(const char *folder, const char *shared, int ranks, int messages,
                                     GPid *pid, crowdcut_error *err)
 {
     g_auto(GStrv) environment = mpi_unlaunched_environment();
+    TRY(keep_to_loopback(&environment, err));
     for (size_t i = 0; i < G_N_ELEMENTS(MPI_DEFAULTS); i++)
         environment = g_environ_setenv(environment, MPI_DEFAULTS[i][0], MPI_DEFAULTS[i][1], FALSE);
     for (size_t i = 0; shared && i < G_N_ELEMENTS(MPI_FOLDERS); i++)

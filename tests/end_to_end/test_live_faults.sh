@@ -64,6 +64,8 @@ stop() {
     local family
     mapfile -t family < <(echo $! && descendants $!)
     ((${#family[@]} >= 4)) || fail "the job is only ${family[*]}"
+    ss -Hltunp | { grep -E "pid=($(IFS='|' && echo "${family[*]}"))," || true; } |
+        awk '{ sub(/:[0-9]+$/, "", $5); print $5 }' | sort -u >listeners
     local -A victim=([first]=${family[0]} [second]=${family[1]} [last]=${family[-1]})
     kill -s "$1" "${victim[$2]}"
     await have_ended "${family[@]}"
@@ -79,8 +81,10 @@ left_nothing() {
 
 stop INT first "$CROWDCUT"
 left_nothing 130 "interrupted"
-stop KILL last "$CROWDCUT"
+expect_equal "$(cat listeners)" 127.0.0.1
+OMPI_MCA_btl=tcp,self stop KILL last "$CROWDCUT"
 left_nothing 1 "a rank was ended by a signal (Killed)"
+expect_equal "$(cat listeners)" 127.0.0.1
 stop KILL second "$CROWDCUT"
 left_nothing 1 "mpirun was ended"
 

@@ -1,6 +1,13 @@
 /* Open MPI's start leaks from modules that it later unloads, which no suppression can name. */
 #include <mpi.h>
+#include <sanitizer/asan_interface.h>
 #include <sanitizer/lsan_interface.h>
+
+/* The ranks of `live` start with a library of ours before ASan's. */
+const char *__asan_default_options(void) /* NOLINT(bugprone-reserved-identifier) */
+{
+    return "verify_asan_link_order=0";
+}
 
 int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {

@@ -31,9 +31,6 @@ static const char *const MPI_DEFAULTS[][2] = {
     {"OMPI_MCA_plm", "isolated"},
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "self,vader"},
-    /* In containers, loopback often lacks an IPv6 address. */
-    {"OMPI_MCA_oob_tcp_disable_ipv6_family", "1"},
-    {"OMPI_MCA_btl_tcp_disable_family", "6"},
     /* Costs little on an idle machine, and saves a thousandfold on a busy one. */
     {"OMPI_MCA_mpi_yield_when_idle", "1"},
     /* End at once, and without pages of text. */

@@ -65,7 +65,7 @@ stop() {
     mapfile -t family < <(echo $! && descendants $!)
     ((${#family[@]} >= 4)) || fail "the job is only ${family[*]}"
     ss -Hltunp | { grep -E "pid=($(IFS='|' && echo "${family[*]}"))," || true; } |
-        awk '{ sub(/:[0-9]+$/, "", $5); print $5 }' | sort -u >listeners
+        awk '{ sub(/:[0-9]+$/, "", $5); print $5 }' | grep -vxF '[::1]' | sort -u >listeners
     local -A victim=([first]=${family[0]} [second]=${family[1]} [last]=${family[-1]})
     kill -s "$1" "${victim[$2]}"
     await have_ended "${family[@]}"

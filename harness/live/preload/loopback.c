@@ -21,6 +21,8 @@ int bind_to_loopback(int descriptor, const struct sockaddr *address, socklen_t s
         v6 = *(const struct sockaddr_in6 *)address;
         if (IN6_IS_ADDR_UNSPECIFIED(&v6.sin6_addr))
             v6.sin6_addr = in6addr_loopback;
+        /* In containers loopback often lacks this address, and Open MPI would give up. */
+        setsockopt(descriptor, IPPROTO_IP, IP_FREEBIND, &(int){1}, sizeof(int));
         address = (const struct sockaddr *)&v6;
     }
     return (int)syscall(SYS_bind, descriptor, address, size);

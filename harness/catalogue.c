@@ -65,10 +65,10 @@ static crowdcut_status load_plugin(const char *path, crowdcut_error *err)
 
 crowdcut_status catalogue_load_plugins(const settings *settings, crowdcut_error *err)
 {
-    g_auto(GStrv) names = settings_words(settings, "plugin");
-    for (char **name = names; *name; name++) {
-        g_autofree char *place = g_strconcat("plug-in ", *name, NULL);
-        TRY(fail_within(err, load_plugin(settings_locate(settings, *name), err), place));
+    for (size_t p = 0; p < settings->plugins.count; p++) {
+        const char *name = settings->plugins.at[p];
+        g_autofree char *place = g_strconcat("plug-in ", name, NULL);
+        TRY(fail_within(err, load_plugin(settings_locate(settings, name), err), place));
     }
     return CROWDCUT_OK;
 }

@@ -49,8 +49,8 @@ static exit_code dispatch(int argc, char **argv)
         return launched_main(argv[2]);
     for (const command *const *each = commands; *each; each++)
         if (g_str_equal((*each)->name, argv[1])) {
-            g_autoptr(settings) given = command_parse(*each, argc, argv);
-            return (*each)->run(given);
+            settings given = command_parse(*each, argc, argv);
+            return (*each)->run(&given);
         }
     crowdcut_error err;
     return command_finish(fail_unknown(&err, "command", argv[1], names, G_N_ELEMENTS(names)), &err);

@@ -12,10 +12,9 @@ static crowdcut_status set_own_option(settings *own, const char *pair, crowdcut_
 {
     g_auto(GStrv) words = g_strsplit(pair, "=", 2);
     static const command of_source = {.options = {&movement_options, &trace_options}};
-    if (!command_option(&of_source, words[0]))
-        return command_fail_unknown(&of_source, "option of a source", words[0], err);
-    settings_set(own, words[0], words[1]);
-    return CROWDCUT_OK;
+    option_spec spec;
+    TRY(command_option(&of_source, "option of a source", words[0], &spec, err));
+    return option_parse(&spec, words[1], own, err);
 }
 
 /* A colon starts an option only before "key=", so that others may stand in a file's name. */
@@ -45,12 +44,14 @@ static crowdcut_status add_profiles(match *self, settings *own, const char *jour
                                     crowdcut_error *err)
 {
     TRY(add_profile(self, own, journal, err));
-    if (settings_has(own, "costs"))
+    if (own->costs)
         return CROWDCUT_OK;
-    settings *second = settings_copy(own);
-    settings_set(second, "costs", profile_presets()[1].name);
-    for (const option_spec *spec = trace_options.options; spec->name; spec++)
-        settings_set(second, spec->name, NULL);
+    settings *second = g_memdup2(own, sizeof *own);
+    second->costs = profile_presets()[1].name;
+    source_options *read = &second->source; /* the trace is imported by now */
+    read->format = read->columns = read->unit = read->weight = NULL;
+    read->frame_count = 0;
+    read->allow_truncated = false;
     return add_profile(self, second, journal, err);
 }
 
@@ -105,12 +106,12 @@ static void enter_peer(match *self, const char *text, const choice *chosen, int 
 static crowdcut_status enter_all(match *self, int ranks, crowdcut_error *err)
 {
     const settings *own = self->studies[0]->settings;
-    const char *text = settings_text(own, "subject");
+    const char *text = own->subject;
     choice subject;
     TRY(catalogue_parse(own, text, &subject, err));
     enter_subject(self, text, subject, ranks);
     g_autoptr(GPtrArray) peers = g_ptr_array_new_with_free_func(g_free);
-    TRY(catalogue_list(settings_text(own, "against"), peers, err));
+    TRY(catalogue_list(own->against, peers, err));
     const guint before = self->contenders->len;
     for (guint p = 0; p < peers->len; p++) {
         choice peer;
@@ -130,14 +131,13 @@ crowdcut_status match_create(const settings *shared, const char *argument, const
     match *self = *out = g_new0(match, 1);
     self->ranks = g_array_new(FALSE, FALSE, sizeof(double));
     self->contenders = g_array_new(FALSE, FALSE, sizeof(contender));
-    g_autoptr(settings) own = settings_copy(shared);
-    int64_t seeds = 0;
-    TRY(settings_integer(own, "seeds", 1, 1000, &seeds, err));
-    self->seeds = (int)seeds;
-    TRY(matrix_ranks(own, self->ranks, err));
+    g_autofree settings *own = g_memdup2(shared, sizeof *shared);
+    self->seeds = own->seeds;
+    const number_list ranks = matrix_ranks(own);
+    g_array_append_vals(self->ranks, ranks.at, (guint)ranks.count);
     TRY(read_argument(self, own, argument, err));
-    TRY(options_check_single(own, "sector-size", err));
-    TRY(options_check_single(own, "view", err));
+    TRY(options_check_single(own, "sector-size", own->sector_sizes, err));
+    TRY(options_check_single(own, "view", own->views, err));
     TRY(add_profiles(self, g_steal_pointer(&own), journal, err));
     for (guint r = 0; r < self->ranks->len; r++)
         TRY(enter_all(self, (int)g_array_index(self->ranks, double, r), err));
@@ -149,7 +149,7 @@ void match_destroy(match *self)
     for (int p = 0; p < self->profiles; p++) {
         settings *own = self->studies[p]->settings;
         study_destroy(self->studies[p]);
-        settings_destroy(own);
+        g_free(own);
     }
     g_array_unref(self->ranks);
     g_array_unref(self->contenders);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "harness/catalogue.h"
-#include "harness/live/terms.h"
+#include "harness/cli/options.h"
 #include "harness/results/study_file.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
@@ -62,18 +62,17 @@ static crowdcut_status load(rerun *self, settings *settings, crowdcut_error *err
         forget_halo(self->before);
 
     /* A mistyped --plugin must not fall back on the recorded file of that name. */
-    g_auto(GStrv) plugins = settings_words(settings, "plugin");
-    for (char **name = plugins; *name; name++)
-        settings_locate(settings, *name);
+    for (size_t p = 0; p < settings->plugins.count; p++)
+        settings_locate(settings, settings->plugins.at[p]);
     return study_file_load(&compare_command, manifest, NULL, settings, err);
 }
 
 static crowdcut_status open_folder(rerun *self, settings *settings, crowdcut_error *err)
 {
-    if (!settings_has(settings, "update"))
+    if (!settings->update)
         return folder_open_temporary(&self->folder, err);
-    settings_set(settings, "out", self->path);
-    settings_set(settings, "force", "");
+    settings->out = self->path;
+    settings->force = true;
     return folder_open(settings, &self->folder, err);
 }
 
@@ -87,21 +86,22 @@ static crowdcut_status find_source(study *study, const char *name, size_t *sourc
 }
 
 /* What was left to a default is left to it again, so that a changed default moves the metrics. */
-static bool was_chosen(const rerun *self, const char *option)
+static bool was_chosen(const rerun *self, number_list option)
 {
-    return settings_has(self->study->settings, option) ||
-           g_str_equal(member_text(self->recorded, "command"), "tune");
+    return option.count > 0 || g_str_equal(member_text(self->recorded, "command"), "tune");
 }
 
 /* A partitioner or a key that is no longer known makes the run a missing one. */
 static crowdcut_status add_run(rerun *self, const run_result *before, bool filmed,
                                crowdcut_error *err)
 {
+    const settings *given = self->study->settings;
     run_request request = {.partitioner = before->partitioner,
                            .ranks = before->ranks,
-                           .every = was_chosen(self, "every") ? before->every : 0,
-                           .sector_size = was_chosen(self, "sector-size") ? before->sector_size : 0,
-                           .view = was_chosen(self, "view") ? before->view : NAN,
+                           .every = was_chosen(self, given->every) ? before->every : 0,
+                           .sector_size =
+                               was_chosen(self, given->sector_sizes) ? before->sector_size : 0,
+                           .view = was_chosen(self, given->views) ? before->view : NAN,
                            .seed = before->seed,
                            .filmed = filmed};
     TRY(find_source(self->study, before->source, &request.source, err));
@@ -117,8 +117,8 @@ static crowdcut_status add_run(rerun *self, const run_result *before, bool filme
 
 static crowdcut_status add_runs(rerun *self, crowdcut_error *err)
 {
-    const bool redrawn = settings_has(self->study->settings, "update") &&
-                         rerun_is_comparison(self) && file_is_in(self->path, "report.html");
+    const bool redrawn = self->study->settings->update && rerun_is_comparison(self) &&
+                         file_is_in(self->path, "report.html");
     int films = 0;
     for (guint r = 0; r < self->before->runs->len; r++) {
         const run_result *run = baseline_run_at(self->before, r);
@@ -136,7 +136,7 @@ crowdcut_status rerun_baseline(rerun *self, const char *path, settings *settings
     TRY(load(self, settings, err));
     TRY(open_folder(self, settings, err));
     TRY(study_create(settings, self->folder->work, &self->study, err));
-    if (settings_has(settings, "update") && settings_has(settings, "assignments"))
+    if (settings->update && settings->assignments)
         self->study->assignments = self->folder->staging;
     TRY(add_runs(self, err));
     TRY(manifest_create(&compare_command, self->study, self->folder->path, &self->now, err));

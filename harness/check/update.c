@@ -28,8 +28,8 @@ static crowdcut_status stage_results(const rerun *made, crowdcut_error *err)
         return CROWDCUT_OK;
     publish_options publishing = {.plots = file_is_in(made->path, "report.html"),
                                   .pdf = has_plots_ending(made, ".pdf"),
-                                  .animate = has_plots_ending(made, ".gif")};
-    TRY(options_jobs(made->study->settings, &publishing.jobs, err));
+                                  .animate = has_plots_ending(made, ".gif"),
+                                  .jobs = options_jobs(made->study->settings)};
     TRY(publish_check(&publishing, err));
     return publish(&results, &publishing, made->folder->staging, err);
 }

@@ -4,14 +4,16 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "harness/cli/options.h"
 #include "partitioners/core/status.h"
 
 enum { FIRST_LONG_KEY = 256 };
 
 typedef struct parsing {
     const command *command;
-    GPtrArray *specs;
-    settings *settings;
+    GArray *specs;
+    GPtrArray *arguments;
+    settings settings;
 } parsing;
 
 exit_code command_finish(crowdcut_status status, const crowdcut_error *err)
@@ -23,35 +25,69 @@ exit_code command_finish(crowdcut_status status, const crowdcut_error *err)
     return status == CROWDCUT_ERR_PARAM ? EXIT_USAGE : EXIT_FAILED;
 }
 
-const option_spec *command_option(const command *self, const char *name)
-{
-    for (size_t g = 0; g < COMMAND_MAX_OPTION_GROUPS && self->options[g]; g++)
-        for (const option_spec *spec = self->options[g]->options; spec->name; spec++)
-            if (g_str_equal(spec->name, name))
-                return spec;
-    return NULL;
-}
-
-crowdcut_status command_fail_unknown(const command *self, const char *kind, const char *name,
-                                     crowdcut_error *err)
-{
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (size_t g = 0; g < COMMAND_MAX_OPTION_GROUPS && self->options[g]; g++)
-        for (const option_spec *spec = self->options[g]->options; spec->name; spec++)
-            g_ptr_array_add(known, (void *)spec->name);
-    return fail_unknown(err, kind, name, (const char *const *)known->pdata, known->len);
-}
-
 static int key_of(const option_spec *spec, guint position)
 {
     return spec->letter ? spec->letter : FIRST_LONG_KEY + (int)position;
 }
 
+static option_spec complete(const option_spec *own)
+{
+    for (const option_group *const *group = shared_options; *group && !own->name; group++)
+        for (const option_spec *shared = (*group)->options; shared->name; shared++)
+            if (shared->offset == own->offset) {
+                option_spec spec = *shared;
+                spec.argument = own->argument ? own->argument : spec.argument;
+                spec.help = own->help ? own->help : spec.help;
+                spec.min = own->min != 0 ? own->min : spec.min;
+                spec.max = own->max != 0 ? own->max : spec.max;
+                return spec;
+            }
+    return *own;
+}
+
+/* Also gives argp the options, under their groups' titles. */
+static GArray *list_options(const command *self, GArray *for_argp)
+{
+    GArray *specs = g_array_new(FALSE, FALSE, sizeof(option_spec));
+    for (size_t g = 0; g < COMMAND_MAX_OPTION_GROUPS && self->options[g]; g++) {
+        g_array_append_vals(for_argp, &(struct argp_option){.doc = self->options[g]->title}, 1);
+        for (const option_spec *own = self->options[g]->options; own->offset; own++) {
+            const option_spec spec = complete(own);
+            const struct argp_option option = {spec.name, key_of(&spec, specs->len), spec.argument,
+                                               .doc = spec.help};
+            g_array_append_val(for_argp, option);
+            g_array_append_val(specs, spec);
+        }
+    }
+    return specs;
+}
+
+GArray *command_options(const command *self)
+{
+    g_autoptr(GArray) unused = g_array_new(FALSE, FALSE, sizeof(struct argp_option));
+    return list_options(self, unused);
+}
+
+crowdcut_status command_option(const command *self, const char *kind, const char *name,
+                               option_spec *out, crowdcut_error *err)
+{
+    g_autoptr(GArray) specs = command_options(self);
+    g_autofree const char **known = g_new(const char *, specs->len);
+    for (guint i = 0; i < specs->len; i++) {
+        *out = g_array_index(specs, option_spec, i);
+        if (g_str_equal(known[i] = out->name, name))
+            return CROWDCUT_OK;
+    }
+    return fail_unknown(err, kind, name, known, specs->len);
+}
+
 static void store(settings *settings, const option_spec *spec, const char *argument)
 {
-    const char *before = spec->repeats ? settings_text(settings, spec->name) : NULL;
-    g_autofree char *joined = before ? g_strjoin(",", before, argument, NULL) : NULL;
-    settings_set(settings, spec->name, joined ? joined : argument ? argument : "");
+    g_autofree char *before = spec->repeats ? option_format(spec, settings) : NULL;
+    g_autofree char *text = before ? g_strjoin(",", before, argument, NULL) : g_strdup(argument);
+    crowdcut_error err;
+    if (option_parse(spec, text ? text : "", settings, &err) != CROWDCUT_OK)
+        exit((int)command_finish(CROWDCUT_ERR_PARAM, &err));
 }
 
 /* Refuses an unknown option before argp does, which would not name the nearest known one. */
@@ -61,46 +97,31 @@ static void suggest_option(const parsing *self, const char *word)
         return;
     g_autofree char *name = g_strndup(word + 2, strcspn(word + 2, "="));
     for (guint i = 0; i < self->specs->len; i++)
-        if (g_str_has_prefix(((const option_spec *)self->specs->pdata[i])->name, name))
+        if (g_str_has_prefix(g_array_index(self->specs, option_spec, i).name, name))
             return;
     crowdcut_error err;
+    option_spec none;
     if (!g_str_has_prefix("help", name) && !g_str_has_prefix("usage", name))
-        exit((int)command_finish(command_fail_unknown(self->command, "option", name, &err), &err));
+        exit((int)command_finish(command_option(self->command, "option", name, &none, &err), &err));
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    const parsing *self = state->input;
+    parsing *self = state->input;
     if (key == ARGP_KEY_ARG) {
         if (state->arg_num >= self->command->max_arguments)
             argp_error(state, "one argument too many: '%s'", argument);
-        g_ptr_array_add(self->settings->arguments, g_strdup(argument));
+        g_ptr_array_add(self->arguments, argument);
         return 0;
     }
     if (key == ARGP_KEY_END && state->arg_num < self->command->min_arguments)
         argp_error(state, "give %s", self->command->arguments);
     for (guint i = 0; i < self->specs->len; i++)
-        if (key_of(self->specs->pdata[i], i) == key) {
-            store(self->settings, self->specs->pdata[i], argument);
+        if (key_of(&g_array_index(self->specs, option_spec, i), i) == key) {
+            store(&self->settings, &g_array_index(self->specs, option_spec, i), argument);
             return 0;
         }
     return ARGP_ERR_UNKNOWN;
-}
-
-static GArray *declare_options(const command *self, GPtrArray *specs)
-{
-    GArray *declared = g_array_new(TRUE, TRUE, sizeof(struct argp_option));
-    for (size_t g = 0; g < COMMAND_MAX_OPTION_GROUPS && self->options[g]; g++) {
-        const struct argp_option title = {.doc = self->options[g]->title};
-        g_array_append_val(declared, title);
-        for (const option_spec *spec = self->options[g]->options; spec->name; spec++) {
-            const struct argp_option option = {spec->name, key_of(spec, specs->len), spec->argument,
-                                               .doc = spec->help};
-            g_array_append_val(declared, option);
-            g_ptr_array_add(specs, (void *)spec);
-        }
-    }
-    return declared;
 }
 
 static char *quote_command_line(char **argv)
@@ -115,12 +136,14 @@ static char *quote_command_line(char **argv)
     return g_string_free(line, FALSE);
 }
 
-settings *command_parse(const command *self, int argc, char **argv)
+settings command_parse(const command *self, int argc, char **argv)
 {
-    g_autoptr(GPtrArray) specs = g_ptr_array_new();
-    g_autoptr(GArray) declared = declare_options(self, specs);
-    parsing state = {self, specs, settings_create(self->name)};
-    state.settings->command_line = quote_command_line(argv);
+    g_autoptr(GArray) declared = g_array_new(TRUE, TRUE, sizeof(struct argp_option));
+    g_autoptr(GArray) specs = list_options(self, declared);
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    parsing state = {self, specs, arguments, settings_start(self->name)};
+    g_autofree char *line = quote_command_line(argv);
+    state.settings.command_line = g_intern_string(line);
     for (int i = 2; i < argc && !g_str_equal(argv[i], "--"); i++)
         suggest_option(&state, argv[i]);
 
@@ -131,5 +154,6 @@ settings *command_parse(const command *self, int argc, char **argv)
     const struct argp parser = {(void *)declared->data, parse_option, self->arguments, .doc = doc};
     argp_err_exit_status = EXIT_USAGE;
     argp_parse(&parser, argc - 1, words, 0, NULL, &state);
+    state.settings.sources = word_list_copy((const char *const *)arguments->pdata, arguments->len);
     return state.settings;
 }

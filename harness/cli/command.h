@@ -2,7 +2,7 @@
  * build lists it. */
 #pragma once
 
-#include "harness/cli/settings.h"
+#include "harness/cli/option.h"
 
 typedef enum exit_code {
     EXIT_DONE,
@@ -27,12 +27,12 @@ typedef struct command {
 exit_code command_finish(crowdcut_status status, const crowdcut_error *err);
 
 /* Reads the words after the command's name, at argv[1]. Prints help or a usage error, and exits,
- * where they call for it. The caller owns the settings. */
-settings *command_parse(const command *self, int argc, char **argv);
+ * where they call for it. */
+settings command_parse(const command *self, int argc, char **argv);
 
-/* Refuses a name that is none of the command's options, and suggests one that is. */
-crowdcut_status command_fail_unknown(const command *self, const char *kind, const char *name,
-                                     crowdcut_error *err);
+/* An array of option_spec, which the caller owns. */
+GArray *command_options(const command *self);
 
-/* NULL if the command has no such option. */
-const option_spec *command_option(const command *self, const char *name);
+/* Finds the option, or else refuses the name as that of no `kind`, and suggests another. */
+crowdcut_status command_option(const command *self, const char *kind, const char *name,
+                               option_spec *out, crowdcut_error *err);

@@ -2,25 +2,37 @@
 
 #include <omp.h>
 
+#include "partitioners/core/choice.h"
 #include "partitioners/core/status.h"
 
-static const double MAX_LENGTH = 1e15;
-static const double MIN_LENGTH = 1e-15;
+#define MAX_LENGTH 1e15
+#define MAX_WHOLE 1e15 /* up to here, doubles hold every whole number */
+
+const char *const sync_names[SYNC_MODE_COUNT + 1] = {"partial", "neighbours", "full"};
 
 const option_group movement_options = {
     "Movement and world:",
     (const option_spec[]){
-        {"seed", .argument = "FIRST", .help = "the first random seed (1)"},
-        {"duration", .argument = "S", .help = "simulated seconds"},
-        {"agents", .argument = "N", .help = "scales a scenario to this many agents"},
-        {"sector-size", .argument = "M,...", .help = "the side of a sector", .repeats = true},
-        {"view", .argument = "M,...", .help = "how far agents see", .repeats = true},
-        {"world", .argument = "X0,Y0,X1,Y1", .help = "the box that sectors cover"},
-        {"geometry", .argument = "FILE.wkt", .help = "the walkable area of a trace",
-         .names_files = true},
-        {"periodic", .argument = "x|y|xy|none", .help = "the axes on which a trace's world wraps"},
-        {"ticks-per-frame", .argument = "N", .help = "simulator steps that a frame stands for"},
-        {"frame-dt", .argument = "S", .help = "seconds between frames, for a file without a clock"},
+        {"seed", FIELD(source.seed), .max = MAX_WHOLE, .argument = "FIRST",
+         .help = "the first random seed (1)"},
+        {"duration", FIELD(source.duration_s), .min = 1e-9, .max = 1e9, .argument = "S",
+         .help = "simulated seconds"},
+        {"agents", FIELD(source.agents), .min = 1, .max = FRAME_MAX_AGENTS, .argument = "N",
+         .help = "scales a scenario to this many agents"},
+        {"sector-size", FIELD(sector_sizes), .min = 1 / MAX_LENGTH, .max = MAX_LENGTH,
+         .argument = "M,...", .help = "the side of a sector", .repeats = true},
+        {"view", FIELD(views), .max = MAX_LENGTH, .argument = "M,...", .help = "how far agents see",
+         .repeats = true},
+        {"world", FIELD(world), .min = -MAX_LENGTH, .max = MAX_LENGTH, .argument = "X0,Y0,X1,Y1",
+         .help = "the box that sectors cover"},
+        {"geometry", FIELD(source.geometry), .argument = "FILE.wkt",
+         .help = "the walkable area of a trace", .names_files = true},
+        {"periodic", FIELD(source.periodic), .argument = "x|y|xy|none",
+         .help = "the axes on which a trace's world wraps"},
+        {"ticks-per-frame", FIELD(source.ticks_per_frame), .min = 1e-3, .max = 1e9, .argument = "N",
+         .help = "simulator steps that a frame stands for"},
+        {"frame-dt", FIELD(source.frame_dt_s), .min = 1e-18, .max = 1e9, .argument = "S",
+         .help = "seconds between frames, for a file without a clock"},
         {0},
     },
 };
@@ -28,14 +40,18 @@ const option_group movement_options = {
 const option_group trace_options = {
     "Reading traces:",
     (const option_spec[]){
-        {"format", .argument = "NAME", .help = "the format, where the content does not tell"},
-        {"columns", .argument = "NAME,...", .help = "what each column holds, as frame,id,x,y"},
-        {"unit", .argument = "UNIT", .help = "of positions, where the file does not tell"},
-        {"weight", .argument = "KIND=N,...", .help = "loads by kind, as vehicle=4,person=1",
-         .repeats = true},
-        {"frame-count", .argument = "N",
+        {"format", FIELD(source.format), .argument = "NAME",
+         .help = "the format, where the content does not tell"},
+        {"columns", FIELD(source.columns), .argument = "NAME,...",
+         .help = "what each column holds, as frame,id,x,y"},
+        {"unit", FIELD(source.unit), .argument = "UNIT",
+         .help = "of positions, where the file does not tell"},
+        {"weight", FIELD(source.weight), .argument = "KIND=N,...",
+         .help = "loads by kind, as vehicle=4,person=1", .repeats = true},
+        {"frame-count", FIELD(source.frame_count), .min = 1, .max = 1e9, .argument = "N",
          .help = "frames 0 to N - 1 exist, even those without rows"},
-        {"allow-truncated", .help = "keeps the whole frames of a file that ends early"},
+        {"allow-truncated", FIELD(source.allow_truncated),
+         .help = "keeps the whole frames of a file that ends early"},
         {0},
     },
 };
@@ -43,19 +59,21 @@ const option_group trace_options = {
 const option_group run_options = {
     "Runs:",
     (const option_spec[]){
-        {"partitioners", 'p', "NAME:KEY=VALUE,...",
+        {"partitioners", FIELD(partitioners), 'p', "NAME:KEY=VALUE,...",
          "names or sets (all, thesis, peers); `crowdcut list` shows the keys; slack=0.05/0.1 "
          "sweeps one",
          .repeats = true},
-        {"ranks", .argument = "K,...", .help = "rank counts (8)", .repeats = true},
-        {"every", .argument = "FRAMES,...",
-         .help = "frames between calls (each partitioner's own interval)", .repeats = true},
-        {"costs", .argument = "COSTS",
+        {"ranks", FIELD(ranks), .min = 1, .max = CROWDCUT_MAX_RANKS, .whole = true,
+         .argument = "K,...", .help = "rank counts (8)", .repeats = true},
+        {"every", FIELD(every), .min = 1, .max = CHOICE_MAX_EVERY, .whole = true,
+         .argument = "FRAMES,...", .help = "frames between calls (each partitioner's own interval)",
+         .repeats = true},
+        {"costs", FIELD(costs), .argument = "COSTS",
          .help = "walksim (default), heavy, a file from calibrate, or prices: halo=,migration=,"
                  "sector=,message=,call=, in agent steps or in the unit of agent=",
          .names_files = true},
-        {"plugin", .argument = "FILE.so", .help = "loads a partitioner", .repeats = true,
-         .names_files = true},
+        {"plugin", FIELD(plugins), .argument = "FILE.so", .help = "loads a partitioner",
+         .repeats = true, .names_files = true},
         {0},
     },
 };
@@ -63,11 +81,14 @@ const option_group run_options = {
 const option_group study_options = {
     "Study:",
     (const option_spec[]){
-        {"seeds", .argument = "N", .help = "repeats each run with this many seeds (1)"},
-        {"step", .argument = "S", .help = "simulated seconds in a row of steps.csv (1)"},
-        {"timeout", .argument = "S", .help = "fails a run whose partitioner takes longer in all",
-         .incidental = true, .lasting = true},
-        {"resume", .help = "finishes the interrupted study in the results folder",
+        {"seeds", FIELD(seeds), .min = 1, .max = 1e6, .argument = "N",
+         .help = "repeats each run with this many seeds (1)"},
+        {"step", FIELD(step_s), .min = 1e-15, .max = 1e9, .argument = "S",
+         .help = "simulated seconds in a row of steps.csv (1)"},
+        {"timeout", FIELD(timeout_s), .min = 1e-2, .max = 1e9, .argument = "S",
+         .help = "fails a run whose partitioner takes longer in all", .incidental = true,
+         .lasting = true},
+        {"resume", FIELD(resume), .help = "finishes the interrupted study in the results folder",
          .incidental = true},
         {0},
     },
@@ -76,13 +97,15 @@ const option_group study_options = {
 const option_group output_options = {
     "Output:",
     (const option_spec[]){
-        {"out", 'o', "DIR", "the results folder (results, or results-2, ... if that exists)",
-         .incidental = true},
-        {"force", .help = "replaces the results in that folder", .incidental = true},
-        {"no-plots", .help = "leaves out the plots and the report", .incidental = true,
+        {"out", FIELD(out), 'o', "DIR",
+         "the results folder (results, or results-2, ... if that exists)", .incidental = true},
+        {"force", FIELD(force), .help = "replaces the results in that folder", .incidental = true},
+        {"no-plots", FIELD(no_plots), .help = "leaves out the plots and the report",
+         .incidental = true, .lasting = true},
+        {"pdf", FIELD(pdf), .help = "writes the plots as PDF too", .incidental = true,
          .lasting = true},
-        {"pdf", .help = "writes the plots as PDF too", .incidental = true, .lasting = true},
-        {"animate", .help = "writes a GIF of each source", .incidental = true, .lasting = true},
+        {"animate", FIELD(animate), .help = "writes a GIF of each source", .incidental = true,
+         .lasting = true},
         {0},
     },
 };
@@ -90,94 +113,82 @@ const option_group output_options = {
 const option_group jobs_options = {
     "Cores:",
     (const option_spec[]){
-        {"jobs", 'j', "N", "how many to use (all, as far as memory allows)", .incidental = true},
+        {"jobs", FIELD(jobs), 'j', "N", "how many to use (all, as far as memory allows)", .min = 1,
+         .max = 1024, .incidental = true},
         {0},
     },
 };
 
-crowdcut_status options_jobs(const settings *settings, int *jobs, crowdcut_error *err)
+const option_group live_options = {
+    "Live run:",
+    (const option_spec[]){
+        {"sync", FIELD(sync), .choices = sync_names, .argument = "MODE",
+         .help = "what a rank subscribes to: partial (the sectors that its agents see; default), "
+                 "neighbours (the eight round each of its own) or full"},
+        {"no-check", FIELD(no_check), .help = "leaves out the check against replay",
+         .incidental = true},
+        {"frames", FIELD(pictures), .argument = "DIR",
+         .help = "draws pictures there during the run", .incidental = true},
+        {"frames-every", FIELD(picture_every), .min = 1, .max = MAX_WHOLE, .argument = "FRAMES",
+         .help = "frames between pictures (100 in all)", .incidental = true},
+        {0},
+    },
+};
+
+const option_group agent_options = {
+    "Your agents:",
+    (const option_spec[]){
+        {"agent-work", FIELD(agent_work_us), .max = 1e6, .argument = "US",
+         .help = "microseconds of processor time added to the step of an agent of weight 1"},
+        {"agent-bytes", FIELD(agent_bytes), .max = 1 << 24, .argument = "N",
+         .help = "the size of the state that an agent migrates with"},
+        {0},
+    },
+};
+
+const option_group *const shared_options[] = {&movement_options, &trace_options,  &run_options,
+                                              &study_options,    &output_options, &jobs_options,
+                                              &live_options,     &agent_options,  NULL};
+
+int options_jobs(const settings *settings)
 {
-    int64_t count = omp_get_num_procs();
-    TRY(settings_integer(settings, "jobs", 1, 1024, &count, err));
-    *jobs = (int)count;
-    return CROWDCUT_OK;
+    return settings->jobs ? settings->jobs : omp_get_num_procs();
 }
 
-crowdcut_status options_lengths(const settings *settings, const char *name, GArray *lengths,
-                                crowdcut_error *err)
-{
-    const double min = g_str_equal(name, "view") ? 0 : MIN_LENGTH;
-    return settings_list(settings, name, min, MAX_LENGTH, false, lengths, err);
-}
-
-crowdcut_status options_check_single(const settings *settings, const char *name,
+crowdcut_status options_check_single(const settings *settings, const char *name, number_list list,
                                      crowdcut_error *err)
 {
-    const char *text = settings_text(settings, name);
-    if (text && strchr(text, ','))
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "--%s is '%s', and %s takes one value", name,
-                             text, settings->command_name);
+    if (list.count > 1)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "--%s has %zu values, and %s takes one value",
+                             name, list.count, settings->command_name);
     return CROWDCUT_OK;
-}
-
-static crowdcut_status first_length(const settings *settings, const char *name, double *length,
-                                    crowdcut_error *err)
-{
-    g_autoptr(GArray) lengths = g_array_new(FALSE, FALSE, sizeof(double));
-    TRY(options_lengths(settings, name, lengths, err));
-    if (lengths->len > 0)
-        *length = g_array_index(lengths, double, 0);
-    return CROWDCUT_OK;
-}
-
-static crowdcut_status read_world(const settings *settings, source_options *out,
-                                  crowdcut_error *err)
-{
-    g_autoptr(GArray) box = g_array_new(FALSE, FALSE, sizeof(double));
-    TRY(settings_list(settings, "world", -MAX_LENGTH, MAX_LENGTH, false, box, err));
-    out->world_axes = (int)box->len / 2;
-    if (box->len > 0 && box->len != 4)
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "--world is '%s'; give four numbers, X0,Y0,X1,Y1",
-                             settings_text(settings, "world"));
-    for (guint i = 0; i < box->len; i++)
-        out->world[i] = g_array_index(box, double, i);
-    out->has_view = settings_has(settings, "view");
-    TRY(first_length(settings, "view", &out->view, err));
-    return first_length(settings, "sector-size", &out->sector_size, err);
 }
 
 crowdcut_status options_for_source(const settings *settings, source_options *out,
                                    crowdcut_error *err)
 {
-    const char *geometry = settings_text(settings, "geometry");
-    *out = (source_options){
-        .geometry = geometry ? settings_locate(settings, geometry) : NULL,
-        .periodic = settings_text(settings, "periodic"),
-        .format = settings_text(settings, "format"),
-        .columns = settings_text(settings, "columns"),
-        .unit = settings_text(settings, "unit"),
-        .weight = settings_text(settings, "weight"),
-        .allow_truncated = settings_has(settings, "allow-truncated"),
-    };
-    int64_t seed = 1;
-    TRY(settings_integer(settings, "seed", 0, INT64_MAX, &seed, err));
-    out->seed = (uint64_t)seed;
-    TRY(options_jobs(settings, &out->threads, err));
-    TRY(settings_real(settings, "duration", 1e-9, 1e9, &out->duration_s, err));
-    TRY(settings_integer(settings, "agents", 1, FRAME_MAX_AGENTS, &out->agents, err));
-    TRY(settings_real(settings, "ticks-per-frame", 1e-3, 1e9, &out->ticks_per_frame, err));
-    TRY(settings_real(settings, "frame-dt", 1e-18, 1e9, &out->frame_dt_s, err));
-    TRY(settings_integer(settings, "frame-count", 1, 1000000000, &out->frame_count, err));
-    return read_world(settings, out, err);
+    *out = settings->source;
+    out->threads = options_jobs(settings);
+    out->geometry = out->geometry ? settings_locate(settings, out->geometry) : NULL;
+    out->sector_size = settings->sector_sizes.count ? settings->sector_sizes.at[0] : 0;
+    out->has_view = settings->views.count > 0;
+    out->view = out->has_view ? settings->views.at[0] : 0;
+    const number_list box = settings->world;
+    out->world_axes = (int)box.count / 2;
+    if (box.count != 0 && box.count != 4)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--world has %zu numbers; give four numbers, X0,Y0,X1,Y1", box.count);
+    for (size_t i = 0; i < box.count; i++)
+        out->world[i] = box.at[i];
+    return CROWDCUT_OK;
 }
 
 crowdcut_status options_for_publishing(const settings *settings, publish_options *out,
                                        crowdcut_error *err)
 {
-    *out = (publish_options){.plots = !settings_has(settings, "no-plots"),
-                             .pdf = settings_has(settings, "pdf"),
-                             .animate = settings_has(settings, "animate")};
-    TRY(options_jobs(settings, &out->jobs, err));
+    *out = (publish_options){.plots = !settings->no_plots,
+                             .pdf = settings->pdf,
+                             .animate = settings->animate,
+                             .jobs = options_jobs(settings)};
     return publish_check(out, err);
 }

@@ -1,66 +1,77 @@
-/* What the user asked for, as text by option name. One table of options feeds parsing, help, study
- * files and the manifest. */
+/* What the user asked for, parsed and checked. Zero stands for an option that was not given; the
+ * table in options.c names and explains each member. Settings are copied by value: their texts and
+ * lists last as long as the process. */
 #pragma once
 
 #include <glib.h>
 
-#include "partitioners/crowdcut.h"
+#include "scenarios/source.h"
 
-typedef struct option_spec {
-    const char *name;
-    char letter;          /* 0 for none */
-    const char *argument; /* its name in the help; NULL for a switch */
-    const char *help;
-    bool repeats; /* given again, it adds to a comma-separated list */
-    bool names_files;
-    bool incidental; /* it changes no result, so manifests leave it out */
-    bool lasting;    /* incidental, yet study files may hold it, and --resume recalls it */
-} option_spec;
+typedef struct number_list {
+    size_t count;
+    const double *at;
+} number_list;
 
-typedef struct option_group {
-    const char *title;
-    const option_spec *options; /* ends with {0} */
-} option_group;
+typedef struct word_list {
+    size_t count;
+    const char *const *at;
+} word_list;
+
+typedef enum sync_mode { SYNC_PARTIAL, SYNC_NEIGHBOURS, SYNC_FULL, SYNC_MODE_COUNT } sync_mode;
+
+/* Where the input files are. It thereby lists every input, for the manifest. */
+typedef struct input_locations {
+    GHashTable *paths; /* by the name as typed */
+    const char *base;  /* the folder of relative names; NULL for the working folder */
+} input_locations;
 
 typedef struct settings {
     const char *command_name;
-    char *command_line;    /* quoted for a shell */
-    GPtrArray *arguments;  /* the words that are no options, owned */
-    GHashTable *values;    /* option name to text, both owned; a switch that is on holds "" */
-    GHashTable *locations; /* a file's name as typed to where it is, if a study file moved it */
-    char *base;            /* the folder of other relative names; NULL for the working folder */
+    const char *command_line; /* quoted for a shell */
+    word_list sources;        /* the words that are no options */
+
+    source_options source; /* options_for_source completes it from the next line */
+    number_list sector_sizes, views, world;
+
+    const char *partitioners, *costs;
+    number_list ranks, every;
+    word_list plugins;
+    int seeds, jobs;
+    double step_s, timeout_s;
+
+    const char *out;
+    bool force, resume, no_plots, pdf, animate;
+
+    /* live and calibrate */
+    sync_mode sync;
+    bool no_check;
+    const char *pictures;
+    int64_t picture_every, agent_bytes;
+    double agent_work_us;
+
+    /* Of one command each. */
+    const char *study_file, *level, *subject, *against, *tolerance, *junit, *markdown;
+    bool dry_run, assignments, update, quick, json;
+    int runs;
+    double seconds;
+    word_list parts;
+
+    input_locations *inputs; /* shared by all copies */
+    word_list given;         /* the names of the options that came from the user */
 } settings;
 
-settings *settings_create(const char *command_name);
-settings *settings_copy(const settings *self);
-void settings_destroy(settings *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(settings, settings_destroy)
+/* With no option given. */
+settings settings_start(const char *command_name);
 
-/* Copies both strings. A NULL value removes the option. */
-void settings_set(settings *self, const char *name, const char *value);
-void settings_set_number(settings *self, const char *name, double value);
+/* Each copies what it is given. */
+number_list number_list_of(double number);
+number_list number_list_copy(const double *numbers, size_t count);
+word_list word_list_of(const char *word);
+word_list word_list_copy(const char *const *words, size_t count);
+word_list word_list_plus(word_list list, const char *word);
 
-/* Sets the option unless it was given. */
-void settings_set_default(settings *self, const char *name, const char *value);
+bool word_list_has(word_list list, const char *word);
 
-/* NULL if the option was not given. */
-const char *settings_text(const settings *self, const char *name);
-bool settings_has(const settings *self, const char *name);
-
-/* These leave *value alone if the option was not given. */
-crowdcut_status settings_real(const settings *self, const char *name, double min, double max,
-                              double *value, crowdcut_error *err);
-crowdcut_status settings_integer(const settings *self, const char *name, int64_t min, int64_t max,
-                                 int64_t *value, crowdcut_error *err);
-
-/* Appends the numbers of a comma-separated list to `values`, an array of double. */
-crowdcut_status settings_list(const settings *self, const char *name, double min, double max,
-                              bool whole, GArray *values, crowdcut_error *err);
-
-/* The words of a comma-separated option; none if it was not given. Release with g_strfreev. */
-char **settings_words(const settings *self, const char *name);
-
-/* Where the input file is that the user called `name`. The path belongs to the settings, whose
- * `locations` thereby list every input. */
+/* Where the input file is that the user called `name`. */
 const char *settings_locate(const settings *self, const char *name);
 void settings_place(const settings *self, const char *name, const char *path);

@@ -10,40 +10,42 @@ extern const command benchmark_command;
 
 static void set_defaults(settings *settings)
 {
-    settings_set_default(settings, "subject", "lookahead");
-    settings_set_default(settings, "against", "all");
-    settings_set_default(settings, "ranks", "8,32");
-    settings_set_default(settings, "seeds", "3");
-    if (settings->arguments->len == 0)
-        g_ptr_array_add(settings->arguments, g_strdup("thesis"));
+    settings->subject = settings->subject ? settings->subject : "lookahead";
+    settings->against = settings->against ? settings->against : "all";
+    settings->seeds = settings->seeds ? settings->seeds : 3;
+    if (settings->ranks.count == 0)
+        settings->ranks = number_list_copy((const double[]){8, 32}, 2);
+    if (settings->sources.count == 0)
+        settings->sources = word_list_of("thesis");
 }
 
 /* Each of the five scenarios gets the options that follow `thesis`. */
-static void spell_out_thesis(GPtrArray *sources)
+static word_list spell_out_thesis(word_list typed)
 {
-    for (guint s = sources->len; s-- > 0;) {
-        if (!g_regex_match_simple("^thesis($|:[a-z-]+=)", sources->pdata[s], G_REGEX_RAW, 0))
-            continue;
-        g_autofree char *typed = g_ptr_array_steal_index(sources, s);
-        for (int test = 0; test < THESIS_TESTS; test++)
-            g_ptr_array_insert(
-                sources, (int)s + test,
-                g_strconcat(thesis_test_names[test], typed + strlen("thesis"), NULL));
+    word_list sources = {0};
+    for (size_t s = 0; s < typed.count; s++) {
+        const bool all = g_regex_match_simple("^thesis($|:[a-z-]+=)", typed.at[s], G_REGEX_RAW, 0);
+        for (int test = 0; all && test < THESIS_TESTS; test++) {
+            g_autofree char *one =
+                g_strconcat(thesis_test_names[test], typed.at[s] + strlen("thesis"), NULL);
+            sources = word_list_plus(sources, one);
+        }
+        sources = all ? sources : word_list_plus(sources, typed.at[s]);
     }
+    return sources;
 }
 
 /* All are set up before any is played, so that a fault in the last shows at once. */
 static crowdcut_status set_up(const settings *settings, const folder *folder, GPtrArray *matches,
                               crowdcut_error *err)
 {
-    for (guint s = 0; s < settings->arguments->len; s++) {
+    for (guint s = 0; s < settings->sources.count; s++) {
         g_autofree char *journal = g_strdup_printf("%s/source-%u", folder->work, s);
         match *added = NULL;
         const crowdcut_status status =
-            match_create(settings, settings->arguments->pdata[s], journal, &added, err);
+            match_create(settings, settings->sources.at[s], journal, &added, err);
         g_ptr_array_add(matches, added);
         TRY(status);
-        settings_locate(settings, added->name); /* for the manifest's list of inputs */
     }
     return CROWDCUT_OK;
 }
@@ -54,14 +56,14 @@ static crowdcut_status benchmark(campaign *campaign, crowdcut_error *err)
     folder *folder = campaign->folder;
     g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_destroy);
     set_defaults(settings);
-    spell_out_thesis(settings->arguments);
+    settings->sources = spell_out_thesis(settings->sources);
     /* It stays without runs, which are the matches'. */
     TRY(study_create(settings, folder->work, &campaign->study, err));
     TRY(set_up(settings, folder, matches, err));
     TRY(campaign_begin(campaign, false, err));
     for (guint m = 0; m < matches->len; m++) {
         json_array_append_new(json_object_get(campaign->manifest, "sources"),
-                              document_text(settings->arguments->pdata[m]));
+                              document_text(settings->sources.at[m]));
         TRY(match_play(matches->pdata[m], campaign->pool, err));
     }
     pool_dismiss(campaign->pool);
@@ -89,17 +91,16 @@ static exit_code run(settings *settings)
 static const option_group benchmark_options = {
     "Benchmark:",
     (const option_spec[]){
-        {"subject", 'p', "NAME:KEY=VALUE", .help = "the partitioner under test (lookahead)"},
-        {"against", .argument = "NAME,...", .help = "its peers, as for compare's -p (all)",
-         .repeats = true},
-        {"plugin", .argument = "FILE.so", .help = "loads a partitioner", .repeats = true,
-         .names_files = true},
-        {"ranks", .argument = "K,...", .help = "rank counts (8,32)", .repeats = true},
-        {"seeds", .argument = "N", .help = "for the subject and the leading peers (3)"},
-        {"costs", .argument = "COSTS", .help = "one profile, as for compare (walksim and heavy)",
-         .names_files = true},
-        {"out", 'o', "DIR", "the results folder", .incidental = true},
-        {"force", .help = "replaces the results in that folder", .incidental = true},
+        {"subject", FIELD(subject), 'p', "NAME:KEY=VALUE",
+         .help = "the partitioner under test (lookahead)"},
+        {"against", FIELD(against), .argument = "NAME,...",
+         .help = "its peers, as for compare's -p (all)", .repeats = true},
+        {FIELD(plugins)},
+        {FIELD(ranks), .help = "rank counts (8,32)"},
+        {FIELD(seeds), .max = 1000, .help = "for the subject and the leading peers (3)"},
+        {FIELD(costs), .help = "one profile, as for compare (walksim and heavy)"},
+        {FIELD(out), .help = "the results folder"},
+        {FIELD(force)},
         {0},
     },
 };

@@ -7,7 +7,6 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/live/calibration.h"
-#include "harness/live/terms.h"
 #include "harness/mpi_session.h"
 #include "harness/results/folder.h"
 #include "partitioners/core/status.h"
@@ -78,10 +77,8 @@ static crowdcut_status measure(settings *settings, calibration *found, crowdcut_
     if (mpi_launched_size() > 0)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "calibrate starts its own ranks; run it without mpirun or srun");
-    int cores = 0;
-    TRY(options_jobs(settings, &cores, err));
-    if (!settings_has(settings, "ranks"))
-        settings_set_number(settings, "ranks", CLAMP(cores, 2, MOST_DEFAULT_RANKS));
+    if (settings->ranks.count == 0)
+        settings->ranks = number_list_of(CLAMP(options_jobs(settings), 2, MOST_DEFAULT_RANKS));
     g_autoptr(folder) scratch = NULL;
     TRY(folder_open_temporary(&scratch, err));
     return calibrate(settings, scratch->work, found, err);
@@ -89,9 +86,8 @@ static crowdcut_status measure(settings *settings, calibration *found, crowdcut_
 
 static crowdcut_status write_profile(settings *settings, crowdcut_error *err)
 {
-    const char *path =
-        settings_has(settings, "out") ? settings_text(settings, "out") : "costs.json";
-    TRY(check_place(path, settings_has(settings, "force"), err));
+    const char *path = settings->out ? settings->out : "costs.json";
+    TRY(check_place(path, settings->force, err));
     calibration found = {0};
     TRY(measure(settings, &found, err));
     json_auto_t *details =
@@ -117,12 +113,15 @@ static exit_code run(settings *settings)
 static const option_group calibrate_options = {
     "Calibrating:",
     (const option_spec[]){
-        {"ranks", .argument = "K", .help = "how many (one for each core, from 2 to 8)"},
-        {"partitioners", 'p', "NAME:KEY=VALUE", .help = "the one whose calls are priced (kmeans)"},
-        {"plugin", .argument = "FILE.so", .help = "loads a partitioner", .names_files = true},
-        {"duration", .argument = "S", .help = "simulated seconds of each run (4)"},
-        {"out", 'o', "FILE", .help = "for the profile (costs.json)"},
-        {"force", .help = "replaces that file"},
+        {FIELD(ranks), .min = 2, .argument = "K",
+         .help = "how many (one for each core, from 2 to 8)"},
+        {FIELD(partitioners), .argument = "NAME:KEY=VALUE",
+         .help = "the one whose calls are priced (kmeans)"},
+        {FIELD(plugins)},
+        {FIELD(source.duration_s), .min = 0.4, .max = 600,
+         .help = "simulated seconds of each run (4)"},
+        {FIELD(out), .argument = "FILE", .help = "for the profile (costs.json)"},
+        {FIELD(force), .help = "replaces that file"},
         {0},
     },
 };

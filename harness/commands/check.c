@@ -9,10 +9,8 @@
 #include "scenarios/io/file.h"
 
 /* Writes in place, since CI systems hand out files and pipes that they have made. */
-static crowdcut_status write_if_asked(const settings *settings, const char *option,
-                                      const char *text, crowdcut_error *err)
+static crowdcut_status write_if_asked(const char *path, const char *text, crowdcut_error *err)
 {
-    const char *path = settings_text(settings, option);
     if (!path)
         return CROWDCUT_OK;
     g_autofree char *parent = g_path_get_dirname(path);
@@ -33,15 +31,16 @@ static crowdcut_status report(const settings *settings, const gate *judged, bool
     g_autofree char *markdown = article_markdown(page);
     g_autofree char *junit = account_junit(judged);
     fputs(text, stdout);
-    TRY(write_if_asked(settings, "markdown", markdown, err));
-    return write_if_asked(settings, "junit", junit, err);
+    TRY(write_if_asked(settings->markdown, markdown, err));
+    return write_if_asked(settings->junit, junit, err);
 }
 
 static crowdcut_status check(settings *settings, pool *pool, bool *passed, crowdcut_error *err)
 {
     tolerances limits;
-    TRY(tolerances_parse(settings_text(settings, "tolerance"), &limits, err));
-    g_autofree char *path = g_ptr_array_steal_index(settings->arguments, 0);
+    TRY(tolerances_parse(settings->tolerance, &limits, err));
+    const char *path = settings->sources.at[0];
+    settings->sources = (word_list){0};
     g_auto(rerun) made = {0};
     TRY(rerun_baseline(&made, path, settings, pool, err));
     pool_dismiss(pool);
@@ -49,7 +48,7 @@ static crowdcut_status check(settings *settings, pool *pool, bool *passed, crowd
                                         (const void *)made.runs->data, made.runs->len, &limits);
     rerun_list_changes(&made, judged->notes);
 
-    const bool update = settings_has(settings, "update");
+    const bool update = settings->update;
     *passed = gate_count_from(judged, update ? GATE_FAILED : GATE_WORSE) == 0;
     TRY(report(settings, judged, *passed, err));
     if (gate_count_from(judged, GATE_FAILED) > 0) {
@@ -78,14 +77,13 @@ static exit_code run(settings *settings)
 static const option_group check_options = {
     "Checking:",
     (const option_spec[]){
-        {"plugin", .argument = "FILE.so", .help = "loads this in place of the recorded plug-ins",
-         .repeats = true},
-        {"tolerance", .argument = "METRIC=LIMIT,...", .repeats = true,
+        {FIELD(plugins), .help = "loads this in place of the recorded plug-ins"},
+        {"tolerance", FIELD(tolerance), .argument = "METRIC=LIMIT,...", .repeats = true,
          .help = "how much worse a metric, or all, may get: 5%, 0.05 or off (2%)"},
-        {"update", .help = "accepts the new numbers as the baseline"},
-        {"junit", .argument = "FILE", .help = "writes the outcome as JUnit XML"},
-        {"markdown", .argument = "FILE", .help = "writes the outcome as Markdown"},
-        {"timeout", .argument = "S", .help = "fails a run whose partitioner takes longer in all"},
+        {"update", FIELD(update), .help = "accepts the new numbers as the baseline"},
+        {"junit", FIELD(junit), .argument = "FILE", .help = "writes the outcome as JUnit XML"},
+        {"markdown", FIELD(markdown), .argument = "FILE", .help = "writes the outcome as Markdown"},
+        {FIELD(timeout_s)},
         {0},
     },
 };

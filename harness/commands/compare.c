@@ -17,17 +17,15 @@ extern const command compare_command;
 static crowdcut_status plan(campaign *campaign, crowdcut_error *err)
 {
     settings *settings = campaign->settings;
-    if (settings_has(settings, "study"))
-        TRY(study_file_load(&compare_command, settings_text(settings, "study"), NULL, settings,
-                            err));
+    if (settings->study_file)
+        TRY(study_file_load(&compare_command, settings->study_file, NULL, settings, err));
     TRY(resume_recall(&compare_command, campaign->folder, settings, err));
-    if (settings->arguments->len == 0)
-        for (int test = 0; test < THESIS_TESTS; test++)
-            g_ptr_array_add(settings->arguments, g_strdup(thesis_test_names[test]));
+    if (settings->sources.count == 0)
+        settings->sources = word_list_copy(thesis_test_names, THESIS_TESTS);
     TRY(study_create(settings, campaign->folder->work, &campaign->study, err));
     study *study = campaign->study;
     TRY(matrix_fill(study, err));
-    if (!settings_has(settings, "assignments"))
+    if (!settings->assignments)
         return CROWDCUT_OK;
     study->assignments = campaign->folder->staging;
     if (study->runs->len > 1)
@@ -88,17 +86,18 @@ static crowdcut_status compare(campaign *campaign, crowdcut_error *err)
 
 static exit_code run(settings *settings)
 {
-    return campaign_run(&compare_command, settings,
-                        settings_has(settings, "dry-run") ? dry_run : compare);
+    return campaign_run(&compare_command, settings, settings->dry_run ? dry_run : compare);
 }
 
 static const option_group compare_options = {
     "Comparing:",
     (const option_spec[]){
-        {"study", .argument = "FILE", .incidental = true,
+        {"study", FIELD(study_file), .argument = "FILE", .incidental = true,
          .help = "takes sources and options from a study file, a manifest or a results folder"},
-        {"dry-run", .help = "prints the number of runs and a time estimate", .incidental = true},
-        {"assignments", .help = "writes every agent's rank in every frame, for one run"},
+        {"dry-run", FIELD(dry_run), .help = "prints the number of runs and a time estimate",
+         .incidental = true},
+        {"assignments", FIELD(assignments),
+         .help = "writes every agent's rank in every frame, for one run"},
         {0},
     },
 };

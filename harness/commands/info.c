@@ -80,7 +80,7 @@ static crowdcut_status show(const settings *settings, crowdcut_error *err)
     source_options options;
     TRY(options_for_source(settings, &options, err));
     g_autoptr(source) from = NULL;
-    TRY(source_open_once(settings->arguments->pdata[0], &options, &from, err));
+    TRY(source_open_once(settings->sources.at[0], &options, &from, err));
     grid *sectors = NULL;
     TRY(grid_create(&from->info.world, from->info.scale, &sectors, err));
     const int sector_count = sectors->sectors.count;
@@ -89,7 +89,7 @@ static crowdcut_status show(const settings *settings, crowdcut_error *err)
     TRY(find_facts(from, &facts, err));
 
     json_auto_t *description = describe(&from->info, &facts, sector_count);
-    if (settings_has(settings, "json")) {
+    if (settings->json) {
         json_dumpf(description, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
         putchar('\n');
     } else
@@ -105,7 +105,7 @@ static exit_code run(settings *settings)
 
 static const option_group info_options = {
     "Output:",
-    (const option_spec[]){{"json", .help = "prints one JSON object"}, {0}},
+    (const option_spec[]){{"json", FIELD(json), .help = "prints one JSON object"}, {0}},
 };
 
 const command info_command = {

@@ -84,8 +84,6 @@ const command list_command = {
     .name = "list",
     .summary = "Lists the scenarios, the partitioners and their parameters.",
     .options = {&(const option_group){
-        "Options:", (const option_spec[]){{"plugin", .argument = "FILE.so",
-                                           .help = "lists this one too", .repeats = true},
-                                          {0}}}},
+        "Options:", (const option_spec[]){{FIELD(plugins), .help = "lists this one too"}, {0}}}},
     .run = run,
 };

@@ -120,13 +120,12 @@ static crowdcut_status prepare_for_ranks(session *self, settings *settings, crow
 {
     int ranks = 0;
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    g_autofree char *given = g_strdup_printf("%d", ranks);
-    const char *asked = settings_text(settings, "ranks");
-    if (asked && !g_str_equal(asked, given))
+    const number_list asked = settings->ranks;
+    if (asked.count > 1 || (asked.count == 1 && asked.at[0] != ranks))
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "--ranks is %s, but %d processes were started; leave it out", asked,
-                             ranks);
-    settings_set(settings, "ranks", given);
+                             "--ranks is %g, but %d processes were started; leave it out",
+                             asked.at[asked.count - 1], ranks);
+    settings->ranks = number_list_of(ranks);
     return prepare(self, settings, err);
 }
 

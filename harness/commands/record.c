@@ -71,7 +71,7 @@ static crowdcut_status write_source(const settings *settings, const char *draft,
     source_options options;
     TRY(options_for_source(settings, &options, err));
     g_autoptr(source) from = NULL;
-    TRY(source_open_once(settings->arguments->pdata[0], &options, &from, err));
+    TRY(source_open_once(settings->sources.at[0], &options, &from, err));
     TRY(as->write(from, draft, err));
     if (rename(draft, path) != 0)
         return fail_write(path, err);
@@ -88,12 +88,12 @@ static void discard(void *draft)
 
 static crowdcut_status record(const settings *settings, crowdcut_error *err)
 {
-    const char *path = settings_text(settings, "out");
+    const char *path = settings->out;
     const output *as = output_for(path);
     if (!as)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "give the file to write as -o NAME.trace, NAME.csv or NAME.wkt");
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !settings_has(settings, "force"))
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !settings->force)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "%s exists; choose another name, or replace it with --force", path);
     /* It gets its real name when it is whole. */
@@ -118,9 +118,9 @@ static exit_code run(settings *settings)
 static const option_group record_options = {
     "Output:",
     (const option_spec[]){
-        {"out", 'o', "FILE",
+        {FIELD(out), .argument = "FILE",
          .help = "NAME.trace, NAME.csv for frame,id,x,y, or NAME.wkt for the walls"},
-        {"force", .help = "replaces that file"},
+        {FIELD(force), .help = "replaces that file"},
         {0},
     },
 };

@@ -17,28 +17,23 @@ enum { PART_REPLAY, PART_SYNC, PART_SCALING, PARTS };
 static crowdcut_status read_parts(const settings *settings, bool wanted[PARTS], crowdcut_error *err)
 {
     static const char *const names[PARTS] = {"replay", "sync", "scaling"};
-    g_auto(GStrv) words = settings_words(settings, "part");
+    const word_list asked = settings->parts;
     for (int part = 0; part < PARTS; part++)
-        wanted[part] = !*words;
-    for (char **word = words; *word; word++) {
-        int part = 0;
-        while (part < PARTS && !g_str_equal(g_strstrip(*word), names[part]))
-            part++;
-        if (part == PARTS)
-            return fail_unknown(err, "part", *word, names, PARTS);
-        wanted[part] = true;
-    }
+        wanted[part] = asked.count == 0 || word_list_has(asked, names[part]);
+    for (size_t i = 0; i < asked.count; i++)
+        if (!word_list_has((word_list){PARTS, names}, asked.at[i]))
+            return fail_unknown(err, "part", asked.at[i], names, PARTS);
     return CROWDCUT_OK;
 }
 
 static crowdcut_status plan_replays(study *study, crowdcut_error *err)
 {
-    for (int test = 0; test < THESIS_TESTS; test++)
-        g_ptr_array_add(study->settings->arguments, g_strdup(thesis_test_names[test]));
-    settings_set(study->settings, "partitioners", "thesis");
-    if (!settings_has(study->settings, "duration"))
-        settings_set_default(study->settings, "step", "5");
-    settings_set(study->settings, "ranks", "2,4,8");
+    settings *settings = study->settings;
+    settings->sources = word_list_copy(thesis_test_names, THESIS_TESTS);
+    settings->partitioners = "thesis";
+    settings->ranks = number_list_copy((const double[]){2, 4, 8}, 3);
+    if (settings->source.duration_s == 0 && settings->step_s == 0)
+        settings->step_s = 5;
     TRY(matrix_fill(study, err));
     /* Films of all rank counts would crowd the plots off the page. */
     for (size_t r = 0; r < study->runs->len; r++)
@@ -50,18 +45,18 @@ static crowdcut_status plan(settings *settings, const folder *folder, study **ou
                             crowdcut_error *err)
 {
     TRY(resume_recall(&reproduce_command, folder, settings, err));
-    g_ptr_array_set_size(settings->arguments, 0);
-    settings_set_default(settings, "seeds", settings_has(settings, "quick") ? "3" : "10");
-    int64_t seeds = 0;
+    if (settings->seeds == 0)
+        settings->seeds = settings->quick ? 3 : 10;
     bool wanted[PARTS];
-    TRY(settings_integer(settings, "seeds", 1, SERIES_MAX_SEEDS, &seeds, err));
     TRY(read_parts(settings, wanted, err));
     TRY(study_create(settings, folder->work, out, err));
     if (wanted[PART_REPLAY])
         TRY(plan_replays(*out, err));
     if (wanted[PART_SYNC])
-        TRY(experiments_plan_sync(settings, trials, err));
-    return wanted[PART_SCALING] ? experiments_plan_scaling(settings, trials, err) : CROWDCUT_OK;
+        experiments_plan_sync(settings, trials);
+    if (wanted[PART_SCALING])
+        experiments_plan_scaling(settings, trials);
+    return CROWDCUT_OK;
 }
 
 /* The caller releases *text, which is for the terminal. */
@@ -73,7 +68,7 @@ static crowdcut_status write_results(const study *study, const GArray *trials,
     g_autoptr(article) opening = publishing.opening = article_create();
     g_autoptr(article) sections = publishing.sections = article_create();
     TRY(reproduction_publish(&replays, trials, opening, sections, folder, err));
-    if (settings_has(study->settings, "agents") || settings_has(study->settings, "duration"))
+    if (study->options.agents > 0 || study->options.duration_s > 0)
         article_add(opening, BLOCK_TEXT,
                     "--agents or --duration has changed the experiments, so they are no longer "
                     "the thesis's.");
@@ -115,16 +110,16 @@ static exit_code run(settings *settings)
 static const option_group reproduce_options = {
     "Reproducing:",
     (const option_spec[]){
-        {"part", .argument = "NAME,...", .help = "replay, sync or scaling (all three)",
-         .repeats = true},
-        {"quick", .help = "takes fewer seeds, and fewer and shorter live runs"},
-        {"seeds", .argument = "N", .help = "for each replay (10, or 3); live runs take up to 3"},
-        {"seed", .argument = "FIRST", .help = "the first random seed (1)"},
-        {"duration", .argument = "S", .help = "simulated seconds, in place of each part's own"},
-        {"agents", .argument = "N", .help = "the smallest crowd of each experiment"},
-        {"step", .argument = "S", .help = "seconds in a row of steps.csv (5; 1 with --duration)"},
-        {"resume", .help = "finishes the interrupted reproduction in the results folder",
-         .incidental = true},
+        {"part", FIELD(parts), .argument = "NAME,...",
+         .help = "replay, sync or scaling (all three)", .repeats = true},
+        {"quick", FIELD(quick), .help = "takes fewer seeds, and fewer and shorter live runs"},
+        {FIELD(seeds), .max = SERIES_MAX_SEEDS,
+         .help = "for each replay (10, or 3); live runs take up to 3"},
+        {FIELD(source.seed)},
+        {FIELD(source.duration_s), .help = "simulated seconds, in place of each part's own"},
+        {FIELD(source.agents), .help = "the smallest crowd of each experiment"},
+        {FIELD(step_s), .help = "seconds in a row of steps.csv (5; 1 with --duration)"},
+        {FIELD(resume), .help = "finishes the interrupted reproduction in the results folder"},
         {0},
     },
 };

@@ -14,25 +14,20 @@ enum { DEFAULT_BUDGET = 120, DEFAULT_SEEDS = 3, MAX_BUDGET = 20000, LEAST_FRAMES
 static crowdcut_status read_budget(const settings *settings, tuning_terms *terms,
                                    crowdcut_error *err)
 {
-    const bool timed = settings_has(settings, "seconds");
-    if (timed && settings_has(settings, "resume"))
+    const bool timed = settings->seconds > 0;
+    if (timed && settings->resume)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "a search by --seconds cannot resume; give it --runs instead");
-    int64_t budget = DEFAULT_BUDGET;
-    TRY(settings_integer(settings, "runs", 1, MAX_BUDGET, &budget, err));
-    int64_t seeds = DEFAULT_SEEDS;
-    TRY(settings_integer(settings, "seeds", 1, MAX_BUDGET, &seeds, err));
-    terms->seeds = (guint)seeds;
-    terms->budget = (guint)budget;
-    if (timed && !settings_has(settings, "runs"))
-        terms->budget = MAX_BUDGET;
-    return settings_real(settings, "seconds", 0.001, 1e7, &terms->seconds, err);
+    terms->seeds = settings->seeds ? (guint)settings->seeds : DEFAULT_SEEDS;
+    terms->budget = settings->runs ? (guint)settings->runs : timed ? MAX_BUDGET : DEFAULT_BUDGET;
+    terms->seconds = settings->seconds;
+    return CROWDCUT_OK;
 }
 
 static crowdcut_status add_source(study *study, crowdcut_error *err)
 {
-    const char *name = study->settings->arguments->pdata[0];
-    TRY(options_check_single(study->settings, "view", err));
+    const char *name = study->settings->sources.at[0];
+    TRY(options_check_single(study->settings, "view", study->settings->views, err));
     TRY(study_add_source(study, name, err));
     const source_result *source = study_source_result_at(study, 0);
     if (source->view_assumed)
@@ -89,7 +84,7 @@ static crowdcut_status search_and_advise(campaign *campaign, tuning_terms *terms
     g_autoptr(article) advice = advice_create(terms, tunings, ranks->len);
     g_autofree char *text = article_terminal(advice, terminal_has_colour());
     TRY(write_results(terms, first_whole, advice, campaign->folder->staging, err));
-    return campaign_end(campaign, text, !settings_has(campaign->settings, "no-plots"), err);
+    return campaign_end(campaign, text, !campaign->settings->no_plots, err);
 }
 
 static int ascending(const void *a, const void *b)
@@ -106,7 +101,8 @@ static crowdcut_status tune(campaign *campaign, crowdcut_error *err)
     publish_options publishing;
     TRY(read_budget(settings, &terms, err));
     TRY(options_for_publishing(settings, &publishing, err));
-    TRY(matrix_ranks(settings, ranks, err));
+    const number_list counts = matrix_ranks(settings);
+    g_array_append_vals(ranks, counts.at, (guint)counts.count);
     g_array_sort(ranks, ascending);
     TRY(study_create(settings, campaign->folder->work, &campaign->study, err));
     TRY(add_source(campaign->study, err));
@@ -126,9 +122,11 @@ static exit_code run(settings *settings)
 static const option_group tune_options = {
     "Search:",
     (const option_spec[]){
-        {"runs", .argument = "N", .help = "settings to try for each rank count (120)"},
-        {"seconds", .argument = "S", .help = "starts no further round of runs after this long"},
-        {"level", .argument = "sectors|agents",
+        {"runs", FIELD(runs), .min = 1, .max = MAX_BUDGET, .argument = "N",
+         .help = "settings to try for each rank count (120)"},
+        {"seconds", FIELD(seconds), .min = 0.001, .max = 1e7, .argument = "S",
+         .help = "starts no further round of runs after this long"},
+        {"level", FIELD(level), .argument = "sectors|agents",
          .help = "what your simulator can distribute (both)"},
         {0},
     },

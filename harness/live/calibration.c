@@ -21,38 +21,38 @@ static const unsigned TERMS_OF[PHASE_START] = {
 };
 
 typedef struct design {
-    const char *scenario, *sector_size, *view;
+    const char *scenario;
+    double sector_size, view;
     double size;             /* in usual crowds */
     const char *partitioner; /* NULL for the user's */
 } design;
 
 /* They vary the counts as independently as they can. METIS, called often, moves many agents. */
 static const design FITTED[] = {
-    {"sync", "100", "5", 1, NULL},
-    {"sync", "100", "5", 0.1, NULL},
-    {"sync", "500", "50", 1, NULL},
-    {"sync", "50", "200", 0.25, NULL},
-    {"sync", "100", "500", 2, NULL},
-    {"evacuation", "25", "5", 0.5, NULL},
-    {"evacuation", "50", "200", 1, NULL},
-    {"corridor", "20", "5", 2, NULL},
-    {"corridor", "10", "40", 0.25, NULL},
-    {"corridor", "20", "5", 1, "metis:every=3"},
-    {"evacuation", "50", "5", 0.5, "metis:every=2"},
-    {"sync", "200", "5", 0.25, "metis:every=1"},
+    {"sync", 100, 5, 1, NULL},
+    {"sync", 100, 5, 0.1, NULL},
+    {"sync", 500, 50, 1, NULL},
+    {"sync", 50, 200, 0.25, NULL},
+    {"sync", 100, 500, 2, NULL},
+    {"evacuation", 25, 5, 0.5, NULL},
+    {"evacuation", 50, 200, 1, NULL},
+    {"corridor", 20, 5, 2, NULL},
+    {"corridor", 10, 40, 0.25, NULL},
+    {"corridor", 20, 5, 1, "metis:every=3"},
+    {"evacuation", 50, 5, 0.5, "metis:every=2"},
+    {"sync", 200, 5, 0.25, "metis:every=1"},
 };
 
 static const design TRIED[CALIBRATION_TRIALS] = {
-    {"groups", "10", "5", 0.5, NULL},    {"chaos", "25", "5", 1.5, NULL},
-    {"chaos", "50", "20", 0.4, NULL},    {"station", "25", "5", 1.2, NULL},
-    {"station", "40", "60", 0.7, NULL},  {"strong", "50", "5", 1.7, NULL},
-    {"strong", "100", "100", 0.8, NULL},
+    {"groups", 10, 5, 0.5, NULL},    {"chaos", 25, 5, 1.5, NULL},    {"chaos", 50, 20, 0.4, NULL},
+    {"station", 25, 5, 1.2, NULL},   {"station", 40, 60, 0.7, NULL}, {"strong", 50, 5, 1.7, NULL},
+    {"strong", 100, 100, 0.8, NULL},
 };
 
 enum { FITS = G_N_ELEMENTS(FITTED), REPEATS = 2, RUNS = FITS + REPEATS * CALIBRATION_TRIALS };
 
 typedef struct calibrator {
-    settings *settings;
+    settings settings;
     const char *partitioner, *work;
     double usual_crowd;
     progress bar;
@@ -62,17 +62,15 @@ typedef struct calibrator {
 static crowdcut_status run_design(calibrator *self, const design *plan, live_outcome **out,
                                   crowdcut_error *err)
 {
-    settings *settings = self->settings;
+    settings *settings = &self->settings;
     if (progress_is_due(&self->bar))
         progress_show(&self->bar, (double)self->runs_made / RUNS);
     self->runs_made++;
-    g_ptr_array_set_size(settings->arguments, 0);
-    g_ptr_array_add(settings->arguments, g_strdup(plan->scenario));
-    settings_set_number(settings, "agents", ceil(plan->size * self->usual_crowd));
-    settings_set(settings, "sector-size", plan->sector_size);
-    settings_set(settings, "view", plan->view);
-    settings_set(settings, "partitioners",
-                 plan->partitioner ? plan->partitioner : self->partitioner);
+    settings->sources = word_list_of(plan->scenario);
+    settings->source.agents = (int64_t)ceil(plan->size * self->usual_crowd);
+    settings->sector_sizes = number_list_of(plan->sector_size);
+    settings->views = number_list_of(plan->view);
+    settings->partitioners = plan->partitioner ? plan->partitioner : self->partitioner;
     return live_run(settings, self->work, out, err);
 }
 
@@ -155,9 +153,9 @@ static crowdcut_status try_design(calibrator *self, const design *plan, calibrat
         shared &= shared_cores(live);
     }
     out->cores_shared |= shared;
-    g_snprintf(result->name, sizeof result->name, "%s, %s agents, sectors %s, view %s",
-               plan->scenario, settings_text(self->settings, "agents"), plan->sector_size,
-               plan->view);
+    g_snprintf(result->name, sizeof result->name,
+               "%s, %" G_GINT64_FORMAT " agents, sectors %g, view %g", plan->scenario,
+               self->settings.source.agents, plan->sector_size, plan->view);
     return CROWDCUT_OK;
 }
 
@@ -166,8 +164,8 @@ static crowdcut_status measure(calibrator *self, calibration *out, crowdcut_erro
     TRY(fit_profile(self, &out->profile, err));
     g_autofree char *path = g_build_filename(self->work, "costs.json", NULL);
     TRY(profile_save(&out->profile, NULL, path, err));
-    settings_set(self->settings, "costs", path);
-    settings_set(self->settings, "seed", "2");
+    self->settings.costs = g_intern_string(path);
+    self->settings.source.seed = 2;
     double wall_errors[CALIBRATION_TRIALS];
     double busiest_errors[CALIBRATION_TRIALS];
     for (size_t t = 0; t < CALIBRATION_TRIALS; t++) {
@@ -182,32 +180,24 @@ static crowdcut_status measure(calibrator *self, calibration *out, crowdcut_erro
 }
 
 /* As many agents as make a tick of a few milliseconds, and fit in memory. */
-static crowdcut_status size_crowd(const settings *settings, double *agents, crowdcut_error *err)
+static double usual_crowd(const settings *settings)
 {
     const double tick_s = 3e-3;
     const double rank_bytes = 1e8;
-    live_terms terms;
-    int64_t ranks = 0;
-    TRY(live_terms_read(settings, 1, &terms, err));
-    TRY(settings_integer(settings, "ranks", 2, CROWDCUT_MAX_RANKS, &ranks, err));
+    const live_terms terms = live_terms_of(settings, 1);
     const double each = fmin(tick_s / terms.agent_work_s, rank_bytes / (double)terms.agent_bytes);
-    *agents = (double)ranks * CLAMP(each, 50, 5000);
-    return CROWDCUT_OK;
+    return settings->ranks.at[0] * CLAMP(each, 50, 5000);
 }
 
 crowdcut_status calibrate(const settings *settings, const char *work, calibration *out,
                           crowdcut_error *err)
 {
     *out = (calibration){.fitted_runs = FITS};
-    g_autoptr(settings) own = settings_copy(settings);
-    calibrator self = {own, settings_text(settings, "partitioners"), work,
+    calibrator self = {*settings, settings->partitioners, work, usual_crowd(settings),
                        .bar = progress_start("calibrating")};
-    TRY(size_crowd(settings, &self.usual_crowd, err));
-    double duration_s = 0;
-    settings_set_default(own, "duration", "4");
-    TRY(settings_real(own, "duration", 0.4, 600, &duration_s, err));
-    settings_set(own, "no-check", "");
-    settings_set(own, "no-plots", "");
+    self.settings.no_check = self.settings.no_plots = true;
+    if (settings->source.duration_s == 0)
+        self.settings.source.duration_s = 4;
     const crowdcut_status status = measure(&self, out, err);
     progress_end(&self.bar);
     return status;

@@ -19,7 +19,7 @@ static crowdcut_status job_unpack(GBytes *packed, job *out, crowdcut_error *err)
     const settings *settings = out->batch.settings;
     const batch_run *run = out->batch.runs;
     out->frames = out->batch.terms.stretch.frames;
-    TRY(live_terms_read(settings, out->frames, &out->terms, err));
+    out->terms = live_terms_of(settings, out->frames);
     TRY(catalogue_load_plugins(settings, err));
     TRY(catalogue_parse(settings, out->batch.partitioners[0], &out->choice, err));
     TRY(options_for_source(settings, &out->options, err));
@@ -31,7 +31,6 @@ static crowdcut_status job_unpack(GBytes *packed, job *out, crowdcut_error *err)
 
 static void job_release(job *self)
 {
-    settings_destroy(self->batch.settings);
     g_clear_pointer(&self->unpacked, g_ptr_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_release)

@@ -28,14 +28,11 @@ static crowdcut_status check_memory(const live_outcome *self, crowdcut_error *er
 
 static crowdcut_status plan(live_outcome *self, crowdcut_error *err)
 {
-    settings *settings = self->settings;
-    TRY(live_terms_read(settings, 1, &self->terms, err)); /* before a long import */
+    settings *settings = &self->settings;
     TRY(study_create(settings, self->scratch, &self->study, err));
-    settings_set_default(settings, "partitioners",
-                         settings_has(settings, "plugin")
-                             ? catalogue_at(catalogue_count() - 1)->name
-                             : DEFAULT_PARTITIONER);
-    settings_set(settings, "sync", sync_names[self->terms.sync]);
+    if (!settings->partitioners)
+        settings->partitioners = settings->plugins.count ? catalogue_at(catalogue_count() - 1)->name
+                                                         : DEFAULT_PARTITIONER;
     TRY(matrix_fill(self->study, err));
     if (self->study->runs->len != 1)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
@@ -44,18 +41,17 @@ static crowdcut_status plan(live_outcome *self, crowdcut_error *err)
                              settings->command_name, self->study->runs->len);
     self->run = study_run_at(self->study, 0);
     self->frames = study_source_result_at(self->study, 0)->frames;
-    TRY(live_terms_read(settings, self->frames, &self->terms, err));
+    self->terms = live_terms_of(settings, self->frames);
     TRY(check_memory(self, err));
-    return self->terms.pictures
-               ? picture_prepare_folder(self->terms.pictures, settings_has(settings, "force"), err)
-               : CROWDCUT_OK;
+    return self->terms.pictures ? picture_prepare_folder(self->terms.pictures, settings->force, err)
+                                : CROWDCUT_OK;
 }
 
 crowdcut_status live_prepare(const settings *settings, const char *work, live_outcome **out,
                              GBytes **job, crowdcut_error *err)
 {
     live_outcome *self = *out = g_new0(live_outcome, 1);
-    self->settings = settings_copy(settings);
+    self->settings = *settings;
     g_autofree char *scratch = g_build_filename(work, "live-XXXXXX", NULL);
     if (!g_mkdtemp(scratch))
         return fail_write(work, err);
@@ -66,7 +62,7 @@ crowdcut_status live_prepare(const settings *settings, const char *work, live_ou
     const char *partitioner = run->partitioner;
     *job = batch_pack(&(batch){
         .terms = {.costs = self->study->profile.costs, .stretch.frames = self->frames},
-        .settings = self->settings,
+        .settings = &self->settings,
         .source = study_source_at(self->study, 0)->opens_as,
         .journal = self->scratch,
         .assignments = "",
@@ -108,7 +104,6 @@ void live_outcome_destroy(live_outcome *self)
     study_destroy(self->study);
     if (self->scratch)
         file_remove_tree(self->scratch);
-    settings_destroy(self->settings);
     g_clear_pointer(&self->record, g_bytes_unref);
     g_free(self->scratch);
     g_free(self);

@@ -14,14 +14,13 @@ typedef struct live_outcome {
     bool oversubscribed;     /* some machine had more ranks than cores */
     const char *difference;  /* the first from replay; NULL if there was none, or no check */
 
-    settings *settings;
+    settings settings;
     char *scratch;
     GBytes *record;
 } live_outcome;
 
 /* Starts mpirun on this machine and waits for it. The settings, which are copied, have one source
- * as their argument and the options of `crowdcut live`: partitioners, ranks, sync, agents,
- * duration, seed, agent-work, no-check, no-plots, ... Scratch files go to a new folder within
+ * and one value for each option. Scratch files go to a new folder within
  * `work`. The caller owns *out, even on failure. */
 crowdcut_status live_run(const settings *settings, const char *work, live_outcome **out,
                          crowdcut_error *err);

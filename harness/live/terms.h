@@ -1,11 +1,7 @@
 /* The options that only a live run has. */
 #pragma once
 
-#include "harness/cli/settings.h"
-
-typedef enum sync_mode { SYNC_PARTIAL, SYNC_NEIGHBOURS, SYNC_FULL, SYNC_MODE_COUNT } sync_mode;
-
-extern const char *const sync_names[SYNC_MODE_COUNT];
+#include "harness/cli/options.h"
 
 typedef struct live_terms {
     sync_mode sync;
@@ -16,9 +12,5 @@ typedef struct live_terms {
     int64_t picture_every;
 } live_terms;
 
-extern const option_group live_options;  /* --sync, --no-check, --frames */
-extern const option_group agent_options; /* --agent-work, --agent-bytes */
-
-/* For a run of that many frames. *out borrows from the settings. */
-crowdcut_status live_terms_read(const settings *settings, int64_t frames, live_terms *out,
-                                crowdcut_error *err);
+/* For a run of that many frames. */
+live_terms live_terms_of(const settings *settings, int64_t frames);

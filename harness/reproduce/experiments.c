@@ -1,6 +1,5 @@
 #include "harness/reproduce/experiments.h"
 
-#include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/live/live.h"
 #include "partitioners/core/status.h"
@@ -18,72 +17,62 @@ static const double FULL_DURATION_S = 20;
 static const double QUICK_DURATION_S = 1;
 
 /* `agents` is replaced by --agents, and then multiplied. */
-static crowdcut_status plan(const settings *settings, experiment which, int ranks, int64_t agents,
-                            int multiple, GArray *trials, crowdcut_error *err)
+static void plan(const settings *settings, experiment which, int ranks, int64_t agents,
+                 int multiple, GArray *trials)
 {
-    source_options options;
-    int64_t seeds = 1;
-    TRY(options_for_source(settings, &options, err));
-    TRY(settings_integer(settings, "seeds", 1, SERIES_MAX_SEEDS, &seeds, err));
-    for (int64_t s = 0; s < MIN(seeds, MOST_SEEDS); s++) {
-        const trial planned = {which, ranks, (options.agents ? options.agents : agents) * multiple,
-                               .seed = options.seed + (uint64_t)s};
+    const source_options *asked = &settings->source;
+    for (int s = 0; s < MIN(settings->seeds, MOST_SEEDS); s++) {
+        const trial planned = {which, ranks, (asked->agents ? asked->agents : agents) * multiple,
+                               .seed = asked->seed + (uint64_t)s};
         g_array_append_val(trials, planned);
     }
-    return CROWDCUT_OK;
 }
 
-crowdcut_status experiments_plan_sync(const settings *settings, GArray *trials, crowdcut_error *err)
+void experiments_plan_sync(const settings *settings, GArray *trials)
 {
     static const int multiples[] = {1, 2, 4, 6, 10};
-    const size_t sizes = settings_has(settings, "quick") ? 2 : G_N_ELEMENTS(multiples);
+    const size_t sizes = settings->quick ? 2 : G_N_ELEMENTS(multiples);
     for (int ranks = 2; ranks <= 8; ranks *= 2)
         for (size_t size = 0; size < sizes; size++)
             for (experiment kind = EXPERIMENT_PARTIAL; kind <= EXPERIMENT_FULL; kind++)
-                TRY(plan(settings, kind, ranks, SYNC_AGENTS, multiples[size], trials, err));
-    return CROWDCUT_OK;
+                plan(settings, kind, ranks, SYNC_AGENTS, multiples[size], trials);
 }
 
-crowdcut_status experiments_plan_scaling(const settings *settings, GArray *trials,
-                                         crowdcut_error *err)
+void experiments_plan_scaling(const settings *settings, GArray *trials)
 {
-    const bool quick = settings_has(settings, "quick");
-    for (int ranks = 1; ranks <= MOST_RANKS; ranks += quick ? ranks : 1) {
-        TRY(plan(settings, EXPERIMENT_STRONG, ranks, STRONG_AGENTS, 1, trials, err));
-        TRY(plan(settings, EXPERIMENT_WEAK, ranks, WEAK_AGENTS, ranks, trials, err));
+    for (int ranks = 1; ranks <= MOST_RANKS; ranks += settings->quick ? ranks : 1) {
+        plan(settings, EXPERIMENT_STRONG, ranks, STRONG_AGENTS, 1, trials);
+        plan(settings, EXPERIMENT_WEAK, ranks, WEAK_AGENTS, ranks, trials);
     }
-    return CROWDCUT_OK;
 }
 
-static settings *settings_for(const settings *given, const trial *planned)
+static settings settings_for(const settings *given, const trial *planned)
 {
     const bool is_sync = planned->experiment <= EXPERIMENT_FULL;
-    const char *name = experiment_names[planned->experiment];
-    settings *live = settings_create("live");
-    g_ptr_array_add(live->arguments, g_strdup(is_sync ? "sync" : name));
-    settings_set(live, "partitioners", is_sync ? "kmeans" : "peschlow");
-    settings_set(live, "sync", is_sync ? name : "partial");
-    settings_set(live, "no-check", "");
-    settings_set(live, "no-plots", "");
-    settings_set_number(live, "ranks", planned->ranks);
-    settings_set_number(live, "agents", (double)planned->agents);
-    settings_set_number(live, "seed", (double)planned->seed);
-    settings_set_number(live, "duration",
-                        settings_has(given, "quick") ? QUICK_DURATION_S : FULL_DURATION_S);
-    if (settings_has(given, "duration"))
-        settings_set(live, "duration", settings_text(given, "duration"));
-    return live;
+    const double usual_s = given->quick ? QUICK_DURATION_S : FULL_DURATION_S;
+    return (settings){
+        .sources = word_list_of(is_sync ? "sync" : experiment_names[planned->experiment]),
+        .source = {.agents = planned->agents,
+                   .seed = planned->seed,
+                   .duration_s = given->source.duration_s > 0 ? given->source.duration_s : usual_s},
+        .partitioners = is_sync ? "kmeans" : "peschlow",
+        .ranks = number_list_of(planned->ranks),
+        .sync = planned->experiment == EXPERIMENT_FULL ? SYNC_FULL : SYNC_PARTIAL,
+        .no_check = true,
+        .no_plots = true,
+        .inputs = given->inputs,
+    };
 }
 
 static crowdcut_status make(const settings *given, const char *work, trial *planned,
                             crowdcut_error *err)
 {
-    g_autoptr(settings) live = settings_for(given, planned);
+    const settings live = settings_for(given, planned);
     g_autoptr(live_outcome) outcome = NULL;
     g_autofree char *place =
         g_strdup_printf("the live run '%s' with %" G_GINT64_FORMAT " agents on %d ranks",
                         experiment_names[planned->experiment], planned->agents, planned->ranks);
-    TRY(fail_within(err, live_run(live, work, &outcome, err), place));
+    TRY(fail_within(err, live_run(&live, work, &outcome, err), place));
     planned->frames = outcome->frames;
     planned->oversubscribed = outcome->oversubscribed;
     trial_measure(planned, outcome->usage);

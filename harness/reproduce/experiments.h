@@ -5,10 +5,8 @@
 #include "reports/thesis/trials.h"
 
 /* These append to an array of trial, following --quick, --seed, --seeds and --agents. */
-crowdcut_status experiments_plan_sync(const settings *settings, GArray *trials,
-                                      crowdcut_error *err);
-crowdcut_status experiments_plan_scaling(const settings *settings, GArray *trials,
-                                         crowdcut_error *err);
+void experiments_plan_sync(const settings *settings, GArray *trials);
+void experiments_plan_scaling(const settings *settings, GArray *trials);
 
 /* Makes the trials one after another, so that none disturbs another's timings. Each is kept in
  * `work` as it ends, and taken from there if it is there already. */

@@ -7,9 +7,8 @@
 
 static crowdcut_status open_folder(campaign *self, crowdcut_error *err)
 {
-    return settings_has(self->settings, "dry-run")
-               ? folder_open_temporary(&self->folder, err)
-               : folder_open(self->settings, &self->folder, err);
+    return self->settings->dry_run ? folder_open_temporary(&self->folder, err)
+                                   : folder_open(self->settings, &self->folder, err);
 }
 
 exit_code campaign_run(const command *command, settings *settings,

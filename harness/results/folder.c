@@ -137,8 +137,8 @@ static folder *folder_create(char *path)
 
 crowdcut_status folder_open(const settings *settings, folder **out, crowdcut_error *err)
 {
-    const bool resume = settings_has(settings, "resume");
-    folder *self = *out = folder_create(g_strdup(settings_text(settings, "out")));
+    const bool resume = settings->resume;
+    folder *self = *out = folder_create(g_strdup(settings->out));
     if (!self->path)
         choose_path(self, resume);
     if (!*self->path)
@@ -155,8 +155,7 @@ crowdcut_status folder_open(const settings *settings, folder **out, crowdcut_err
 
     self->resumed = self->keeps_work = resume && unfinished;
     self->complete = resume && !unfinished && file_is_in(self->path, MANIFEST_NAME);
-    if (!self->resumed && !self->complete && !settings_has(settings, "force") &&
-        count_entries(self->path) > 0)
+    if (!self->resumed && !self->complete && !settings->force && count_entries(self->path) > 0)
         return crowdcut_fail(
             err, CROWDCUT_ERR_INPUT,
             "%s %s; choose another --out, or replace the results with --force", self->path,

@@ -84,7 +84,7 @@ static crowdcut_status add_input(json_t *inputs, const char *name, const char *p
 static crowdcut_status list_inputs(const study *study, const char *folder, json_t *inputs,
                                    crowdcut_error *err)
 {
-    GHashTable *locations = study->settings->locations;
+    GHashTable *locations = study->settings->inputs->paths;
     g_autoptr(GList) names = sorted_keys(locations);
     for (const GList *name = names; name; name = name->next) {
         const char *path = g_hash_table_lookup(locations, name->data);
@@ -103,13 +103,13 @@ static crowdcut_status list_inputs(const study *study, const char *folder, json_
 json_t *manifest_settings(const command *command, const settings *settings, bool wishes)
 {
     json_t *listed = json_object();
-    g_autoptr(GList) names = sorted_keys(settings->values);
-    for (const GList *name = names; name; name = name->next) {
-        const option_spec *spec = command_option(command, name->data);
-        if (spec && (wishes ? spec->lasting : !spec->incidental))
+    g_autoptr(GArray) specs = command_options(command);
+    for (guint i = 0; i < specs->len; i++) {
+        const option_spec *spec = &g_array_index(specs, option_spec, i);
+        g_autofree char *text = option_format(spec, settings);
+        if (text && (wishes ? spec->lasting : !spec->incidental))
             json_object_set_new(listed, spec->name,
-                                spec->argument ? document_text(settings_text(settings, spec->name))
-                                               : json_true());
+                                spec->argument ? document_text(text) : json_true());
     }
     return listed;
 }

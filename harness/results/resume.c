@@ -6,10 +6,12 @@
 crowdcut_status resume_recall(const command *command, const folder *folder, settings *settings,
                               crowdcut_error *err)
 {
-    bool bare = settings->arguments->len == 0 && (folder->resumed || folder->complete);
-    g_autoptr(GList) names = g_hash_table_get_keys(settings->values);
-    for (const GList *name = names; name; name = name->next)
-        bare &= command_option(command, name->data)->incidental;
+    bool bare = settings->sources.count == 0 && (folder->resumed || folder->complete);
+    g_autoptr(GArray) specs = command_options(command);
+    for (guint i = 0; i < specs->len; i++) {
+        const option_spec *spec = &g_array_index(specs, option_spec, i);
+        bare &= spec->incidental || !word_list_has(settings->given, spec->name);
+    }
     if (!bare)
         return CROWDCUT_OK;
     return study_file_load(command, folder->resumed ? folder->work : folder->path, folder->path,
@@ -89,8 +91,8 @@ crowdcut_status resume_begin(const command *command, json_t *manifest, settings 
         TRY(check_same_study(begun, now, folder->path, err));
         json_t *line = json_object_get(begun, "command_line");
         json_object_set(manifest, "command_line", line);
-        g_free(settings->command_line);
-        settings->command_line = g_strdup(json_is_string(line) ? json_string_value(line) : "");
+        settings->command_line =
+            g_intern_string(json_is_string(line) ? json_string_value(line) : "");
     } else {
         TRY(document_save(now, path, err));
     }

@@ -26,12 +26,12 @@ static crowdcut_status read_options(const command *command, json_t *options, boo
     const char *name = NULL;
     const json_t *value = NULL;
     json_object_foreach (options, name, value) {
-        const option_spec *spec = command_option(command, name);
-        if (!spec && !is_manifest) {
-            command_fail_unknown(command, "setting", name, err);
+        option_spec found;
+        const option_spec *spec = &found;
+        const bool known = command_option(command, "setting", name, &found, err) == CROWDCUT_OK;
+        if (!known && !is_manifest)
             return CROWDCUT_ERR_INPUT;
-        }
-        if (!spec || settings_has(settings, name))
+        if (!known || word_list_has(settings->given, name))
             continue;
         if (spec->incidental && !spec->lasting)
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
@@ -43,36 +43,38 @@ static crowdcut_status read_options(const command *command, json_t *options, boo
                                  spec->argument ? "text, a number or a list of them"
                                                 : "true or false");
         if (!json_is_false(value))
-            settings_set(settings, name, text->str);
+            TRY(option_parse(spec, text->str, settings, err));
     }
     return CROWDCUT_OK;
 }
 
 static crowdcut_status read_sources(const json_t *sources, settings *settings, crowdcut_error *err)
 {
-    const bool wanted = settings->arguments->len == 0;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     size_t i = 0;
     const json_t *name = NULL;
     json_array_foreach (sources, i, name) {
         if (!json_is_string(name))
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "\"sources\" must list names in quotes");
-        if (wanted)
-            g_ptr_array_add(settings->arguments, g_strdup(json_string_value(name)));
+        g_ptr_array_add(names, (void *)json_string_value(name));
     }
+    if (settings->sources.count == 0)
+        settings->sources = word_list_copy((const char *const *)names->pdata, names->len);
     return CROWDCUT_OK;
 }
 
 /* Files named on the command line stay relative to the working folder. */
 static void pin_typed_files(const command *command, settings *settings)
 {
-    for (guint a = 0; a < settings->arguments->len; a++)
-        if (g_file_test(settings->arguments->pdata[a], G_FILE_TEST_EXISTS))
-            settings_locate(settings, settings->arguments->pdata[a]);
-    g_autoptr(GList) names = g_hash_table_get_keys(settings->values);
-    for (const GList *name = names; name; name = name->next) {
-        const option_spec *spec = command_option(command, name->data);
-        g_auto(GStrv) words = settings_words(settings, name->data);
-        for (char **word = words; spec && spec->names_files && *word; word++)
+    for (guint a = 0; a < settings->sources.count; a++)
+        if (g_file_test(settings->sources.at[a], G_FILE_TEST_EXISTS))
+            settings_locate(settings, settings->sources.at[a]);
+    g_autoptr(GArray) specs = command_options(command);
+    for (guint i = 0; i < specs->len; i++) {
+        const option_spec *spec = &g_array_index(specs, option_spec, i);
+        g_autofree char *text = spec->names_files ? option_format(spec, settings) : NULL;
+        g_auto(GStrv) words = g_strsplit(text ? text : "", ",", -1);
+        for (char **word = words; *word; word++)
             if (g_file_test(*word, G_FILE_TEST_EXISTS))
                 settings_locate(settings, *word);
     }
@@ -86,7 +88,7 @@ static void place_inputs(const json_t *inputs, const char *base, const settings 
         const char *name = json_string_value(json_object_get(input, "name"));
         const char *relative = json_string_value(json_object_get(input, "path"));
         if (!name || !relative || g_str_equal(name, "-") ||
-            g_hash_table_contains(settings->locations, name))
+            g_hash_table_contains(settings->inputs->paths, name))
             continue;
         g_autofree char *path = g_build_filename(base, relative, NULL);
         settings_place(settings, name, path);
@@ -124,9 +126,9 @@ crowdcut_status study_file_load(const command *command, const char *path, const 
         TRY(fail_within(err, check_members(study, err), file));
 
     pin_typed_files(command, settings);
-    g_free(settings->base);
-    settings->base = base ? g_strdup(base) : g_path_get_dirname(file);
-    place_inputs(json_object_get(study, "inputs"), settings->base, settings);
+    g_autofree char *parent = g_path_get_dirname(file);
+    settings->inputs->base = g_intern_string(base ? base : parent);
+    place_inputs(json_object_get(study, "inputs"), settings->inputs->base, settings);
     TRY(fail_within(err, read_sources(json_object_get(study, "sources"), settings, err), file));
     TRY(read_options(command, json_object_get(study, "wishes"), is_manifest, settings, err));
     return fail_within(

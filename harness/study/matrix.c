@@ -3,73 +3,54 @@
 #include <math.h>
 
 #include "harness/catalogue.h"
-#include "harness/cli/options.h"
 #include "partitioners/core/status.h"
 
 /* From the slowest to vary to the fastest. */
 enum { SECTOR_SIZE, VIEW, RANKS, PARTITIONER, EVERY, SEED, AXES };
 
 typedef struct matrix {
-    GArray *values[AXES]; /* of double; partitioners and seeds are offsets */
+    number_list values[AXES]; /* of partitioners and seeds only the count */
     GPtrArray *partitioners;
 } matrix;
 
-static void append(GArray *values, double value)
+/* Without repeats. */
+static number_list values_or(number_list given, double otherwise)
 {
-    g_array_append_val(values, value);
-}
-
-static void drop_repeats(GArray *values)
-{
-    for (guint i = values->len; i-- > 0;)
-        for (guint j = 0; j < i; j++)
-            if (g_array_index(values, double, i) == g_array_index(values, double, j)) {
-                g_array_remove_index(values, i);
-                break;
-            }
-}
-
-crowdcut_status matrix_ranks(settings *settings, GArray *ranks, crowdcut_error *err)
-{
-    settings_set_default(settings, "ranks", "8");
-    TRY(settings_list(settings, "ranks", 1, CROWDCUT_MAX_RANKS, true, ranks, err));
-    drop_repeats(ranks);
-    return CROWDCUT_OK;
-}
-
-static crowdcut_status read_partitioners(matrix *self, settings *settings, crowdcut_error *err)
-{
-    TRY(catalogue_list(settings_text(settings, "partitioners"), self->partitioners, err));
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint p = 0; p < self->partitioners->len; p++) {
-        choice checked;
-        TRY(catalogue_parse(settings, self->partitioners->pdata[p], &checked, err));
-        append(self->values[PARTITIONER], p);
-        g_string_append_printf(list, "%s%s", p ? "," : "", (char *)self->partitioners->pdata[p]);
+    g_autofree double *kept = g_new(double, given.count);
+    size_t count = 0;
+    for (size_t i = 0; i < given.count; i++) {
+        size_t first = 0;
+        while (given.at[first] != given.at[i])
+            first++;
+        if (first == i)
+            kept[count++] = given.at[i];
     }
-    settings_set(settings, "partitioners", list->str);
-    return CROWDCUT_OK;
+    return count ? number_list_copy(kept, count) : number_list_of(otherwise);
+}
+
+number_list matrix_ranks(settings *settings)
+{
+    return settings->ranks = values_or(settings->ranks, 8);
 }
 
 static crowdcut_status read_axes(matrix *self, settings *settings, crowdcut_error *err)
 {
-    settings_set_default(settings, "seed", "1");
-    settings_set_default(settings, "seeds", "1");
-    settings_set_default(settings, "costs", profile_presets()->name);
-    TRY(options_lengths(settings, "sector-size", self->values[SECTOR_SIZE], err));
-    TRY(options_lengths(settings, "view", self->values[VIEW], err));
-    TRY(matrix_ranks(settings, self->values[RANKS], err));
-    TRY(settings_list(settings, "every", 1, CHOICE_MAX_EVERY, true, self->values[EVERY], err));
-    for (int axis = 0; axis < AXES; axis++)
-        drop_repeats(self->values[axis]);
-    TRY(read_partitioners(self, settings, err));
-    int64_t seeds = 1;
-    TRY(settings_integer(settings, "seeds", 1, STUDY_MAX_RUNS, &seeds, err));
-    for (int64_t s = 0; s < seeds; s++)
-        append(self->values[SEED], (double)s);
-    for (int axis = 0; axis < AXES; axis++)
-        if (self->values[axis]->len == 0)
-            append(self->values[axis], axis == VIEW ? NAN : 0);
+    TRY(catalogue_list(settings->partitioners, self->partitioners, err));
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint p = 0; p < self->partitioners->len; p++) {
+        choice checked;
+        TRY(catalogue_parse(settings, self->partitioners->pdata[p], &checked, err));
+        g_string_append_printf(list, "%s%s", p ? "," : "", (char *)self->partitioners->pdata[p]);
+    }
+    settings->partitioners = g_intern_string(list->str);
+    settings->seeds = MAX(settings->seeds, 1);
+    settings->costs = settings->costs ? settings->costs : profile_presets()->name;
+    self->values[SECTOR_SIZE] = values_or(settings->sector_sizes, 0);
+    self->values[VIEW] = values_or(settings->views, NAN);
+    self->values[RANKS] = matrix_ranks(settings);
+    self->values[PARTITIONER].count = self->partitioners->len;
+    self->values[EVERY] = values_or(settings->every, 0);
+    self->values[SEED].count = (size_t)settings->seeds;
     return CROWDCUT_OK;
 }
 
@@ -77,7 +58,7 @@ static crowdcut_status read_axes(matrix *self, settings *settings, crowdcut_erro
 static bool next_combination(const matrix *self, guint *at)
 {
     for (int axis = AXES - 1; axis >= 0; axis--) {
-        if (++at[axis] < self->values[axis]->len)
+        if (++at[axis] < self->values[axis].count)
             return true;
         at[axis] = 0;
     }
@@ -87,14 +68,16 @@ static bool next_combination(const matrix *self, guint *at)
 static crowdcut_status add_runs(const matrix *self, study *study, size_t source,
                                 crowdcut_error *err)
 {
-    int films = settings_has(study->settings, "no-plots") ? 0 : STUDY_FILMS_PER_SOURCE;
+    int films = study->settings->no_plots ? 0 : STUDY_FILMS_PER_SOURCE;
     guint at[AXES] = {0};
     do {
         double value[AXES];
         for (int axis = 0; axis < AXES; axis++)
-            value[axis] = g_array_index(self->values[axis], double, at[axis]);
+            value[axis] = self->values[axis].at ? self->values[axis].at[at[axis]] : 0;
         const char *partitioner = self->partitioners->pdata[at[PARTITIONER]];
-        if (at[EVERY] > 0 && strstr(partitioner, ":every="))
+        choice chosen;
+        TRY(catalogue_parse(study->settings, partitioner, &chosen, err));
+        if (at[EVERY] > 0 && chosen.every > 0)
             continue;
         const run_request request = {.source = source,
                                      .partitioner = partitioner,
@@ -112,13 +95,11 @@ static crowdcut_status add_runs(const matrix *self, study *study, size_t source,
 static crowdcut_status fill(matrix *self, study *study, crowdcut_error *err)
 {
     TRY(read_axes(self, study->settings, err));
-    GPtrArray *names = study->settings->arguments;
-    for (guint n = 0; n < names->len; n++) {
-        guint first = 0;
-        g_ptr_array_find_with_equal_func(names, names->pdata[n], g_str_equal, &first);
-        if (first < n)
+    const word_list names = study->settings->sources;
+    for (size_t n = 0; n < names.count; n++) {
+        if (word_list_has((word_list){n, names.at}, names.at[n]))
             continue;
-        TRY(study_add_source(study, names->pdata[n], err));
+        TRY(study_add_source(study, names.at[n], err));
         TRY(add_runs(self, study, study->sources->len - 1, err));
     }
     return CROWDCUT_OK;
@@ -127,11 +108,7 @@ static crowdcut_status fill(matrix *self, study *study, crowdcut_error *err)
 crowdcut_status matrix_fill(study *self, crowdcut_error *err)
 {
     matrix axes = {.partitioners = g_ptr_array_new_with_free_func(g_free)};
-    for (int axis = 0; axis < AXES; axis++)
-        axes.values[axis] = g_array_new(FALSE, FALSE, sizeof(double));
     const crowdcut_status status = fill(&axes, self, err);
-    for (int axis = 0; axis < AXES; axis++)
-        g_array_unref(axes.values[axis]);
     g_ptr_array_unref(axes.partitioners);
     return status;
 }

@@ -8,5 +8,5 @@
  * so that they describe the study in full. */
 crowdcut_status matrix_fill(study *self, crowdcut_error *err);
 
-/* Appends --ranks, or its default, to an array of double. */
-crowdcut_status matrix_ranks(settings *settings, GArray *ranks, crowdcut_error *err);
+/* --ranks without repeats, or its default. */
+number_list matrix_ranks(settings *settings);

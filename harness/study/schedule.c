@@ -149,8 +149,11 @@ static crowdcut_status work_through(scheduler *self, progress *shown, crowdcut_e
 
 crowdcut_status schedule_study(study *study, pool *pool, const char *label, crowdcut_error *err)
 {
-    scheduler self = {.study = study, .pool = pool};
-    TRY(study_terms(study, &self.terms, err));
+    scheduler self = {.study = study,
+                      .pool = pool,
+                      .terms = {.costs = study->profile.costs,
+                                .step_s = study->settings->step_s,
+                                .timeout_s = study->settings->timeout_s}};
     for (guint run = 0; run < study->runs->len; run++)
         study_collect(study, run);
     self.waiting = plan_batches(study, pool_size(pool));

@@ -19,19 +19,12 @@ static const char *keep(const study *self, const char *text)
 
 static crowdcut_status load_costs(study *self, crowdcut_error *err)
 {
-    const char *given = settings_text(self->settings, "costs");
+    const char *given = self->settings->costs;
     self->costs_name = keep(self, given ? given : profile_presets()->name);
-    if (g_hash_table_contains(self->settings->locations, self->costs_name) ||
+    if (g_hash_table_contains(self->settings->inputs->paths, self->costs_name) ||
         profile_is_file(self->costs_name))
         return profile_load(settings_locate(self->settings, self->costs_name), &self->profile, err);
     return profile_parse(self->costs_name, &self->profile, err);
-}
-
-crowdcut_status study_terms(const study *self, batch_terms *out, crowdcut_error *err)
-{
-    *out = (batch_terms){.costs = self->profile.costs};
-    TRY(settings_real(self->settings, "step", 1e-15, 1e9, &out->step_s, err));
-    return settings_real(self->settings, "timeout", 1e-2, 1e9, &out->timeout_s, err);
 }
 
 crowdcut_status study_create(settings *settings, const char *journal, study **out,
@@ -53,11 +46,9 @@ crowdcut_status study_create(settings *settings, const char *journal, study **ou
     self->journal = keep(self, journal);
     TRY(options_for_source(settings, &self->options, err));
     TRY(load_costs(self, err));
-    TRY(study_terms(self, &(batch_terms){0}, err)); /* refuses bad ones before any work */
     TRY(catalogue_load_plugins(settings, err));
-    g_auto(GStrv) plugins = settings_words(settings, "plugin");
-    for (char **name = plugins; *name; name++)
-        inputs_watch(self->inputs, settings_locate(settings, *name));
+    for (size_t p = 0; p < settings->plugins.count; p++)
+        inputs_watch(self->inputs, settings_locate(settings, settings->plugins.at[p]));
     return file_make_folder(journal, err);
 }
 

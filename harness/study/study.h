@@ -62,9 +62,6 @@ crowdcut_status study_create(settings *settings, const char *journal, study **ou
 void study_destroy(study *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(study, study_destroy)
 
-/* The prices, --step and --timeout. */
-crowdcut_status study_terms(const study *self, batch_terms *out, crowdcut_error *err);
-
 /* Reads a foreign trace, and checks any source. Sources are numbered from 0. */
 crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *err);
 

@@ -147,12 +147,12 @@ static crowdcut_status read_limits(const study *study, limits *out, crowdcut_err
 {
     const settings *settings = study->settings;
     crowdcut_level only = 0;
-    if (settings_has(settings, "level"))
-        TRY(level_parse(settings_text(settings, "level"), &only, err));
+    if (settings->level)
+        TRY(level_parse(settings->level, &only, err));
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++)
-        out->levels[level] = !settings_has(settings, "level") || level == only;
-    TRY(settings_list(settings, "every", 1, CHOICE_MAX_EVERY, true, out->intervals, err));
-    TRY(options_lengths(settings, "sector-size", out->sizes, err));
+        out->levels[level] = !settings->level || level == only;
+    g_array_append_vals(out->intervals, settings->every.at, (guint)settings->every.count);
+    g_array_append_vals(out->sizes, settings->sector_sizes.at, (guint)settings->sector_sizes.count);
     if (out->sizes->len == 0)
         choose_sizes(&study_source_at(study, 0)->world, out->sizes);
     return CROWDCUT_OK;
@@ -167,7 +167,7 @@ crowdcut_status space_create(const study *study, GArray **out, crowdcut_error *e
     limits limits = {.sizes = sizes, .intervals = intervals};
     TRY(read_limits(study, &limits, err));
 
-    const char *list = settings_text(study->settings, "partitioners");
+    const char *list = study->settings->partitioners;
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     TRY(catalogue_list(list ? list : "all", texts, err));
     for (guint t = 0; t < texts->len; t++)

@@ -156,7 +156,7 @@ crowdcut_status tuning_confirm(const tuning_terms *terms, tuning *tunings, guint
     run_request rest = whole;
     rest.stretch.first = tuning_searched_stretch(study).frames;
     rest.stretch.frames = study_source_result_at(study, 0)->frames - rest.stretch.first;
-    whole.filmed = !settings_has(study->settings, "no-plots");
+    whole.filmed = !study->settings->no_plots;
 
     g_autofree guint *on_rest = g_new(guint, count * TUNING_FINALISTS);
     g_autofree guint *on_whole = g_new(guint, count * TUNING_FINALISTS);

@@ -1,8 +1,8 @@
 #include "harness/workers/batch.h"
 
-#include <string.h>
+#include "harness/cli/options.h"
 
-enum { TERMS, RUNS, PARTITIONERS, PATHS, VALUES, LOCATIONS, PARTS };
+enum { TERMS, RUNS, PARTITIONERS, PATHS, OPTIONS, LOCATIONS, PARTS };
 
 static GVariant *pack_bytes(const void *data, size_t size)
 {
@@ -23,6 +23,26 @@ static GVariant *pack_table(GHashTable *table)
     return g_variant_new_bytestring_array((const char *const *)words->pdata, words->len);
 }
 
+/* The text of each shared option in turn, after a mark if it has one. */
+static GVariant *pack_options(const settings *settings)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    for (const option_group *const *group = shared_options; *group; group++)
+        for (const option_spec *spec = (*group)->options; spec->name; spec++) {
+            g_autofree char *text = option_format(spec, settings);
+            g_ptr_array_add(words, g_strconcat(text ? "=" : "", text, NULL));
+        }
+    return g_variant_new_bytestring_array((const char *const *)words->pdata, words->len);
+}
+
+static void unpack_options(const char **word, settings *settings)
+{
+    for (const option_group *const *group = shared_options; *group; group++)
+        for (const option_spec *spec = (*group)->options; spec->name; spec++, word++)
+            if (**word)
+                option_parse(spec, *word + 1, settings, NULL);
+}
+
 GBytes *batch_pack(const batch *self)
 {
     const char *const paths[] = {self->source, self->journal, self->assignments};
@@ -32,8 +52,8 @@ GBytes *batch_pack(const batch *self)
         [PARTITIONERS] =
             g_variant_new_bytestring_array(self->partitioners, (gssize)self->run_count),
         [PATHS] = g_variant_new_bytestring_array(paths, G_N_ELEMENTS(paths)),
-        [VALUES] = pack_table(self->settings->values),
-        [LOCATIONS] = pack_table(self->settings->locations),
+        [OPTIONS] = pack_options(self->settings),
+        [LOCATIONS] = pack_table(self->settings->inputs->paths),
     };
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new_tuple(parts, PARTS));
     return g_variant_get_data_as_bytes(packed);
@@ -63,16 +83,19 @@ GPtrArray *batch_unpack(GBytes *packed, batch *out)
         g_variant_new_from_bytes(G_VARIANT_TYPE("(ayayaayaayaayaay)"), packed, FALSE));
     GPtrArray *owned = g_ptr_array_new_with_free_func(g_free);
     const char **paths = unpack_words(parts, PATHS, owned);
+    settings *settings = g_new(struct settings, 1);
+    g_ptr_array_add(owned, settings);
+    *settings = settings_start("compare");
+    settings->source.seed = 0;
     *out = (batch){.terms = *(const batch_terms *)unpack_bytes(parts, TERMS, owned),
-                   .settings = settings_create("compare"),
+                   .settings = settings,
                    .source = paths[0],
                    .journal = paths[1],
                    .assignments = paths[2],
                    .runs = unpack_bytes(parts, RUNS, owned),
                    .partitioners = unpack_words(parts, PARTITIONERS, owned)};
     out->run_count = g_strv_length((char **)out->partitioners);
-    for (const char **word = unpack_words(parts, VALUES, owned); *word; word += 2)
-        settings_set(out->settings, word[0], word[1]);
+    unpack_options(unpack_words(parts, OPTIONS, owned), settings);
     for (const char **word = unpack_words(parts, LOCATIONS, owned); *word; word += 2)
         settings_place(out->settings, word[0], word[1]);
     return owned;

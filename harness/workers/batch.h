@@ -29,7 +29,7 @@ typedef struct batch_terms {
 /* Borrows everything. */
 typedef struct batch {
     batch_terms terms;
-    settings *settings;
+    const settings *settings;
     const char *source;      /* as source_open takes it */
     const char *journal;     /* the folder for the runs' outcomes */
     const char *assignments; /* the folder for assignments.csv, or "" */
@@ -41,8 +41,7 @@ typedef struct batch {
 /* As bytes for another process of the same build. */
 GBytes *batch_pack(const batch *self);
 
-/* *out borrows from the array returned, which the caller releases with g_ptr_array_unref, and the
- * caller owns out->settings. */
+/* *out borrows from the array returned, which the caller releases with g_ptr_array_unref. */
 GPtrArray *batch_unpack(GBytes *packed, batch *out);
 
 /* What a worker and the process that started it both see, so that it outlasts a crash. */

@@ -56,7 +56,6 @@ child *child_start(GBytes *packed_batch)
 {
     batch work;
     G_GNUC_UNUSED g_autoptr(GPtrArray) owned = batch_unpack(packed_batch, &work);
-    settings_destroy(work.settings);
     child *self = g_new(child, 1);
     *self = (child){.timeout_s = work.terms.timeout_s,
                     .run_count = work.run_count,

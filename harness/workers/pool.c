@@ -62,16 +62,15 @@ crowdcut_status pool_open(const settings *settings, pool **out, crowdcut_error *
         return CROWDCUT_OK;
     }
     /* A launcher has given each process its share of the cores. */
-    const bool chosen = settings_has(settings, "jobs");
+    const bool chosen = settings->jobs > 0;
     const bool shared = mpi_launched_size() > 0 && !chosen;
     pool *self = *out = g_new(pool, 1);
-    *self = (pool){.local = 1,
+    *self = (pool){.local = shared ? 1 : options_jobs(settings),
                    .remote = processes - 1,
                    .local_bytes = chosen ? INFINITY : machine_memory_bytes() / 2};
-    const crowdcut_status status = shared ? CROWDCUT_OK : options_jobs(settings, &self->local, err);
     self->children = g_new0(child *, (gsize)self->local);
     self->remote_busy = g_new0(bool, (gsize)self->remote);
-    return status;
+    return CROWDCUT_OK;
 }
 
 void pool_close(pool *self)

@@ -26,7 +26,6 @@ exit_code worker_main(void)
     G_GNUC_UNUSED g_autoptr(GPtrArray) owned = batch_unpack(packed, &work);
     watch->status = play_batch(&work, watch, &watch->error);
     watch->finished = true;
-    settings_destroy(work.settings);
     mpi_stop();
     return EXIT_DONE;
 }

@@ -100,16 +100,26 @@ static void print_case(exhausted *all, const char *name)
 
 static crowdcut_status run_case(size_t c, const char *folder, pool *pool, crowdcut_error *err)
 {
-    g_autoptr(settings) settings = settings_create("tune");
-    settings_set(settings, "agents", cases[c].agents);
-    settings_set(settings, "duration", cases[c].duration);
-    settings_set(settings, "sector-size", cases[c].sizes);
-    settings_set(settings, "partitioners", cases[c].partitioners);
-    settings_set(settings, "every", "75,25,250,750,2500");
+    char *words[] = {"crowdcut",
+                     "tune",
+                     (char *)cases[c].source,
+                     "--agents",
+                     (char *)cases[c].agents,
+                     "--duration",
+                     (char *)cases[c].duration,
+                     "--sector-size",
+                     (char *)cases[c].sizes,
+                     "-p",
+                     (char *)cases[c].partitioners,
+                     "--every",
+                     "75,25,250,750,2500",
+                     NULL};
+    extern const command tune_command;
+    settings settings = command_parse(&tune_command, G_N_ELEMENTS(words) - 1, words);
     g_autofree char *journal = g_build_filename(folder, cases[c].source, NULL);
     g_autoptr(study) study = NULL;
     g_autoptr(GArray) space = NULL;
-    TRY(study_create(settings, journal, &study, err));
+    TRY(study_create(&settings, journal, &study, err));
     TRY(study_add_source(study, cases[c].source, err));
     TRY(space_create(study, &space, err));
     for (guint number = 0; number < space_leaves(space); number++) {
@@ -124,10 +134,10 @@ static crowdcut_status run_case(size_t c, const char *folder, pool *pool, crowdc
 
 static crowdcut_status run_cases(const char *kept, crowdcut_error *err)
 {
-    g_autoptr(settings) defaults = settings_create("tune");
+    const settings defaults = settings_start("tune");
     g_autoptr(pool) workers = NULL;
     g_autoptr(folder) scratch = NULL;
-    TRY(pool_open(defaults, &workers, err));
+    TRY(pool_open(&defaults, &workers, err));
     TRY(folder_open_temporary(&scratch, err));
     for (size_t c = 0; workers && c < G_N_ELEMENTS(cases); c++)
         TRY(run_case(c, kept ? kept : scratch->work, workers, err));

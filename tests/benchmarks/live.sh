@@ -18,10 +18,11 @@ over_ranks() {
         END { printf "%.6f\n", all }' results/ranks.csv
 }
 
-# Million agent steps a second, leaving out each program's start.
+# Million force evaluations a second, leaving out each program's start. Agents steer on 2 ticks in
+# 5, and LAMMPS on each.
 our_speed() {
     live corridor.xml --ranks 2 -p "$1:every=10:trigger=0.05"
-    ratio "$((agents * (ticks - 1)))e-6" \
+    ratio "$((agents * (ticks - 1) * 2 / 5))e-6" \
         "$(over_ranks max '(agents|synchronisation|partitioning|migration|waiting|output)_s')"
 }
 
@@ -53,7 +54,7 @@ END
             { our_speed "zoltan-rcb:level=$level" && echo; } >>"$level.speeds"
         done
     done
-    echo "$1: LAMMPS does $(best_of lammps.speeds) million agent steps a second"
+    echo "$1: LAMMPS does $(best_of lammps.speeds) million force evaluations a second"
     for level in sectors agents; do
         echo "  level $level: $(best_of "$level.speeds") million," \
             "$(ratio "$(best_of "$level.speeds")" "$(best_of lammps.speeds)") times as many"

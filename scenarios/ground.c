@@ -12,40 +12,40 @@ static const double FARTHEST = 1e12;
 static const double MITRE_LIMIT = 1.5; /* a right angle stays sharp, and a spike is blunted */
 
 /* A GEOS context that owns the shapes made in it, and remembers its last complaint. */
-typedef struct workshop {
+typedef struct geos_context {
     GEOSContextHandle_t geos;
     GPtrArray *shapes;
-    char complaint[256];
-} workshop;
+    char error[256];
+} geos_context;
 
 struct ground {
     char *wkt;
-    workshop shop;
+    geos_context context;
     const GEOSGeometry *area;
     GArray *walls;
 };
 
-static void note_complaint(const char *message, void *shop)
+static void note_error(const char *message, void *context)
 {
-    g_strlcpy(((workshop *)shop)->complaint, message, sizeof((workshop *)shop)->complaint);
+    g_strlcpy(((geos_context *)context)->error, message, sizeof((geos_context *)context)->error);
 }
 
-static void workshop_open(workshop *shop)
+static void context_open(geos_context *context)
 {
-    *shop = (workshop){.geos = GEOS_init_r(), .shapes = g_ptr_array_new()};
-    GEOSContext_setErrorMessageHandler_r(shop->geos, note_complaint, shop);
+    *context = (geos_context){.geos = GEOS_init_r(), .shapes = g_ptr_array_new()};
+    GEOSContext_setErrorMessageHandler_r(context->geos, note_error, context);
 }
 
-static void workshop_close(workshop *shop)
+static void context_close(geos_context *context)
 {
-    for (guint i = 0; i < shop->shapes->len; i++)
-        GEOSGeom_destroy_r(shop->geos, shop->shapes->pdata[i]);
-    g_ptr_array_unref(shop->shapes);
-    GEOS_finish_r(shop->geos);
+    for (guint i = 0; i < context->shapes->len; i++)
+        GEOSGeom_destroy_r(context->geos, context->shapes->pdata[i]);
+    g_ptr_array_unref(context->shapes);
+    GEOS_finish_r(context->geos);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(workshop, workshop_close)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(geos_context, context_close)
 
-static crowdcut_status keep(workshop *shop, GEOSGeometry *made, const GEOSGeometry **out,
+static crowdcut_status keep(geos_context *context, GEOSGeometry *made, const GEOSGeometry **out,
                             crowdcut_error *err)
 {
     *out = made;
@@ -53,49 +53,49 @@ static crowdcut_status keep(workshop *shop, GEOSGeometry *made, const GEOSGeomet
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "cannot use the geometry (%s); write closed polygons such as "
                              "POLYGON((0 0, 9 0, 9 9, 0 0))",
-                             shop->complaint);
-    g_ptr_array_add(shop->shapes, made);
+                             context->error);
+    g_ptr_array_add(context->shapes, made);
     return CROWDCUT_OK;
 }
 
-static bool is_collection(const workshop *shop, const GEOSGeometry *shape)
+static bool is_collection(const geos_context *context, const GEOSGeometry *shape)
 {
-    const int type = GEOSGeomTypeId_r(shop->geos, shape);
+    const int type = GEOSGeomTypeId_r(context->geos, shape);
     return type == GEOS_MULTIPOLYGON || type == GEOS_GEOMETRYCOLLECTION;
 }
 
 /* Appends a repaired copy of each polygon in `shape`: drawn plans often have holes that overlap. */
-static crowdcut_status collect(workshop *shop, const GEOSGeometry *shape, GPtrArray *polygons,
-                               crowdcut_error *err)
+static crowdcut_status collect(geos_context *context, const GEOSGeometry *shape,
+                               GPtrArray *polygons, crowdcut_error *err)
 {
-    if (GEOSisEmpty_r(shop->geos, shape))
+    if (GEOSisEmpty_r(context->geos, shape))
         return CROWDCUT_OK;
-    if (is_collection(shop, shape)) {
-        for (int i = 0; i < GEOSGetNumGeometries_r(shop->geos, shape); i++)
-            TRY(collect(shop, GEOSGetGeometryN_r(shop->geos, shape, i), polygons, err));
+    if (is_collection(context, shape)) {
+        for (int i = 0; i < GEOSGetNumGeometries_r(context->geos, shape); i++)
+            TRY(collect(context, GEOSGetGeometryN_r(context->geos, shape, i), polygons, err));
         return CROWDCUT_OK;
     }
-    if (GEOSGeomTypeId_r(shop->geos, shape) != GEOS_POLYGON)
+    if (GEOSGeomTypeId_r(context->geos, shape) != GEOS_POLYGON)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "the geometry holds a point or a line; give polygons only");
     double length = NAN;
-    GEOSLength_r(shop->geos, shape, &length);
+    GEOSLength_r(context->geos, shape, &length);
     if (!(length < FARTHEST))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "a polygon is endless; give finite coordinates, in metres");
-    GEOSMakeValidParams *how = GEOSMakeValidParams_create_r(shop->geos);
-    GEOSMakeValidParams_setMethod_r(shop->geos, how, GEOS_MAKE_VALID_STRUCTURE);
-    GEOSMakeValidParams_setKeepCollapsed_r(shop->geos, how, 0);
-    GEOSGeometry *valid = GEOSMakeValidWithParams_r(shop->geos, shape, how);
-    GEOSMakeValidParams_destroy_r(shop->geos, how);
+    GEOSMakeValidParams *how = GEOSMakeValidParams_create_r(context->geos);
+    GEOSMakeValidParams_setMethod_r(context->geos, how, GEOS_MAKE_VALID_STRUCTURE);
+    GEOSMakeValidParams_setKeepCollapsed_r(context->geos, how, 0);
+    GEOSGeometry *valid = GEOSMakeValidWithParams_r(context->geos, shape, how);
+    GEOSMakeValidParams_destroy_r(context->geos, how);
     if (!valid)
-        return keep(shop, NULL, &shape, err);
+        return keep(context, NULL, &shape, err);
     g_ptr_array_add(polygons, valid);
     return CROWDCUT_OK;
 }
 
 /* GEOS stops after one geometry and ignores the rest, so each is handed over by itself. */
-static crowdcut_status read_next(workshop *shop, const char **text, GPtrArray *polygons,
+static crowdcut_status read_next(geos_context *context, const char **text, GPtrArray *polygons,
                                  crowdcut_error *err)
 {
     const char *end = *text;
@@ -106,64 +106,67 @@ static crowdcut_status read_next(workshop *shop, const char **text, GPtrArray *p
                                  DEEPEST_NESTING);
     g_autofree char *one = g_strndup(*text, (gsize)(end - *text));
     *text = end;
-    GEOSWKTReader *reader = GEOSWKTReader_create_r(shop->geos);
-    GEOSGeometry *read = GEOSWKTReader_read_r(shop->geos, reader, one);
-    GEOSWKTReader_destroy_r(shop->geos, reader);
+    GEOSWKTReader *reader = GEOSWKTReader_create_r(context->geos);
+    GEOSGeometry *read = GEOSWKTReader_read_r(context->geos, reader, one);
+    GEOSWKTReader_destroy_r(context->geos, reader);
     const GEOSGeometry *shape = NULL;
-    TRY(keep(shop, read, &shape, err));
-    return collect(shop, shape, polygons, err);
+    TRY(keep(context, read, &shape, err));
+    return collect(context, shape, polygons, err);
 }
 
-static crowdcut_status read_union(workshop *shop, const char *text, const GEOSGeometry **out,
+static crowdcut_status read_union(geos_context *context, const char *text, const GEOSGeometry **out,
                                   crowdcut_error *err)
 {
     g_autoptr(GPtrArray) polygons = g_ptr_array_new();
     crowdcut_status status = CROWDCUT_OK;
     while (status == CROWDCUT_OK && *(text += strspn(text, " \t\r\n,;")))
-        status = read_next(shop, &text, polygons, err);
+        status = read_next(context, &text, polygons, err);
     GEOSGeometry *owner = GEOSGeom_createCollection_r(
-        shop->geos, GEOS_GEOMETRYCOLLECTION, (GEOSGeometry **)polygons->pdata, polygons->len);
-    TRY(keep(shop, owner, out, err));
+        context->geos, GEOS_GEOMETRYCOLLECTION, (GEOSGeometry **)polygons->pdata, polygons->len);
+    TRY(keep(context, owner, out, err));
     TRY(status);
-    return keep(shop, GEOSUnaryUnion_r(shop->geos, owner), out, err);
+    return keep(context, GEOSUnaryUnion_r(context->geos, owner), out, err);
 }
 
-static void add_ring(const workshop *shop, const GEOSGeometry *ring, bool is_hole, GArray *walls)
+static void add_ring(const geos_context *context, const GEOSGeometry *ring, bool is_hole,
+                     GArray *walls)
 {
-    const GEOSCoordSequence *points = GEOSGeom_getCoordSeq_r(shop->geos, ring);
+    const GEOSCoordSequence *points = GEOSGeom_getCoordSeq_r(context->geos, ring);
     unsigned count = 0;
     char anticlockwise = 0;
-    GEOSCoordSeq_getSize_r(shop->geos, points, &count);
-    GEOSCoordSeq_isCCW_r(shop->geos, points, &anticlockwise);
+    GEOSCoordSeq_getSize_r(context->geos, points, &count);
+    GEOSCoordSeq_isCCW_r(context->geos, points, &anticlockwise);
     const bool reversed = is_hole == (bool)anticlockwise;
     for (unsigned i = 1; i < count; i++) {
         wall side;
-        GEOSCoordSeq_getXY_r(shop->geos, points, reversed ? count - i : i - 1, &side.x0, &side.y0);
-        GEOSCoordSeq_getXY_r(shop->geos, points, reversed ? count - i - 1 : i, &side.x1, &side.y1);
+        GEOSCoordSeq_getXY_r(context->geos, points, reversed ? count - i : i - 1, &side.x0,
+                             &side.y0);
+        GEOSCoordSeq_getXY_r(context->geos, points, reversed ? count - i - 1 : i, &side.x1,
+                             &side.y1);
         if (side.x0 != side.x1 || side.y0 != side.y1)
             g_array_append_val(walls, side);
     }
 }
 
-static void add_outline(const workshop *shop, const GEOSGeometry *shape, GArray *walls)
+static void add_outline(const geos_context *context, const GEOSGeometry *shape, GArray *walls)
 {
-    if (is_collection(shop, shape)) {
-        for (int i = 0; i < GEOSGetNumGeometries_r(shop->geos, shape); i++)
-            add_outline(shop, GEOSGetGeometryN_r(shop->geos, shape, i), walls);
-    } else if (GEOSGeomTypeId_r(shop->geos, shape) == GEOS_POLYGON) {
-        add_ring(shop, GEOSGetExteriorRing_r(shop->geos, shape), false, walls);
-        for (int i = 0; i < GEOSGetNumInteriorRings_r(shop->geos, shape); i++)
-            add_ring(shop, GEOSGetInteriorRingN_r(shop->geos, shape, i), true, walls);
+    if (is_collection(context, shape)) {
+        for (int i = 0; i < GEOSGetNumGeometries_r(context->geos, shape); i++)
+            add_outline(context, GEOSGetGeometryN_r(context->geos, shape, i), walls);
+    } else if (GEOSGeomTypeId_r(context->geos, shape) == GEOS_POLYGON) {
+        add_ring(context, GEOSGetExteriorRing_r(context->geos, shape), false, walls);
+        for (int i = 0; i < GEOSGetNumInteriorRings_r(context->geos, shape); i++)
+            add_ring(context, GEOSGetInteriorRingN_r(context->geos, shape, i), true, walls);
     }
 }
 
 static crowdcut_status read_area(ground *self, crowdcut_error *err)
 {
-    TRY(read_union(&self->shop, self->wkt, &self->area, err));
-    if (GEOSisEmpty_r(self->shop.geos, self->area))
+    TRY(read_union(&self->context, self->wkt, &self->area, err));
+    if (GEOSisEmpty_r(self->context.geos, self->area))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "there is no ground to walk on; give a polygon with some area");
-    add_outline(&self->shop, self->area, self->walls);
+    add_outline(&self->context, self->area, self->walls);
     return CROWDCUT_OK;
 }
 
@@ -171,7 +174,7 @@ crowdcut_status ground_from_wkt(const char *wkt, ground **out, crowdcut_error *e
 {
     *out = g_new(ground, 1);
     **out = (ground){g_strdup(wkt), .walls = g_array_new(FALSE, FALSE, sizeof(wall))};
-    workshop_open(&(*out)->shop);
+    context_open(&(*out)->context);
     const crowdcut_status status = read_area(*out, err);
     if (status != CROWDCUT_OK)
         g_clear_pointer(out, ground_destroy);
@@ -179,17 +182,17 @@ crowdcut_status ground_from_wkt(const char *wkt, ground **out, crowdcut_error *e
 }
 
 /* Goes through text, so that ground_wkt gives back exactly this ground. */
-static crowdcut_status from_shape(workshop *shop, GEOSGeometry *made, ground **out,
+static crowdcut_status from_shape(geos_context *context, GEOSGeometry *made, ground **out,
                                   crowdcut_error *err)
 {
     const GEOSGeometry *shape = NULL;
-    TRY(keep(shop, made, &shape, err));
-    GEOSWKTWriter *writer = GEOSWKTWriter_create_r(shop->geos);
-    GEOSWKTWriter_setTrim_r(shop->geos, writer, 1);
-    char *text = GEOSWKTWriter_write_r(shop->geos, writer, shape);
-    GEOSWKTWriter_destroy_r(shop->geos, writer);
+    TRY(keep(context, made, &shape, err));
+    GEOSWKTWriter *writer = GEOSWKTWriter_create_r(context->geos);
+    GEOSWKTWriter_setTrim_r(context->geos, writer, 1);
+    char *text = GEOSWKTWriter_write_r(context->geos, writer, shape);
+    GEOSWKTWriter_destroy_r(context->geos, writer);
     const crowdcut_status status = text ? ground_from_wkt(text, out, err) : fail_memory(err);
-    GEOSFree_r(shop->geos, text);
+    GEOSFree_r(context->geos, text);
     return status;
 }
 
@@ -197,35 +200,35 @@ crowdcut_status ground_carve(const char *wkt, const char *obstacles_wkt, ground 
                              crowdcut_error *err)
 {
     *out = NULL;
-    g_auto(workshop) shop;
-    workshop_open(&shop);
+    g_auto(geos_context) context;
+    context_open(&context);
     const GEOSGeometry *area = NULL;
     const GEOSGeometry *obstacles = NULL;
-    TRY(read_union(&shop, wkt, &area, err));
-    TRY(read_union(&shop, obstacles_wkt, &obstacles, err));
-    return from_shape(&shop, GEOSDifference_r(shop.geos, area, obstacles), out, err);
+    TRY(read_union(&context, wkt, &area, err));
+    TRY(read_union(&context, obstacles_wkt, &obstacles, err));
+    return from_shape(&context, GEOSDifference_r(context.geos, area, obstacles), out, err);
 }
 
 crowdcut_status ground_clip(const ground *self, const char *wkt, ground **out, crowdcut_error *err)
 {
     *out = NULL;
-    g_auto(workshop) shop;
-    workshop_open(&shop);
+    g_auto(geos_context) context;
+    context_open(&context);
     const GEOSGeometry *shape = NULL;
-    TRY(read_union(&shop, wkt, &shape, err));
-    TRY(keep(&shop, GEOSIntersection_r(shop.geos, self->area, shape), &shape, err));
+    TRY(read_union(&context, wkt, &shape, err));
+    TRY(keep(&context, GEOSIntersection_r(context.geos, self->area, shape), &shape, err));
     /* A buffer of 0 leaves out the points and lines where the two only touch. */
-    return from_shape(&shop, GEOSBuffer_r(shop.geos, shape, 0, 1), out, err);
+    return from_shape(&context, GEOSBuffer_r(context.geos, shape, 0, 1), out, err);
 }
 
 crowdcut_status ground_inset(const ground *self, double margin, ground **out, crowdcut_error *err)
 {
     *out = NULL;
-    g_auto(workshop) shop;
-    workshop_open(&shop);
-    GEOSGeometry *inset = GEOSBufferWithStyle_r(shop.geos, self->area, -margin, 1, GEOSBUF_CAP_FLAT,
-                                                GEOSBUF_JOIN_MITRE, MITRE_LIMIT);
-    return from_shape(&shop, inset, out, err);
+    g_auto(geos_context) context;
+    context_open(&context);
+    GEOSGeometry *inset = GEOSBufferWithStyle_r(context.geos, self->area, -margin, 1,
+                                                GEOSBUF_CAP_FLAT, GEOSBUF_JOIN_MITRE, MITRE_LIMIT);
+    return from_shape(&context, inset, out, err);
 }
 
 void ground_destroy(ground *self)
@@ -233,7 +236,7 @@ void ground_destroy(ground *self)
     if (!self)
         return;
     g_free(self->wkt);
-    workshop_close(&self->shop);
+    context_close(&self->context);
     g_array_unref(self->walls);
     g_free(self);
 }

@@ -1,14 +1,8 @@
 /* Scenarios, built in or from XML files, as sources whose frames the crowd model makes. */
 #pragma once
 
+#include "scenarios/builtin/builtin.h"
 #include "scenarios/source.h"
-
-typedef struct builtin_scenario {
-    const char *name, *xml;
-} builtin_scenario;
-
-/* Ends with {0}. */
-const builtin_scenario *scenario_builtins(void);
 
 /* Whether a file that starts with these bytes is a scenario file. */
 bool scenario_recognises(const char *head, size_t size);

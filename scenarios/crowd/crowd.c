@@ -6,25 +6,26 @@
 
 #include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
-#include "scenarios/crowd/motion/errand.h"
+#include "scenarios/crowd/file/spec_file.h"
+#include "scenarios/crowd/motion/itinerary.h"
 #include "scenarios/crowd/motion/steering.h"
 
 enum { AGENTS_PER_THREAD = 10000 }; /* with fewer, waiting for a thread costs more than it saves */
 
 static_assert(sizeof(crowd_agent) == sizeof(agent) &&
                   offsetof(crowd_agent, weight) == offsetof(agent, weight),
-              "a crowd_agent is an agent with its inner life hidden");
+              "a crowd_agent is an agent with its private fields hidden");
 
 /* For each tick of the cycle, how long a velocity chosen on it lasts. */
 static const int STEERING_CYCLE[] = {2, 0, 3, 0, 0};
 
 struct crowd {
-    script *story;
+    crowd_spec *spec;
     int threads;
     int64_t tick;
     guint next_wave;
     agents own;
-    pushes felt;
+    forces net;
     frame view;
 };
 
@@ -32,10 +33,10 @@ crowdcut_status crowd_open(const char *name, const source_options *options, crow
                            crowdcut_error *err)
 {
     *out = NULL;
-    script *story = NULL;
-    TRY(script_read(name, options, &story, err));
+    crowd_spec *spec = NULL;
+    TRY(spec_read(name, options, &spec, err));
     *out = g_new(crowd, 1);
-    **out = (crowd){.story = story, .threads = MAX(options->threads, 1)};
+    **out = (crowd){.spec = spec, .threads = MAX(options->threads, 1)};
     return CROWDCUT_OK;
 }
 
@@ -43,15 +44,15 @@ void crowd_destroy(crowd *self)
 {
     if (!self)
         return;
-    script_destroy(self->story);
+    spec_destroy(self->spec);
     agents_clear(&self->own);
-    pushes_clear(&self->felt);
+    forces_clear(&self->net);
     g_free(self);
 }
 
 const source_info *crowd_info(const crowd *self)
 {
-    return &self->story->info;
+    return &self->spec->info;
 }
 
 static crowd_agent packed(agent state)
@@ -63,12 +64,12 @@ static crowd_agent packed(agent state)
 
 void crowd_spawn(crowd *self, crowd_filter *keep, void *context)
 {
-    for (; self->next_wave < self->story->waves->len; self->next_wave++) {
-        const wave *born = &g_array_index(self->story->waves, wave, self->next_wave);
-        if (born->tick > self->tick)
+    for (; self->next_wave < self->spec->waves->len; self->next_wave++) {
+        const wave *batch = &g_array_index(self->spec->waves, wave, self->next_wave);
+        if (batch->tick > self->tick)
             break;
-        for (int64_t i = 0; i < born->count; i++) {
-            const agent newcomer = errand_begin(self->story, born, i);
+        for (int64_t i = 0; i < batch->count; i++) {
+            const agent newcomer = itinerary_begin(self->spec, batch, i);
             const crowd_agent shown = packed(newcomer);
             if (!keep || keep(context, &shown))
                 agents_insert(&self->own, &newcomer, 1);
@@ -85,7 +86,7 @@ const frame *crowd_frame(crowd *self)
                          .id = self->own.id,
                          .x = self->own.x,
                          .y = self->own.y,
-                         .weight = self->story->info.has_weights ? self->own.weight : NULL};
+                         .weight = self->spec->info.has_weights ? self->own.weight : NULL};
     return &self->view;
 }
 
@@ -110,8 +111,8 @@ void crowd_step(crowd *self, const crowd_position *halo, size_t halo_count)
     agents *own = &self->own;
     if (crowd_steers(self) && own->count > 0) {
         const int threads = CLAMP((int)(own->count / AGENTS_PER_THREAD), 1, self->threads);
-        pushes_measure(&self->felt, own, halo, halo_count, threads);
-        steer_agents(own, &self->felt, self->story, self->tick, ticks_to_steer_for(self), threads);
+        forces_compute(&self->net, own, halo, halo_count, threads);
+        steer_agents(own, &self->net, self->spec, self->tick, ticks_to_steer_for(self), threads);
     }
     coast(own->x, own->vx, own->count);
     coast(own->y, own->vy, own->count);
@@ -125,18 +126,11 @@ void crowd_take(crowd *self, const size_t *indices, size_t count, crowd_agent *l
     agents_remove(&self->own, indices, count);
 }
 
-static int compare_ids(const void *first, const void *second)
-{
-    const uint64_t a = ((const agent *)first)->id;
-    const uint64_t b = ((const agent *)second)->id;
-    return (a > b) - (a < b);
-}
-
 void crowd_merge(crowd *self, const crowd_agent *arrivals, size_t count)
 {
     if (count == 0)
         return;
     g_autofree agent *sorted = g_memdup2(arrivals, count * sizeof *arrivals);
-    qsort(sorted, count, sizeof *sorted, compare_ids);
+    qsort(sorted, count, sizeof *sorted, compare_leading_u64);
     agents_insert(&self->own, sorted, count);
 }

@@ -8,10 +8,8 @@
  * crowd_take and crowd_merge may come between any two of these. */
 #pragma once
 
+#include "scenarios/crowd/model.h"
 #include "scenarios/source.h"
-
-#define CROWD_RANGE_M 2.0 /* agents this far apart, or farther, do not affect each other */
-#define CROWD_TICK_S 0.04
 
 /* The whole state of an agent. It holds no pointers or padding, so it can be sent as bytes. */
 typedef struct crowd_agent {
@@ -20,11 +18,6 @@ typedef struct crowd_agent {
     uint32_t weight;
     uint32_t inner[19];
 } crowd_agent;
-
-/* All that a step needs to know of another rank's agent, in the frames' coordinates. */
-typedef struct crowd_position {
-    int32_t x, y;
-} crowd_position;
 
 typedef struct crowd crowd;
 

@@ -4,7 +4,7 @@
 
 #include "partitioners/core/number.h"
 #include "partitioners/core/status.h"
-#include "scenarios/scenario.h"
+#include "scenarios/builtin/builtin.h"
 
 enum { FORMAT_VERSION = 1, DEEPEST = 4, LARGEST_MB = 64 };
 

@@ -7,12 +7,12 @@ static const quantity COUNT = {"count", NULL, 0, FRAME_MAX_AGENTS, true};
 static const quantity SPEED = {"speed", "1..1.5", 0.1, 100, false};
 static const quantity WEIGHT = {"weight", "1", 1, FRAME_MAX_WEIGHT, true};
 
-static crowdcut_status check_way(const script *story, const element *step, point from, point to,
-                                 const way_out *out, crowdcut_error *err)
+static crowdcut_status check_way(const crowd_spec *spec, const element *step, point from, point to,
+                                 const exit_paths *out, crowdcut_error *err)
 {
-    if (route_plan(&(route){.goal = to}, story->graph, out, from))
+    if (route_plan(&(route){.goal = to}, spec->graph, out, from))
         return CROWDCUT_OK;
-    const scale s = story->info.scale;
+    const scale s = spec->info.scale;
     g_autofree char *end = out ? g_strdup("an exit")
                                : g_strdup_printf("%.1f %.1f", s.origin_x + to.x / s.per_unit,
                                                  s.origin_y + to.y / s.per_unit);
@@ -23,13 +23,13 @@ static crowdcut_status check_way(const script *story, const element *step, point
 }
 
 /* Every piece of `from` must lead to `out`, or else to every piece of `to`. */
-static crowdcut_status check_ways(const script *story, const element *step, const region *from,
-                                  const region *to, const way_out *out, crowdcut_error *err)
+static crowdcut_status check_ways(const crowd_spec *spec, const element *step, const region *from,
+                                  const region *to, const exit_paths *out, crowdcut_error *err)
 {
     for (guint i = 0; i < from->pieces->len; i++)
-        TRY(check_way(story, step, g_array_index(from->pieces, point, i), to->edges->a, out, err));
+        TRY(check_way(spec, step, g_array_index(from->pieces, point, i), to->edges->a, out, err));
     for (guint i = 1; !out && i < to->pieces->len; i++)
-        TRY(check_way(story, step, from->edges->a, g_array_index(to->pieces, point, i), NULL, err));
+        TRY(check_way(spec, step, from->edges->a, g_array_index(to->pieces, point, i), NULL, err));
     return CROWDCUT_OK;
 }
 
@@ -46,7 +46,7 @@ static crowdcut_status read_shift(const element *from, point *shift, crowdcut_er
 }
 
 /* *latest is where the agents are known to have been last. */
-static crowdcut_status read_goal(script *story, const element *from, const region **latest,
+static crowdcut_status read_goal(crowd_spec *spec, const element *from, const region **latest,
                                  group *kind, crowdcut_error *err)
 {
     const char *where = NULL;
@@ -55,23 +55,23 @@ static crowdcut_status read_goal(script *story, const element *from, const regio
     if (g_strcmp0(where, "by") == 0) {
         TRY(read_shift(from, &next.shift, err));
     } else {
-        TRY(script_read_place(story, from, &next.place, err));
-        TRY(check_ways(story, from, *latest, next.place, NULL, err));
+        TRY(spec_read_place(spec, from, &next.place, err));
+        TRY(check_ways(spec, from, *latest, next.place, NULL, err));
         *latest = next.place;
     }
     g_array_append_val(kind->legs, next);
     return CROWDCUT_OK;
 }
 
-static crowdcut_status add_exit(script *story, const element *from, const char *wkt,
+static crowdcut_status add_exit(crowd_spec *spec, const element *from, const char *wkt,
                                 const region *latest, group *kind, crowdcut_error *err)
 {
     const region *exit = NULL;
-    TRY(script_read_region(story, from, wkt, &exit, err));
-    if (!g_hash_table_contains(story->ways_out, exit))
-        g_hash_table_insert(story->ways_out, (region *)exit, way_out_create(story->graph, exit));
-    kind->way_out = g_hash_table_lookup(story->ways_out, exit);
-    return check_ways(story, from, latest, exit, kind->way_out, err);
+    TRY(spec_read_region(spec, from, wkt, &exit, err));
+    if (!g_hash_table_contains(spec->exit_paths, exit))
+        g_hash_table_insert(spec->exit_paths, (region *)exit, exit_paths_create(spec->graph, exit));
+    kind->exit_paths = g_hash_table_lookup(spec->exit_paths, exit);
+    return check_ways(spec, from, latest, exit, kind->exit_paths, err);
 }
 
 static ending ending_of(const element *step)
@@ -83,7 +83,7 @@ static ending ending_of(const element *step)
     return element_is(step, "restart") ? ENDING_RESTART : ENDING_STOP;
 }
 
-static crowdcut_status read_steps(script *story, const element *from, group *kind,
+static crowdcut_status read_steps(crowd_spec *spec, const element *from, group *kind,
                                   crowdcut_error *err)
 {
     const region *latest = kind->start;
@@ -97,18 +97,18 @@ static crowdcut_status read_steps(script *story, const element *from, group *kin
                                 step->name);
         kind->ending = ending_of(step);
         if (kind->ending == ENDING_STOP) {
-            TRY(read_goal(story, step, &latest, kind, err));
+            TRY(read_goal(spec, step, &latest, kind, err));
         } else if (kind->ending == ENDING_EXIT) {
             const gsize before = exits->len;
             TRY(element_append_shape(step, exits, err));
-            TRY(script_read_region(story, step, exits->str + before, &(const region *){NULL}, err));
+            TRY(spec_read_region(spec, step, exits->str + before, &(const region *){NULL}, err));
             last_exit = step;
         } else if (kind->legs->len == 0) {
             return ELEMENT_FAIL(step, err, "there is nothing to repeat; put a <goal> before <%s/>",
                                 step->name);
         }
     }
-    return last_exit ? add_exit(story, last_exit, exits->str, latest, kind, err) : CROWDCUT_OK;
+    return last_exit ? add_exit(spec, last_exit, exits->str, latest, kind, err) : CROWDCUT_OK;
 }
 
 static crowdcut_status read_layout(const element *from, bool *in_rows, crowdcut_error *err)
@@ -122,18 +122,18 @@ static crowdcut_status read_layout(const element *from, bool *in_rows, crowdcut_
                          err);
 }
 
-crowdcut_status script_read_group(script *story, const element *from, crowdcut_error *err)
+crowdcut_status spec_read_group(crowd_spec *spec, const element *from, crowdcut_error *err)
 {
     const group fresh = {.count = {.low = 1, .high = 1},
                          .legs = g_array_new(FALSE, FALSE, sizeof(leg))};
-    g_array_append_val(story->groups, fresh);
-    group *kind = &g_array_index(story->groups, group, story->groups->len - 1);
+    g_array_append_val(spec->groups, fresh);
+    group *kind = &g_array_index(spec->groups, group, spec->groups->len - 1);
     if (element_is(from, "group"))
-        TRY(element_chance(from, COUNT, &kind->count, err));
-    TRY(element_chance(from, SPEED, &kind->speed, err));
-    TRY(element_chance(from, WEIGHT, &kind->weight, err));
-    story->info.has_weights |= kind->weight.high > 1;
+        TRY(element_distribution(from, COUNT, &kind->count, err));
+    TRY(element_distribution(from, SPEED, &kind->speed, err));
+    TRY(element_distribution(from, WEIGHT, &kind->weight, err));
+    spec->info.has_weights |= kind->weight.high > 1;
     TRY(read_layout(from, &kind->in_rows, err));
-    TRY(script_read_place(story, from, &kind->start, err));
-    return read_steps(story, from, kind, err);
+    TRY(spec_read_place(spec, from, &kind->start, err));
+    return read_steps(spec, from, kind, err);
 }

@@ -25,30 +25,30 @@ static crowdcut_status choose_scale(source_info *info, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-static crowdcut_status lay_floor(script *story, crowdcut_error *err)
+static crowdcut_status build_graph(crowd_spec *spec, crowdcut_error *err)
 {
     size_t wall_count = 0;
-    ground_walls(story->ground, &wall_count);
+    ground_walls(spec->ground, &wall_count);
     if (wall_count > MAX_WALLS)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "the ground's outline has %zu sides, and the limit is %d; simplify it",
                              wall_count, MAX_WALLS);
-    ground_bounds(story->ground, &story->info.world);
-    TRY(choose_scale(&story->info, err));
+    ground_bounds(spec->ground, &spec->info.world);
+    TRY(choose_scale(&spec->info, err));
     ground *inset = NULL;
-    if (ground_inset(story->ground, STANDING_M, &story->standing_room, NULL) != CROWDCUT_OK)
+    if (ground_inset(spec->ground, STANDING_M, &spec->standing_room, NULL) != CROWDCUT_OK)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "no part of the ground is wide enough for an agent of 0.4 m; give "
                              "lengths in metres");
-    TRY(ground_inset(story->ground, CLEARANCE_M, &inset, err));
-    region *floor = region_of_ground(inset, story->info.scale);
-    const crowdcut_status status = corners_create(floor, &story->graph, err);
+    TRY(ground_inset(spec->ground, CLEARANCE_M, &inset, err));
+    region *floor = region_of_ground(inset, spec->info.scale);
+    const crowdcut_status status = visibility_create(floor, &spec->graph, err);
     region_destroy(floor);
     ground_destroy(inset);
     return status;
 }
 
-crowdcut_status script_read_terrain(script *story, const element *root, crowdcut_error *err)
+crowdcut_status spec_read_terrain(crowd_spec *spec, const element *root, crowdcut_error *err)
 {
     g_autoptr(GString) areas = g_string_new("");
     g_autoptr(GString) obstacles = g_string_new("");
@@ -65,60 +65,60 @@ crowdcut_status script_read_terrain(script *story, const element *root, crowdcut
     }
     if (areas->len == 0)
         return ELEMENT_FAIL(root, err, "there is no ground; add <area box=\"x0 y0 x1 y1\"/>");
-    TRY(element_blame(root, ground_carve(areas->str, obstacles->str, &story->ground, err), err));
-    story->info.ground = story->ground;
-    TRY(element_blame(root, lay_floor(story, err), err));
-    return script_read_region(story, root, "", &story->anywhere, err);
+    TRY(element_blame(root, ground_carve(areas->str, obstacles->str, &spec->ground, err), err));
+    spec->info.ground = spec->ground;
+    TRY(element_blame(root, build_graph(spec, err), err));
+    return spec_read_region(spec, root, "", &spec->anywhere, err);
 }
 
-crowdcut_status script_read_region(script *story, const element *from, const char *wkt,
-                                   const region **out, crowdcut_error *err)
+crowdcut_status spec_read_region(crowd_spec *spec, const element *from, const char *wkt,
+                                 const region **out, crowdcut_error *err)
 {
-    *out = g_hash_table_lookup(story->regions, wkt);
+    *out = g_hash_table_lookup(spec->regions, wkt);
     if (*out)
         return CROWDCUT_OK;
     ground *part = NULL;
-    if (*wkt && ground_clip(story->standing_room, wkt, &part, NULL) != CROWDCUT_OK)
+    if (*wkt && ground_clip(spec->standing_room, wkt, &part, NULL) != CROWDCUT_OK)
         return ELEMENT_FAIL(from, err,
                             "nobody can stand in this <%s>; let it reach ground that is more "
                             "than 0.2 m from the walls",
                             from->name);
-    region *made = region_of_ground(part ? part : story->standing_room, story->info.scale);
+    region *made = region_of_ground(part ? part : spec->standing_room, spec->info.scale);
     ground_destroy(part);
-    g_hash_table_insert(story->regions, g_strdup(wkt), made);
+    g_hash_table_insert(spec->regions, g_strdup(wkt), made);
     *out = made;
     return CROWDCUT_OK;
 }
 
-static crowdcut_status read_spot(script *story, const element *from, const region **out,
+static crowdcut_status read_spot(crowd_spec *spec, const element *from, const region **out,
                                  crowdcut_error *err)
 {
     g_autoptr(GArray) at = g_array_new(FALSE, FALSE, sizeof(double));
     TRY(element_points(from, "at", 1, false, at, err));
-    const double x = (g_array_index(at, double, 0) - story->info.scale.origin_x) * METRE;
-    const double y = (g_array_index(at, double, 1) - story->info.scale.origin_y) * METRE;
+    const double x = (g_array_index(at, double, 0) - spec->info.scale.origin_x) * METRE;
+    const double y = (g_array_index(at, double, 1) - spec->info.scale.origin_y) * METRE;
     const point spot =
-        region_nearest(story->anywhere, point_near(CLAMP(x, -FARTHEST_UNITS, FARTHEST_UNITS),
-                                                   CLAMP(y, -FARTHEST_UNITS, FARTHEST_UNITS)));
+        region_nearest(spec->anywhere, point_near(CLAMP(x, -FARTHEST_UNITS, FARTHEST_UNITS),
+                                                  CLAMP(y, -FARTHEST_UNITS, FARTHEST_UNITS)));
     if (vector_length((vector){spot.x - x, spot.y - y}) > NUDGE_M * METRE)
         return ELEMENT_FAIL(from, err,
                             "nobody can stand at %s; choose a spot in an <area> and in no <wall>",
                             element_text(from, "at"));
     region *made = region_of_spot(spot);
-    g_hash_table_insert(story->regions, g_strdup_printf("%p", (void *)made), made);
+    g_hash_table_insert(spec->regions, g_strdup_printf("%p", (void *)made), made);
     *out = made;
     return CROWDCUT_OK;
 }
 
-crowdcut_status script_read_place(script *story, const element *from, const region **out,
-                                  crowdcut_error *err)
+crowdcut_status spec_read_place(crowd_spec *spec, const element *from, const region **out,
+                                crowdcut_error *err)
 {
     const char *kind = NULL;
     TRY(element_shape_kind(from, &kind, err));
     if (g_strcmp0(kind, "at") == 0)
-        return read_spot(story, from, out, err);
+        return read_spot(spec, from, out, err);
     g_autoptr(GString) wkt = g_string_new("");
     if (kind)
         TRY(element_append_shape(from, wkt, err));
-    return script_read_region(story, from, wkt->str, out, err);
+    return spec_read_region(spec, from, wkt->str, out, err);
 }

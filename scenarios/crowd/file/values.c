@@ -38,7 +38,7 @@ crowdcut_status element_number(const element *from, quantity what, double *out, 
 }
 
 static crowdcut_status parse_normal(const element *from, quantity what, const char *text,
-                                    chance *out, crowdcut_error *err)
+                                    distribution *out, crowdcut_error *err)
 {
     g_auto(GStrv) parts = g_strsplit_set(text, "(,)", 0);
     if (g_strv_length(parts) != 4 || *parts[3])
@@ -53,11 +53,12 @@ static crowdcut_status parse_normal(const element *from, quantity what, const ch
     return CROWDCUT_OK;
 }
 
-crowdcut_status element_chance(const element *from, quantity what, chance *out, crowdcut_error *err)
+crowdcut_status element_distribution(const element *from, quantity what, distribution *out,
+                                     crowdcut_error *err)
 {
     const char *text = NULL;
     TRY(text_of(from, what, &text, err));
-    *out = (chance){.whole = what.whole};
+    *out = (distribution){.whole = what.whole};
     if (g_ascii_strncasecmp(text, "normal", strlen("normal")) == 0)
         return parse_normal(from, what, text, out, err);
     g_auto(GStrv) ends = g_strsplit(text, "..", 2);

@@ -4,13 +4,13 @@
 #include "scenarios/crowd/terrain/route.h"
 
 /* The part of the state that is needed only now and then. */
-typedef struct errand {
+typedef struct itinerary {
     uint32_t group;
     int32_t leg; /* negative before the first, and past the last on the way out or at rest */
     uint32_t lap;
-    point home;
+    point start;
     route route;
-} errand;
+} itinerary;
 
 /* Velocity and speed are per tick; an agent at rest has no speed. The agent walks towards `aim`,
  * and need not think of walls or goals while it stays in the box from x0, y0 to x1, y1. */
@@ -28,7 +28,7 @@ typedef struct errand {
     COLUMN(int32_t, y0)                                                                            \
     COLUMN(int32_t, x1)                                                                            \
     COLUMN(int32_t, y1)                                                                            \
-    COLUMN(errand, errand)
+    COLUMN(itinerary, itinerary)
 
 #define AS_MEMBER(type, name) type name;
 typedef struct agent {
@@ -54,6 +54,13 @@ static inline void agents_set(agents *self, size_t index, const agent *state)
 #define SET(type, name) self->name[index] = state->name;
     AGENT_COLUMNS(SET)
 #undef SET
+}
+
+/* For sorting indices, or agents by id. */
+static inline int compare_leading_u64(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
 void agents_clear(agents *self);

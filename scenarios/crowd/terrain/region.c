@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 /* A trapezium between two heights. */
-typedef struct slice {
+typedef struct trapezoid {
     double y0, y1;
     double left0, left1, width0, width1;
     double area_before, area;
-} slice;
+} trapezoid;
 
 static int compare_doubles(const void *first, const void *second)
 {
@@ -17,9 +17,9 @@ static int compare_doubles(const void *first, const void *second)
 }
 
 /* Where an edge enters and leaves a band. Sorts by its first member. */
-typedef struct passage {
+typedef struct crossing {
     double middle, bottom, top;
-} passage;
+} crossing;
 
 static double x_at(segment edge, double y)
 {
@@ -28,30 +28,31 @@ static double x_at(segment edge, double y)
 
 static double total_area(const region *self)
 {
-    if (self->slices->len == 0)
+    if (self->trapezoids->len == 0)
         return 0;
-    const slice *last = &g_array_index(self->slices, slice, self->slices->len - 1);
+    const trapezoid *last = &g_array_index(self->trapezoids, trapezoid, self->trapezoids->len - 1);
     return last->area_before + last->area;
 }
 
 /* No edge ends inside the band, so the edges that cross it pair up into trapezia. */
-static void slice_band(region *self, double y0, double y1, passage *passages)
+static void split_band(region *self, double y0, double y1, crossing *crossings)
 {
     size_t count = 0;
     for (size_t i = 0; i < self->edge_count; i++) {
         const segment edge = self->edges[i];
         if ((edge.a.y <= y0) != (edge.b.y <= y0))
-            passages[count++] =
-                (passage){x_at(edge, (y0 + y1) / 2), x_at(edge, y0), x_at(edge, y1)};
+            crossings[count++] =
+                (crossing){x_at(edge, (y0 + y1) / 2), x_at(edge, y0), x_at(edge, y1)};
     }
-    qsort(passages, count, sizeof *passages, compare_doubles);
-    for (const passage *left = passages; left + 1 < passages + count; left += 2) {
+    qsort(crossings, count, sizeof *crossings, compare_doubles);
+    for (const crossing *left = crossings; left + 1 < crossings + count; left += 2) {
         const double width0 = fmax(0, left[1].bottom - left->bottom);
         const double width1 = fmax(0, left[1].top - left->top);
-        const slice piece = {y0,     y1,     left->bottom,     left->top,
-                             width0, width1, total_area(self), (y1 - y0) * (width0 + width1) / 2};
+        const trapezoid piece = {
+            y0,     y1,     left->bottom,     left->top,
+            width0, width1, total_area(self), (y1 - y0) * (width0 + width1) / 2};
         if (piece.area > 0)
-            g_array_append_val(self->slices, piece);
+            g_array_append_val(self->trapezoids, piece);
     }
 }
 
@@ -72,11 +73,11 @@ static void list_pieces(region *self)
 static region *from_edges(segment *edges, size_t count)
 {
     region *self = g_new(region, 1);
-    *self = (region){edges, count, box_of(edges[0]), g_array_new(FALSE, FALSE, sizeof(slice)),
+    *self = (region){edges, count, box_of(edges[0]), g_array_new(FALSE, FALSE, sizeof(trapezoid)),
                      g_array_new(FALSE, FALSE, sizeof(point))};
     list_pieces(self);
     g_autofree double *heights = g_new(double, count);
-    g_autofree passage *passages = g_new(passage, count);
+    g_autofree crossing *crossings = g_new(crossing, count);
     for (size_t i = 0; i < count; i++) {
         self->bounds = box_union(self->bounds, box_of(edges[i]));
         heights[i] = edges[i].a.y;
@@ -84,7 +85,7 @@ static region *from_edges(segment *edges, size_t count)
     qsort(heights, count, sizeof *heights, compare_doubles);
     for (size_t i = 1; i < count; i++)
         if (heights[i - 1] < heights[i])
-            slice_band(self, heights[i - 1], heights[i], passages);
+            split_band(self, heights[i - 1], heights[i], crossings);
     return self;
 }
 
@@ -114,7 +115,7 @@ void region_destroy(region *self)
     if (!self)
         return;
     g_free(self->edges);
-    g_array_unref(self->slices);
+    g_array_unref(self->trapezoids);
     g_array_unref(self->pieces);
     g_free(self);
 }
@@ -145,11 +146,11 @@ point region_nearest(const region *self, point p)
 
 point region_point(const region *self, double up, double across)
 {
-    if (self->slices->len == 0)
+    if (self->trapezoids->len == 0)
         return self->edges[0].a;
     const double area = up * total_area(self);
-    const slice *s = &g_array_index(self->slices, slice, 0);
-    for (size_t left = self->slices->len; left > 1; left -= left / 2)
+    const trapezoid *s = &g_array_index(self->trapezoids, trapezoid, 0);
+    for (size_t left = self->trapezoids->len; left > 1; left -= left / 2)
         s += s[left / 2].area_before <= area ? left / 2 : 0;
     /* The square of the width grows in step with the area below. */
     const double share = fmin(1, (area - s->area_before) / s->area);

@@ -9,7 +9,7 @@ typedef struct region {
     segment *edges; /* as ground_walls orders them; a spot has one, of no length */
     size_t edge_count;
     box bounds;
-    GArray *slices;
+    GArray *trapezoids;
     GArray *pieces; /* a point on the outline of each connected piece */
 } region;
 

@@ -7,19 +7,19 @@ enum {
     DETOUR = METRE /* the most that a quick repair may add to a route */
 };
 
-typedef struct sighting {
+typedef struct visible_corner {
     int32_t corner;
     double distance;
-} sighting;
+} visible_corner;
 
-static bool sees(const corners *graph, point from, point to)
+static bool sees(const visibility_graph *graph, point from, point to)
 {
     return !walls_blocking(graph->walls, (segment){from, to});
 }
 
 /* The distance to the nearest point of the exit in sight, if it is under `limit`, else INFINITY. */
-static double sight_exit(const corners *graph, const region *exit, point from, double limit,
-                         point *goal)
+static double nearest_visible_exit(const visibility_graph *graph, const region *exit, point from,
+                                   double limit, point *goal)
 {
     double best = INFINITY;
     for (size_t i = 0; i < exit->edge_count; i++) {
@@ -33,21 +33,21 @@ static double sight_exit(const corners *graph, const region *exit, point from, d
     return best;
 }
 
-way_out *way_out_create(const corners *graph, const region *exit)
+exit_paths *exit_paths_create(const visibility_graph *graph, const region *exit)
 {
-    way_out *self = g_malloc(sizeof *self + (size_t)graph->count * sizeof(signpost));
+    exit_paths *self = g_malloc(sizeof *self + (size_t)graph->count * sizeof(path_node));
     self->exit = exit;
     for (int32_t c = 0; c < graph->count; c++) {
         point end = graph->at[c];
-        const double distance = sight_exit(graph, exit, graph->at[c], INFINITY, &end);
-        const bool is_last = walls_leave_leeway(graph->walls, (segment){end, graph->at[c]});
-        self->posts[c] = (signpost){is_last ? (float)distance : INFINITY, NO_CORNER};
+        const double distance = nearest_visible_exit(graph, exit, graph->at[c], INFINITY, &end);
+        const bool is_last = walls_leave_clearance(graph->walls, (segment){end, graph->at[c]});
+        self->tree[c] = (path_node){is_last ? (float)distance : INFINITY, NO_CORNER};
     }
-    corners_spread(graph, self->posts);
+    visibility_shortest_paths(graph, self->tree);
     return self;
 }
 
-VECTORISED static int32_t count_within(const corners *graph, box near)
+VECTORISED static int32_t count_within(const visibility_graph *graph, box near)
 {
     int32_t count = 0;
     for (int32_t c = 0; c < graph->count; c++)
@@ -56,18 +56,18 @@ VECTORISED static int32_t count_within(const corners *graph, box near)
 }
 
 /* The corners in sight. Among very many, the near ones will do: their links lead to the others. */
-static size_t look_round(const corners *graph, point from, sighting *seen)
+static size_t find_visible(const visibility_graph *graph, point from, visible_corner *seen)
 {
     size_t count = 0;
-    lookout eye = {.walls = graph->walls, .from = from};
+    occluder_cache occluders = {.walls = graph->walls, .from = from};
     for (int64_t reach = METRE; count == 0; reach += reach / 2) {
         const box near = box_round(from, (int32_t)MIN(reach, 2 * FARTHEST_UNITS));
         const int32_t within = count_within(graph, near);
         if (within < MIN(NEAR_CORNERS, graph->count))
             continue;
         for (int32_t c = 0; c < graph->count; c++)
-            if (box_holds(near, graph->at[c]) && lookout_sees(&eye, graph->at[c]))
-                seen[count++] = (sighting){c, distance_between(from, graph->at[c])};
+            if (box_holds(near, graph->at[c]) && occluders_leave_clear(&occluders, graph->at[c]))
+                seen[count++] = (visible_corner){c, distance_between(from, graph->at[c])};
         if (within == graph->count)
             break;
     }
@@ -75,12 +75,12 @@ static size_t look_round(const corners *graph, point from, sighting *seen)
 }
 
 /* Heads for whichever corner in sight gives a way shorter than *best, if any does. */
-static bool pick_corner(route *self, const sighting *seen, size_t count, const signpost *posts,
-                        double beyond, double *best)
+static bool pick_corner(route *self, const visible_corner *seen, size_t count,
+                        const path_node *tree, double beyond, double *best)
 {
     const double before = *best;
     for (size_t i = 0; i < count; i++) {
-        const double length = seen[i].distance + posts[seen[i].corner].distance + beyond;
+        const double length = seen[i].distance + tree[seen[i].corner].distance + beyond;
         if (length < *best) {
             *best = length;
             self->next = seen[i].corner;
@@ -89,32 +89,33 @@ static bool pick_corner(route *self, const sighting *seen, size_t count, const s
     return *best < before;
 }
 
-static bool plan_to_exit(route *self, const corners *graph, const way_out *out, point from)
+static bool plan_to_exit(route *self, const visibility_graph *graph, const exit_paths *out,
+                         point from)
 {
-    double best = sight_exit(graph, out->exit, from, INFINITY, &self->goal);
-    g_autofree sighting *firsts = g_new(sighting, (size_t)graph->count);
-    pick_corner(self, firsts, look_round(graph, from, firsts), out->posts, 0, &best);
+    double best = nearest_visible_exit(graph, out->exit, from, INFINITY, &self->goal);
+    g_autofree visible_corner *firsts = g_new(visible_corner, (size_t)graph->count);
+    pick_corner(self, firsts, find_visible(graph, from, firsts), out->tree, 0, &best);
     return isfinite(best);
 }
 
-static bool plan_to_point(route *self, const corners *graph, point from)
+static bool plan_to_point(route *self, const visibility_graph *graph, point from)
 {
     if (sees(graph, from, self->goal))
         return true;
-    g_autofree sighting *firsts = g_new(sighting, (size_t)graph->count);
-    g_autofree sighting *lasts = g_new(sighting, (size_t)graph->count);
-    const size_t first_count = look_round(graph, from, firsts);
-    const size_t last_count = look_round(graph, self->goal, lasts);
+    g_autofree visible_corner *firsts = g_new(visible_corner, (size_t)graph->count);
+    g_autofree visible_corner *lasts = g_new(visible_corner, (size_t)graph->count);
+    const size_t first_count = find_visible(graph, from, firsts);
+    const size_t last_count = find_visible(graph, self->goal, lasts);
     double best = INFINITY;
     for (size_t i = 0; i < last_count; i++)
         if (distance_between(from, graph->at[lasts[i].corner]) + lasts[i].distance < best &&
-            pick_corner(self, firsts, first_count, corners_towards(graph, lasts[i].corner),
+            pick_corner(self, firsts, first_count, visibility_paths_to(graph, lasts[i].corner),
                         lasts[i].distance, &best))
             self->last = lasts[i].corner;
     return isfinite(best);
 }
 
-bool route_plan(route *self, const corners *graph, const way_out *out, point from)
+bool route_plan(route *self, const visibility_graph *graph, const exit_paths *out, point from)
 {
     self->next = self->last = NO_CORNER;
     const bool found =
@@ -124,26 +125,29 @@ bool route_plan(route *self, const corners *graph, const way_out *out, point fro
 }
 
 /* Whether the end of the route is in sight. Another exit counts too, if it is no farther. */
-static bool sight_end(route *self, const corners *graph, const way_out *out, point from)
+static bool end_is_visible(route *self, const visibility_graph *graph, const exit_paths *out,
+                           point from)
 {
     if (!out)
         return sees(graph, from, self->goal);
     const double left = distance_between(from, route_aim(self, graph)) +
-                        (self->next == NO_CORNER ? 0 : out->posts[self->next].distance);
-    return isfinite(sight_exit(graph, out->exit, from, left + WALL_GAP, &self->goal));
+                        (self->next == NO_CORNER ? 0 : out->tree[self->next].distance);
+    return isfinite(nearest_visible_exit(graph, out->exit, from, left + WALL_GAP, &self->goal));
 }
 
-static const signpost *posts_of(const route *self, const corners *graph, const way_out *out)
+static const path_node *tree_of(const route *self, const visibility_graph *graph,
+                                const exit_paths *out)
 {
-    return out ? out->posts : corners_towards(graph, self->last);
+    return out ? out->tree : visibility_paths_to(graph, self->last);
 }
 
-static bool skip_corner(route *self, const corners *graph, const way_out *out, point from)
+static bool skip_corner(route *self, const visibility_graph *graph, const exit_paths *out,
+                        point from)
 {
     if (self->next == NO_CORNER)
         return false;
-    const int32_t after = posts_of(self, graph, out)[self->next].next;
-    if (after == NO_CORNER ? !sight_end(self, graph, out, from)
+    const int32_t after = tree_of(self, graph, out)[self->next].next;
+    if (after == NO_CORNER ? !end_is_visible(self, graph, out, from)
                            : !sees(graph, from, graph->at[after]))
         return false;
     self->corner = after == NO_CORNER ? self->next : after;
@@ -153,18 +157,18 @@ static bool skip_corner(route *self, const corners *graph, const way_out *out, p
 
 /* An agent that has just lost sight of its aim is mostly behind a corner next to its last one.
  * Finding that saves a search of the whole graph. */
-static bool rejoin(route *self, const corners *graph, const way_out *out, point from)
+static bool rejoin(route *self, const visibility_graph *graph, const exit_paths *out, point from)
 {
     if (self->corner == NO_CORNER)
         return false;
-    const signpost *posts = posts_of(self, graph, out);
+    const path_node *tree = tree_of(self, graph, out);
     const GArray *links = graph->links[self->corner];
     double best =
-        distance_between(from, graph->at[self->corner]) + posts[self->corner].distance + DETOUR;
+        distance_between(from, graph->at[self->corner]) + tree[self->corner].distance + DETOUR;
     int32_t found = NO_CORNER;
     for (guint i = 0; i <= links->len; i++) {
         const int32_t c = i < links->len ? g_array_index(links, corner_link, i).to : self->corner;
-        const double length = distance_between(from, graph->at[c]) + posts[c].distance;
+        const double length = distance_between(from, graph->at[c]) + tree[c].distance;
         if (length < best && sees(graph, from, graph->at[c])) {
             best = length;
             found = c;
@@ -174,13 +178,13 @@ static bool rejoin(route *self, const corners *graph, const way_out *out, point 
     return found != NO_CORNER;
 }
 
-void route_follow(route *self, const corners *graph, const way_out *out, point from)
+void route_follow(route *self, const visibility_graph *graph, const exit_paths *out, point from)
 {
     bool skipped = false;
     while (skip_corner(self, graph, out, from))
         skipped = true;
     const bool in_sight =
-        skipped || (self->next == NO_CORNER ? sight_end(self, graph, out, from)
+        skipped || (self->next == NO_CORNER ? end_is_visible(self, graph, out, from)
                                             : sees(graph, from, graph->at[self->next]));
     if (!in_sight && !rejoin(self, graph, out, from))
         route_plan(self, graph, out, from);

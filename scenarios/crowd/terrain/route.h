@@ -1,15 +1,15 @@
 /* Shortest ways round the walls, to a point or to the nearest part of an exit. */
 #pragma once
 
-#include "scenarios/crowd/terrain/corners.h"
+#include "scenarios/crowd/terrain/visibility.h"
 
 /* An exit, with the way to it from every corner. */
-typedef struct way_out {
+typedef struct exit_paths {
     const region *exit;
-    signpost posts[];
-} way_out;
+    path_node tree[];
+} exit_paths;
 
-/* All that an agent remembers of its way. The corners between follow from signposts. */
+/* All that an agent remembers of its way. The corners between follow from path nodes. */
 typedef struct route {
     point goal;
     int32_t next, last; /* corners; `next` is NO_CORNER once the goal is in sight */
@@ -17,15 +17,15 @@ typedef struct route {
 } route;
 
 /* The caller releases the result with g_free. */
-way_out *way_out_create(const corners *graph, const region *exit);
+exit_paths *exit_paths_create(const visibility_graph *graph, const region *exit);
 
 /* Finds the way to `out`, or to self->goal if that is NULL. False if there is none. */
-bool route_plan(route *self, const corners *graph, const way_out *out, point from);
+bool route_plan(route *self, const visibility_graph *graph, const exit_paths *out, point from);
 
 /* Skips the corners that are no longer in the way, and recovers if the next is out of sight. */
-void route_follow(route *self, const corners *graph, const way_out *out, point from);
+void route_follow(route *self, const visibility_graph *graph, const exit_paths *out, point from);
 
-static inline point route_aim(const route *self, const corners *graph)
+static inline point route_aim(const route *self, const visibility_graph *graph)
 {
     return self->next == NO_CORNER ? self->goal : graph->at[self->next];
 }

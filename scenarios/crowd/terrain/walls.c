@@ -105,7 +105,7 @@ const segment *walls_blocking(const walls *self, segment line)
     return first_touched(self, &line, 1, 0);
 }
 
-static const segment *wall_in_leeway(const walls *self, segment line)
+static const segment *wall_in_clearance(const walls *self, segment line)
 {
     const vector way = vector_between(line.a, line.b);
     const double share = WALL_GAP / (vector_length(way) + 1);
@@ -116,20 +116,21 @@ static const segment *wall_in_leeway(const walls *self, segment line)
     return first_touched(self, fan, G_N_ELEMENTS(fan), WALL_GAP);
 }
 
-bool walls_leave_leeway(const walls *self, segment line)
+bool walls_leave_clearance(const walls *self, segment line)
 {
-    return !wall_in_leeway(self, line);
+    return !wall_in_clearance(self, line);
 }
 
-bool lookout_sees(lookout *self, point target)
+bool occluders_leave_clear(occluder_cache *self, point target)
 {
     const segment line = {self->from, target};
     const vector way = vector_between(self->from, target);
     const double rise = way.y / (fabs(way.x) + fabs(way.y) + 1);
-    const segment **known = &self->blocker[(int)((way.x < 0 ? 3 - rise : 1 + rise) * BEARINGS / 4)];
+    const segment **known =
+        &self->occluder[(int)((way.x < 0 ? 3 - rise : 1 + rise) * BEARINGS / 4)];
     if (*known && segments_touch(line, **known))
         return false;
-    const segment *found = wall_in_leeway(self->walls, line);
+    const segment *found = wall_in_clearance(self->walls, line);
     if (found && (!*known || vector_length(way_to_segment(self->from, *found)) <
                                  vector_length(way_to_segment(self->from, **known))))
         *known = found;

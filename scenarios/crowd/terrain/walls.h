@@ -14,20 +14,20 @@ void walls_destroy(walls *self);
 const segment *walls_blocking(const walls *self, segment line);
 
 /* Whether the line is clear even if its end is missed by a little, as a walking agent's will be. */
-bool walls_leave_leeway(const walls *self, segment line);
+bool walls_leave_clearance(const walls *self, segment line);
 
 enum { BEARINGS = 128 };
 
 /* Looks at many points from one. Most are hidden by the nearest wall found so far on their bearing,
- * which saves searching the tree. The blockers start as NULL. */
-typedef struct lookout {
+ * which saves searching the tree. The occluders start as NULL. */
+typedef struct occluder_cache {
     const walls *walls;
     point from;
-    const segment *blocker[BEARINGS];
-} lookout;
+    const segment *occluder[BEARINGS];
+} occluder_cache;
 
-/* As walls_leave_leeway. */
-bool lookout_sees(lookout *self, point target);
+/* As walls_leave_clearance. */
+bool occluders_leave_clear(occluder_cache *self, point target);
 
 /* Whether any wall is nearer to p than `reach`. */
 bool walls_within(const walls *self, point p, int32_t reach);

@@ -1,7 +1,8 @@
 /* What a scenario file says, with its counts and times drawn: the same on every rank. */
 #pragma once
 
-#include "scenarios/crowd/chance.h"
+#include "scenarios/crowd/model.h"
+#include "scenarios/crowd/random.h"
 #include "scenarios/crowd/terrain/route.h"
 #include "scenarios/source.h"
 
@@ -19,10 +20,10 @@ typedef enum ending { ENDING_STOP, ENDING_EXIT, ENDING_LOOP, ENDING_RESTART } en
 typedef struct group {
     const region *start;
     bool in_rows; /* rather than scattered */
-    chance count, speed, weight;
+    distribution count, speed, weight;
     GArray *legs;
     ending ending;
-    const way_out *way_out;
+    const exit_paths *exit_paths;
 } group;
 
 /* Agents of one group that appear together. */
@@ -31,18 +32,13 @@ typedef struct wave {
     uint32_t group;
 } wave;
 
-typedef struct script {
+typedef struct crowd_spec {
     source_info info;
     uint64_t seed;
     ground *ground, *standing_room; /* the second is where a whole body fits */
     const region *anywhere;         /* the standing room again */
-    corners *graph;
+    visibility_graph *graph;
     GArray *groups;
-    GArray *waves;                  /* in order of time */
-    GHashTable *regions, *ways_out; /* own what the groups point to */
-} script;
-
-/* `name` is a built-in's or a file's. The caller owns *out. */
-crowdcut_status script_read(const char *name, const source_options *options, script **out,
-                            crowdcut_error *err);
-void script_destroy(script *self);
+    GArray *waves;                    /* in order of time */
+    GHashTable *regions, *exit_paths; /* own what the groups point to */
+} crowd_spec;

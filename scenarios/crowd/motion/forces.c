@@ -2,7 +2,7 @@
  * stride on from the one below. Agents that are close in the ring therefore have all their
  * neighbours in three stretches of it, and a block of them meets each candidate in one vector
  * operation. Strangers that share a bucket are out of range, and add nothing. */
-#include "scenarios/crowd/motion/pushes.h"
+#include "scenarios/crowd/motion/forces.h"
 
 #include <string.h>
 
@@ -25,7 +25,7 @@ static inline uint32_t bucket_of(int32_t x, int32_t y, int bits)
     return (row * stride_of(bits) + column) & ((1U << bits) - 1);
 }
 
-static void make_room(pushes *self, size_t count)
+static void make_room(forces *self, size_t count)
 {
     self->count = count;
     self->bits = (int)g_bit_storage(MAX(count, BLOCK));
@@ -37,7 +37,7 @@ static void make_room(pushes *self, size_t count)
     self->slot = g_renew(uint32_t, self->slot, padded);
     self->x = g_renew(int32_t, self->x, padded);
     self->y = g_renew(int32_t, self->y, padded);
-    self->felt = g_renew(push, self->felt, padded);
+    self->net = g_renew(force, self->net, padded);
 }
 
 VECTORISED static box reach_of(const agents *own)
@@ -48,7 +48,7 @@ VECTORISED static box reach_of(const agents *own)
     return box_widen(b, RANGE);
 }
 
-static void keep_near_halo(pushes *self, const agents *own, const crowd_position *halo,
+static void keep_near_halo(forces *self, const agents *own, const crowd_position *halo,
                            size_t halo_count)
 {
     if (!self->near_halo)
@@ -64,7 +64,7 @@ static void keep_near_halo(pushes *self, const agents *own, const crowd_position
     g_array_set_size(self->near_halo, kept);
 }
 
-VECTORISED static void sort_into_buckets(const pushes *self, const agents *own)
+VECTORISED static void sort_into_buckets(const forces *self, const agents *own)
 {
     const point *halo = (const point *)self->near_halo->data;
     const size_t own_count = own->count;
@@ -100,7 +100,7 @@ VECTORISED static void sort_into_buckets(const pushes *self, const agents *own)
 }
 
 /* Where a bucket starts, counting on through further turns of the ring. */
-static inline size_t ring_position(const pushes *self, uint32_t bucket)
+static inline size_t ring_position(const forces *self, uint32_t bucket)
 {
     return (bucket >> self->bits) * self->count +
            self->bucket_start[bucket & ((1U << self->bits) - 1)];
@@ -108,16 +108,16 @@ static inline size_t ring_position(const pushes *self, uint32_t bucket)
 
 /* About the inverse cube of the distance, softened within the core and lowered to end at RANGE.
  * It needs neither a branch nor a square root. */
-static inline push push_from(int32_t dx, int32_t dy)
+static inline force pair_force(int32_t dx, int32_t dy)
 {
     const float x = (float)dx;
     const float y = (float)dy;
-    const float half = sqrtf(STIFFNESS * PUSH_ONE / METRE) * METRE * METRE / 2;
+    const float half = sqrtf(STIFFNESS * FORCE_ONE / METRE) * METRE * METRE / 2;
     const float nearness =
         half / (x * x + y * y + CORE * CORE) - half / ((float)RANGE * RANGE + CORE * CORE);
     const float within_range = nearness + fabsf(nearness);
     const float strength = within_range * within_range;
-    return (push){(int32_t)(strength * x), (int32_t)(strength * y), (int32_t)strength};
+    return (force){(int32_t)(strength * x), (int32_t)(strength * y), (int32_t)strength};
 }
 
 /* Unsigned, so that a huge pile of agents wraps the same way everywhere. */
@@ -125,7 +125,7 @@ typedef struct block_sums {
     uint32_t x[BLOCK], y[BLOCK], contact[BLOCK];
 } block_sums;
 
-static inline void add_pushes(block_sums *sums, const pushes *self, size_t first, size_t from,
+static inline void add_forces(block_sums *sums, const forces *self, size_t first, size_t from,
                               size_t to)
 {
     const int32_t *x = self->x;
@@ -133,14 +133,14 @@ static inline void add_pushes(block_sums *sums, const pushes *self, size_t first
     for (size_t j = from; j < to; j++)
 #pragma GCC unroll 4 /* the loop over vectors, not the one over lanes */
         for (size_t i = 0; i < BLOCK; i++) {
-            const push p = push_from(x[first + i] - x[j], y[first + i] - y[j]);
+            const force p = pair_force(x[first + i] - x[j], y[first + i] - y[j]);
             sums->x[i] += (uint32_t)p.x;
             sums->y[i] += (uint32_t)p.y;
             sums->contact[i] += (uint32_t)p.contact;
         }
 }
 
-VECTORISED static void measure_block(const pushes *self, size_t first)
+VECTORISED static void compute_block(const forces *self, size_t first)
 {
     const size_t last = MIN(first + BLOCK, self->count) - 1;
     const uint32_t stride = stride_of(self->bits);
@@ -157,17 +157,17 @@ VECTORISED static void measure_block(const pushes *self, size_t first)
         while (at < end) {
             const size_t from = at % self->count;
             const size_t length = MIN(end - at, self->count - from);
-            add_pushes(&sums, self, first, from, from + length);
+            add_forces(&sums, self, first, from, from + length);
             at += length;
         }
     }
-    const uint32_t itself = (uint32_t)push_from(0, 0).contact;
+    const uint32_t itself = (uint32_t)pair_force(0, 0).contact;
     for (size_t i = 0; i < BLOCK; i++)
-        self->felt[first + i] =
-            (push){(int32_t)sums.x[i], (int32_t)sums.y[i], (int32_t)(sums.contact[i] - itself)};
+        self->net[first + i] =
+            (force){(int32_t)sums.x[i], (int32_t)sums.y[i], (int32_t)(sums.contact[i] - itself)};
 }
 
-void pushes_measure(pushes *self, const agents *own, const crowd_position *halo, size_t halo_count,
+void forces_compute(forces *self, const agents *own, const crowd_position *halo, size_t halo_count,
                     int threads)
 {
     keep_near_halo(self, own, halo, halo_count);
@@ -175,16 +175,16 @@ void pushes_measure(pushes *self, const agents *own, const crowd_position *halo,
     sort_into_buckets(self, own);
 #pragma omp parallel for num_threads(threads) schedule(static, 64)
     for (size_t first = 0; first < self->count; first += BLOCK)
-        measure_block(self, first);
+        compute_block(self, first);
 }
 
-void pushes_clear(pushes *self)
+void forces_clear(forces *self)
 {
     g_free(self->bucket_start);
     g_free(self->slot);
     g_free(self->x);
     g_free(self->y);
-    g_free(self->felt);
+    g_free(self->net);
     g_clear_pointer(&self->near_halo, g_array_unref);
-    *self = (pushes){0};
+    *self = (forces){0};
 }

@@ -1,7 +1,6 @@
-#include "scenarios/crowd/script.h"
+#include "scenarios/crowd/file/spec_file.h"
 
 #include "partitioners/core/status.h"
-#include "scenarios/crowd/crowd.h"
 #include "scenarios/crowd/file/parts.h"
 #include "scenarios/crowd/file/values.h"
 
@@ -29,39 +28,39 @@ static crowdcut_status read_header(source_info *info, const element *root,
     return CROWDCUT_OK;
 }
 
-static crowdcut_status read_all(script *story, const char *name, const source_options *options,
+static crowdcut_status read_all(crowd_spec *spec, const char *name, const source_options *options,
                                 crowdcut_error *err)
 {
     g_auto(document) file = {.ranks = options->ranks > 0 ? options->ranks : USUAL_RANKS};
     TRY(document_read(&file, name, err));
-    TRY(read_header(&story->info, file.root, options, err));
-    TRY(script_read_terrain(story, file.root, err));
-    TRY(script_read_waves(story, file.root, options->agents, err));
-    story->info.grows_with_ranks = file.uses_ranks;
+    TRY(read_header(&spec->info, file.root, options, err));
+    TRY(spec_read_terrain(spec, file.root, err));
+    TRY(spec_read_waves(spec, file.root, options->agents, err));
+    spec->info.grows_with_ranks = file.uses_ranks;
     return CROWDCUT_OK;
 }
 
-crowdcut_status script_read(const char *name, const source_options *options, script **out,
-                            crowdcut_error *err)
+crowdcut_status spec_read(const char *name, const source_options *options, crowd_spec **out,
+                          crowdcut_error *err)
 {
-    *out = g_new(script, 1);
-    **out = (script){.info = {.format = "scenario",
-                              .frame_dt_s = CROWD_TICK_S,
-                              .ticks_per_frame = 1,
-                              .seeded = true},
-                     .seed = options->seed,
-                     .groups = g_array_new(FALSE, FALSE, sizeof(group)),
-                     .waves = g_array_new(FALSE, FALSE, sizeof(wave)),
-                     .regions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                      (GDestroyNotify)region_destroy),
-                     .ways_out = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *out = g_new(crowd_spec, 1);
+    **out = (crowd_spec){.info = {.format = "scenario",
+                                  .frame_dt_s = CROWD_TICK_S,
+                                  .ticks_per_frame = 1,
+                                  .seeded = true},
+                         .seed = options->seed,
+                         .groups = g_array_new(FALSE, FALSE, sizeof(group)),
+                         .waves = g_array_new(FALSE, FALSE, sizeof(wave)),
+                         .regions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                          (GDestroyNotify)region_destroy),
+                         .exit_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     const crowdcut_status status = read_all(*out, name, options, err);
     if (status != CROWDCUT_OK)
-        g_clear_pointer(out, script_destroy);
+        g_clear_pointer(out, spec_destroy);
     return status;
 }
 
-void script_destroy(script *self)
+void spec_destroy(crowd_spec *self)
 {
     if (!self)
         return;
@@ -70,8 +69,8 @@ void script_destroy(script *self)
     g_array_unref(self->groups);
     g_array_unref(self->waves);
     g_hash_table_unref(self->regions);
-    g_hash_table_unref(self->ways_out);
-    corners_destroy(self->graph);
+    g_hash_table_unref(self->exit_paths);
+    visibility_destroy(self->graph);
     ground_destroy(self->standing_room);
     ground_destroy(self->ground);
     g_free(self);

@@ -22,6 +22,7 @@ struct ground {
     char *wkt;
     geos_context context;
     const GEOSGeometry *area;
+    const GEOSPreparedGeometry *index; /* of the area; GEOS builds it on first use */
     GArray *walls;
 };
 
@@ -64,7 +65,7 @@ static bool is_collection(const geos_context *context, const GEOSGeometry *shape
     return type == GEOS_MULTIPOLYGON || type == GEOS_GEOMETRYCOLLECTION;
 }
 
-/* Appends a repaired copy of each polygon in `shape`: drawn plans often have holes that overlap. */
+/* Appends the polygons of `shape`, which stay its own. */
 static crowdcut_status collect(geos_context *context, const GEOSGeometry *shape,
                                GPtrArray *polygons, crowdcut_error *err)
 {
@@ -83,14 +84,7 @@ static crowdcut_status collect(geos_context *context, const GEOSGeometry *shape,
     if (!(length < FARTHEST))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "a polygon is endless; give finite coordinates, in metres");
-    GEOSMakeValidParams *how = GEOSMakeValidParams_create_r(context->geos);
-    GEOSMakeValidParams_setMethod_r(context->geos, how, GEOS_MAKE_VALID_STRUCTURE);
-    GEOSMakeValidParams_setKeepCollapsed_r(context->geos, how, 0);
-    GEOSGeometry *valid = GEOSMakeValidWithParams_r(context->geos, shape, how);
-    GEOSMakeValidParams_destroy_r(context->geos, how);
-    if (!valid)
-        return keep(context, NULL, &shape, err);
-    g_ptr_array_add(polygons, valid);
+    g_ptr_array_add(polygons, (GEOSGeometry *)shape);
     return CROWDCUT_OK;
 }
 
@@ -114,21 +108,8 @@ static crowdcut_status read_next(geos_context *context, const char **text, GPtrA
     return collect(context, shape, polygons, err);
 }
 
-static crowdcut_status read_union(geos_context *context, const char *text, const GEOSGeometry **out,
-                                  crowdcut_error *err)
-{
-    g_autoptr(GPtrArray) polygons = g_ptr_array_new();
-    crowdcut_status status = CROWDCUT_OK;
-    while (status == CROWDCUT_OK && *(text += strspn(text, " \t\r\n,;")))
-        status = read_next(context, &text, polygons, err);
-    GEOSGeometry *owner = GEOSGeom_createCollection_r(
-        context->geos, GEOS_GEOMETRYCOLLECTION, (GEOSGeometry **)polygons->pdata, polygons->len);
-    TRY(keep(context, owner, out, err));
-    TRY(status);
-    return keep(context, GEOSUnaryUnion_r(context->geos, owner), out, err);
-}
-
-static void add_ring(const geos_context *context, const GEOSGeometry *ring, bool is_hole,
+/* False if the ring encloses nothing. */
+static bool add_ring(const geos_context *context, const GEOSGeometry *ring, bool is_hole,
                      GArray *walls)
 {
     const GEOSCoordSequence *points = GEOSGeom_getCoordSeq_r(context->geos, ring);
@@ -136,6 +117,7 @@ static void add_ring(const geos_context *context, const GEOSGeometry *ring, bool
     char anticlockwise = 0;
     GEOSCoordSeq_getSize_r(context->geos, points, &count);
     GEOSCoordSeq_isCCW_r(context->geos, points, &anticlockwise);
+    const guint before = walls->len;
     const bool reversed = is_hole == (bool)anticlockwise;
     for (unsigned i = 1; i < count; i++) {
         wall side;
@@ -146,18 +128,89 @@ static void add_ring(const geos_context *context, const GEOSGeometry *ring, bool
         if (side.x0 != side.x1 || side.y0 != side.y1)
             g_array_append_val(walls, side);
     }
+    return walls->len >= before + 3;
 }
 
-static void add_outline(const geos_context *context, const GEOSGeometry *shape, GArray *walls)
+static bool add_outline(const geos_context *context, const GEOSGeometry *shape, GArray *walls)
 {
+    bool whole = true;
     if (is_collection(context, shape)) {
         for (int i = 0; i < GEOSGetNumGeometries_r(context->geos, shape); i++)
-            add_outline(context, GEOSGetGeometryN_r(context->geos, shape, i), walls);
+            whole &= add_outline(context, GEOSGetGeometryN_r(context->geos, shape, i), walls);
     } else if (GEOSGeomTypeId_r(context->geos, shape) == GEOS_POLYGON) {
-        add_ring(context, GEOSGetExteriorRing_r(context->geos, shape), false, walls);
+        whole = add_ring(context, GEOSGetExteriorRing_r(context->geos, shape), false, walls);
         for (int i = 0; i < GEOSGetNumInteriorRings_r(context->geos, shape); i++)
-            add_ring(context, GEOSGetInteriorRingN_r(context->geos, shape, i), true, walls);
+            whole &=
+                add_ring(context, GEOSGetInteriorRingN_r(context->geos, shape, i), true, walls);
     }
+    return whole;
+}
+
+static crowdcut_status check_overlaps(const GArray *walls, crowdcut_error *err)
+{
+    const size_t limit = GROUND_MAX_OVERLAPS + (size_t)GROUND_OVERLAPS_PER_SIDE * walls->len;
+    if (!outline_overlaps_exceed((const wall *)walls->data, walls->len, limit))
+        return CROWDCUT_OK;
+    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                         "the polygons must be repaired or joined, but more than the limit of %zu "
+                         "pairs of their sides have bounding boxes that meet; simplify the "
+                         "outlines, or give polygons that neither touch nor cross",
+                         limit);
+}
+
+/* Drawn plans often have holes that overlap, or rings that cross themselves. */
+static GEOSGeometry *repaired(const geos_context *context, const GEOSGeometry *polygon)
+{
+    GEOSMakeValidParams *how = GEOSMakeValidParams_create_r(context->geos);
+    GEOSMakeValidParams_setMethod_r(context->geos, how, GEOS_MAKE_VALID_STRUCTURE);
+    GEOSMakeValidParams_setKeepCollapsed_r(context->geos, how, 0);
+    GEOSGeometry *valid = GEOSMakeValidWithParams_r(context->geos, polygon, how);
+    GEOSMakeValidParams_destroy_r(context->geos, how);
+    return valid;
+}
+
+static crowdcut_status join(geos_context *context, const GPtrArray *polygons,
+                            const GEOSGeometry **out, crowdcut_error *err)
+{
+    g_autoptr(GArray) walls = g_array_new(FALSE, FALSE, sizeof(wall));
+    g_autoptr(GArray) owners = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    bool simple = true;
+    for (unsigned i = 0; i < polygons->len; i++) {
+        simple &= add_outline(context, polygons->pdata[i], walls);
+        while (owners->len < walls->len)
+            g_array_append_val(owners, i);
+    }
+    simple = simple && outline_is_simple((const wall *)walls->data, (const unsigned *)owners->data,
+                                         walls->len);
+    if (!simple)
+        TRY(check_overlaps(walls, err));
+    g_autofree GEOSGeometry **parts = g_new(GEOSGeometry *, polygons->len);
+    unsigned made = 0;
+    while (made < polygons->len &&
+           (parts[made] = simple ? GEOSGeom_clone_r(context->geos, polygons->pdata[made])
+                                 : repaired(context, polygons->pdata[made])))
+        made++;
+    const int type = simple ? GEOS_MULTIPOLYGON : GEOS_GEOMETRYCOLLECTION;
+    TRY(keep(context, GEOSGeom_createCollection_r(context->geos, type, parts, made), out, err));
+    if (made < polygons->len)
+        return keep(context, NULL, out, err);
+    return simple ? CROWDCUT_OK : keep(context, GEOSUnaryUnion_r(context->geos, *out), out, err);
+}
+
+static crowdcut_status read_union(geos_context *context, const char *text, const GEOSGeometry **out,
+                                  crowdcut_error *err)
+{
+    size_t points = 0;
+    for (const char *at = text; (at = strchr(at, ',')); at++)
+        points++;
+    if (points > GROUND_MAX_POINTS)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "the geometry has %zu points, and the limit is %d; simplify it",
+                             points, GROUND_MAX_POINTS);
+    g_autoptr(GPtrArray) polygons = g_ptr_array_new();
+    while (*(text += strspn(text, " \t\r\n,;")))
+        TRY(read_next(context, &text, polygons, err));
+    return join(context, polygons, out, err);
 }
 
 static crowdcut_status read_area(ground *self, crowdcut_error *err)
@@ -167,6 +220,7 @@ static crowdcut_status read_area(ground *self, crowdcut_error *err)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "there is no ground to walk on; give a polygon with some area");
     add_outline(&self->context, self->area, self->walls);
+    self->index = GEOSPrepare_r(self->context.geos, self->area);
     return CROWDCUT_OK;
 }
 
@@ -206,6 +260,12 @@ crowdcut_status ground_carve(const char *wkt, const char *obstacles_wkt, ground 
     const GEOSGeometry *obstacles = NULL;
     TRY(read_union(&context, wkt, &area, err));
     TRY(read_union(&context, obstacles_wkt, &obstacles, err));
+    if (GEOSisEmpty_r(context.geos, obstacles))
+        return from_shape(&context, GEOSGeom_clone_r(context.geos, area), out, err);
+    g_autoptr(GArray) walls = g_array_new(FALSE, FALSE, sizeof(wall));
+    add_outline(&context, area, walls);
+    add_outline(&context, obstacles, walls);
+    TRY(check_overlaps(walls, err));
     return from_shape(&context, GEOSDifference_r(context.geos, area, obstacles), out, err);
 }
 
@@ -216,6 +276,8 @@ crowdcut_status ground_clip(const ground *self, const char *wkt, ground **out, c
     context_open(&context);
     const GEOSGeometry *shape = NULL;
     TRY(read_union(&context, wkt, &shape, err));
+    if (GEOSPreparedContainsProperly_r(context.geos, self->index, shape) == 1)
+        return ground_from_wkt(wkt, out, err);
     TRY(keep(&context, GEOSIntersection_r(context.geos, self->area, shape), &shape, err));
     /* A buffer of 0 leaves out the points and lines where the two only touch. */
     return from_shape(&context, GEOSBuffer_r(context.geos, shape, 0, 1), out, err);
@@ -236,6 +298,7 @@ void ground_destroy(ground *self)
     if (!self)
         return;
     g_free(self->wkt);
+    GEOSPreparedGeom_destroy_r(self->context.geos, self->index);
     context_close(&self->context);
     g_array_unref(self->walls);
     g_free(self);

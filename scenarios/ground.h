@@ -2,13 +2,18 @@
 #pragma once
 
 #include "partitioners/crowdcut.h"
+#include "scenarios/outline.h"
+
+enum {
+    GROUND_MAX_POINTS = 5000000,
+    /* Polygons that touch or cross are repaired and joined, at a cost for each pair of sides whose
+     * bounding boxes meet. There may be the first number of pairs, and the second
+     * more for each side. */
+    GROUND_MAX_OVERLAPS = 10000000,
+    GROUND_OVERLAPS_PER_SIDE = 10
+};
 
 typedef struct ground ground;
-
-/* A piece of the area's outline, with walkable ground on its left. */
-typedef struct wall {
-    double x0, y0, x1, y1;
-} wall;
 
 /* Takes polygons, or collections of them, and joins them. The caller owns *out. */
 crowdcut_status ground_from_wkt(const char *wkt, ground **out, crowdcut_error *err);

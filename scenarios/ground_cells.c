@@ -89,14 +89,14 @@ crowdcut_status ground_cells(const ground *self, const crowdcut_world *world, ui
                              crowdcut_error *err)
 {
     *cells = NULL;
-    crowdcut_sectors layout;
-    TRY(grid_lay_out(world, &layout, err));
-    const int columns = layout.columns;
-    const axis x = {world->x0, layout.width,      columns,
+    crowdcut_sectors lattice;
+    TRY(grid_lay_out(world, &lattice, err));
+    const int columns = lattice.columns;
+    const axis x = {world->x0, lattice.width,     columns,
                     1,         world->periodic_x, CROWDCUT_CELL_OPEN_EAST};
-    const axis y = {world->y0, layout.height,     layout.rows,
+    const axis y = {world->y0, lattice.height,    lattice.rows,
                     columns,   world->periodic_y, CROWDCUT_CELL_OPEN_NORTH};
-    *cells = g_new0(uint8_t, (size_t)columns * (size_t)layout.rows);
+    *cells = g_new0(uint8_t, (size_t)columns * (size_t)lattice.rows);
 
     g_autoptr(GArray) upright = g_array_new(FALSE, FALSE, sizeof(crossing));
     g_autoptr(GArray) level = g_array_new(FALSE, FALSE, sizeof(crossing));

@@ -41,4 +41,5 @@ typedef struct crowd_spec {
     GArray *groups;
     GArray *waves;                    /* in order of time */
     GHashTable *regions, *exit_paths; /* own what the groups point to */
+    GHashTable *checked;              /* the pairs of start and goal between which a way is known */
 } crowd_spec;

@@ -107,3 +107,73 @@ Test(ground, bad_text_is_refused)
         cr_expect_null(made);
     }
 }
+
+static double area_of(const char *wkt)
+{
+    ground *made = NULL;
+    if (ground_from_wkt(wkt, &made, NULL) != CROWDCUT_OK)
+        return 0;
+    size_t count = 0;
+    const wall *walls = ground_walls(made, &count);
+    double area = 0;
+    for (size_t i = 0; i < count; i++)
+        area += (walls[i].x0 * walls[i].y1 - walls[i].x1 * walls[i].y0) / 2;
+    ground_destroy(made);
+    return area;
+}
+
+/* A polygon given twice must be joined with itself, and so always goes through the repair. On a
+ * small lattice, rings touch, cross and nest in every way. */
+Test(ground, skipping_the_repair_changes_no_area)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 3000; round++) {
+        g_autoptr(GString) wkt = g_string_new("");
+        for (int ring = 0, rings = 1 + round % 3; ring < rings; ring++) {
+            g_string_append(wkt, !ring                    ? "POLYGON(("
+                                 : g_rand_boolean(random) ? ",("
+                                                          : ")POLYGON((");
+            const int size = ring ? 3 : 12;
+            const int x0 = g_rand_int_range(random, 0, 13 - size);
+            const int y0 = g_rand_int_range(random, 0, 13 - size);
+            g_string_append_printf(wkt, "%d %d,", x0, y0);
+            for (int left = g_rand_int_range(random, 2, 5); left > 0; left--) {
+                g_string_append_printf(wkt, "%d ", x0 + g_rand_int_range(random, 0, size));
+                g_string_append_printf(wkt, "%d,", y0 + g_rand_int_range(random, 0, size));
+            }
+            g_string_append_printf(wkt, "%d %d)", x0, y0);
+        }
+        g_string_append(wkt, ")");
+        g_autofree char *twice = g_strconcat(wkt->str, wkt->str, NULL);
+        cr_assert_float_eq(area_of(wkt->str), area_of(twice), 1e-9, "%s", wkt->str);
+    }
+}
+
+/* Long slanting teeth: the boxes of all sides meet, which costs GEOS the square of their number. */
+static GString *comb(int teeth)
+{
+    GString *wkt = g_string_new("POLYGON((0 -1");
+    for (int i = 0; i < teeth; i++)
+        g_string_append_printf(wkt, ",%d 0,%d %d", i, i + teeth, teeth);
+    g_string_append_printf(wkt, ",%d 0,%d -1,0 -1))", teeth, teeth);
+    return wkt;
+}
+
+Test(ground, a_large_outline_opens_and_one_past_a_limit_is_refused)
+{
+    enum { TEETH = 30000 };
+    g_autoptr(GString) wkt = comb(TEETH);
+    cr_expect_float_eq(area_of(wkt->str), TEETH * (1 + TEETH / 2.0), 1e-3);
+
+    ground *made = NULL;
+    crowdcut_error err;
+    cr_expect_eq(ground_carve(wkt->str, SQUARE(1, -2, 2, 2), &made, &err), CROWDCUT_ERR_INPUT);
+    cr_expect(strstr(err.message, "bounding boxes"), "%s", err.message);
+    g_string_append(wkt, SQUARE(1, -2, 2, 2));
+    cr_expect_eq(ground_from_wkt(wkt->str, &made, &err), CROWDCUT_ERR_INPUT);
+    cr_expect(strstr(err.message, "bounding boxes"), "%s", err.message);
+
+    g_autofree char *commas = g_strnfill(GROUND_MAX_POINTS + 1, ',');
+    cr_expect_eq(ground_from_wkt(commas, &made, &err), CROWDCUT_ERR_INPUT);
+    cr_expect(strstr(err.message, "5000001 points"), "%s", err.message);
+}

@@ -125,6 +125,21 @@ static void stop_unless_ok(parse *state, const element *culprit, crowdcut_status
         XML_StopParser(state->expat, XML_FALSE);
 }
 
+const GPtrArray *document_places(const document *self, const char *name)
+{
+    g_autofree char *key = g_ascii_strdown(name, -1);
+    return g_hash_table_lookup(self->places, key);
+}
+
+static void add_place(document *self, element *place)
+{
+    const char *name = element_text(place, "name");
+    GPtrArray *namesakes = (GPtrArray *)document_places(self, name);
+    if (!namesakes)
+        g_hash_table_insert(self->places, g_ascii_strdown(name, -1), namesakes = g_ptr_array_new());
+    g_ptr_array_add(namesakes, place);
+}
+
 static void on_start(void *context, const char *name, const char **attributes)
 {
     parse *state = context;
@@ -140,7 +155,7 @@ static void on_start(void *context, const char *name, const char **attributes)
         g_strstrip(pair[1]);
     }
     if (element_text(self, "name"))
-        g_ptr_array_add(state->document->places, self);
+        add_place(state->document, self);
     element *parent = state->depth > 0 ? state->open[state->depth - 1] : NULL;
     if (parent)
         parent->last_child = *(parent->child ? &parent->last_child->next : &parent->child) = self;
@@ -194,7 +209,8 @@ static crowdcut_status parse_text(document *self, const char *text, size_t size,
 crowdcut_status document_read(document *self, const char *name, crowdcut_error *err)
 {
     self->name = name;
-    self->places = g_ptr_array_new();
+    self->places =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     self->elements = g_ptr_array_new_with_free_func(element_free);
     for (const builtin_scenario *builtin = scenario_builtins(); builtin->name; builtin++)
         if (g_str_equal(builtin->name, name))
@@ -213,6 +229,6 @@ crowdcut_status document_read(document *self, const char *name, crowdcut_error *
 
 void document_clear(document *self)
 {
-    g_clear_pointer(&self->places, g_ptr_array_unref);
+    g_clear_pointer(&self->places, g_hash_table_unref);
     g_clear_pointer(&self->elements, g_ptr_array_unref);
 }

@@ -19,7 +19,7 @@ struct document {
     const char *name; /* borrowed */
     const element *root;
     GPtrArray *elements; /* owns them all */
-    GPtrArray *places;   /* those with a name */
+    GHashTable *places;  /* from a name in lower case to the array of its elements */
     int ranks;           /* what `*ranks` in a number stands for */
     bool uses_ranks;
 };
@@ -36,6 +36,9 @@ static inline bool element_is(const element *self, const char *name)
 
 /* The attribute's value without blanks round it, or NULL. */
 const char *element_text(const element *self, const char *attribute);
+
+/* The <place> elements of this name, in any letter case, or NULL. */
+const GPtrArray *document_places(const document *self, const char *name);
 
 /* These report a fault in the file, at the element's line. */
 crowdcut_status element_blame(const element *self, crowdcut_status status, crowdcut_error *err);

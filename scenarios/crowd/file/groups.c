@@ -26,6 +26,9 @@ static crowdcut_status check_way(const crowd_spec *spec, const element *step, po
 static crowdcut_status check_ways(const crowd_spec *spec, const element *step, const region *from,
                                   const region *to, const exit_paths *out, crowdcut_error *err)
 {
+    const void *const pair[] = {from, out ? (const void *)out : to};
+    if (!g_hash_table_add(spec->checked, g_bytes_new(pair, sizeof pair)))
+        return CROWDCUT_OK;
     for (guint i = 0; i < from->pieces->len; i++)
         TRY(check_way(spec, step, g_array_index(from->pieces, point, i), to->edges->a, out, err));
     for (guint i = 1; !out && i < to->pieces->len; i++)
@@ -63,11 +66,11 @@ static crowdcut_status read_goal(crowd_spec *spec, const element *from, const re
     return CROWDCUT_OK;
 }
 
-static crowdcut_status add_exit(crowd_spec *spec, const element *from, const char *wkt,
+static crowdcut_status add_exit(crowd_spec *spec, const element *from, int count,
                                 const region *latest, group *kind, crowdcut_error *err)
 {
     const region *exit = NULL;
-    TRY(spec_read_region(spec, from, wkt, &exit, err));
+    TRY(spec_read_region(spec, from, count, &exit, err));
     if (!g_hash_table_contains(spec->exit_paths, exit))
         g_hash_table_insert(spec->exit_paths, (region *)exit, exit_paths_create(spec->graph, exit));
     kind->exit_paths = g_hash_table_lookup(spec->exit_paths, exit);
@@ -87,10 +90,10 @@ static crowdcut_status read_steps(crowd_spec *spec, const element *from, group *
                                   crowdcut_error *err)
 {
     const region *latest = kind->start;
-    const element *last_exit = NULL;
-    g_autoptr(GString) exits = g_string_new("");
+    const element *first_exit = NULL;
+    int exits = 0;
     for (const element *step = from->child; step; step = step->next) {
-        if (kind->ending != ENDING_STOP && !(last_exit && element_is(step, "exit")))
+        if (kind->ending != ENDING_STOP && !(first_exit && element_is(step, "exit")))
             return ELEMENT_FAIL(step, err,
                                 "nobody gets to this <%s>; put the goals first, then either "
                                 "exits, one <loop/> or one <restart/>",
@@ -99,16 +102,14 @@ static crowdcut_status read_steps(crowd_spec *spec, const element *from, group *
         if (kind->ending == ENDING_STOP) {
             TRY(read_goal(spec, step, &latest, kind, err));
         } else if (kind->ending == ENDING_EXIT) {
-            const gsize before = exits->len;
-            TRY(element_append_shape(step, exits, err));
-            TRY(spec_read_region(spec, step, exits->str + before, &(const region *){NULL}, err));
-            last_exit = step;
+            TRY(spec_read_region(spec, step, 1, &(const region *){NULL}, err));
+            first_exit = exits++ ? first_exit : step;
         } else if (kind->legs->len == 0) {
             return ELEMENT_FAIL(step, err, "there is nothing to repeat; put a <goal> before <%s/>",
                                 step->name);
         }
     }
-    return last_exit ? add_exit(spec, last_exit, exits->str, latest, kind, err) : CROWDCUT_OK;
+    return first_exit ? add_exit(spec, first_exit, exits, latest, kind, err) : CROWDCUT_OK;
 }
 
 static crowdcut_status read_layout(const element *from, bool *in_rows, crowdcut_error *err)

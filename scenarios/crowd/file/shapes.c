@@ -63,17 +63,15 @@ static void append_line(GString *wkt, const vector *points, size_t count, double
 static crowdcut_status append_place(const element *from, const char *name, GString *wkt,
                                     crowdcut_error *err)
 {
-    const gsize before = wkt->len;
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (guint i = 0; i < from->owner->places->len; i++) {
-        const element *place = from->owner->places->pdata[i];
-        const char *its_name = element_text(place, "name");
-        g_ptr_array_add(known, (char *)its_name);
-        if (g_ascii_strcasecmp(its_name, name) == 0)
-            TRY(element_append_shape(place, wkt, err));
-    }
-    if (wkt->len > before)
+    const GPtrArray *places = document_places(from->owner, name);
+    for (guint i = 0; places && i < places->len; i++)
+        TRY(element_append_shape(places->pdata[i], wkt, err));
+    if (places)
         return CROWDCUT_OK;
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const element *place = from->owner->root->child; place; place = place->next)
+        if (element_is(place, "place"))
+            g_ptr_array_add(known, (char *)element_text(place, "name"));
     if (known->len == 0)
         return ELEMENT_FAIL(from, err, "unknown place '%s'; add a <place name=\"%s\" box=\"...\"/>",
                             name, name);

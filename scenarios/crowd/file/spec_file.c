@@ -49,6 +49,8 @@ crowdcut_status spec_read(const char *name, const source_options *options, crowd
                                   .ticks_per_frame = 1,
                                   .seeded = true},
                          .seed = options->seed,
+                         .checked = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                                          (GDestroyNotify)g_bytes_unref, NULL),
                          .groups = g_array_new(FALSE, FALSE, sizeof(group)),
                          .waves = g_array_new(FALSE, FALSE, sizeof(wave)),
                          .regions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
@@ -69,6 +71,7 @@ void spec_destroy(crowd_spec *self)
     g_array_unref(self->groups);
     g_array_unref(self->waves);
     g_hash_table_unref(self->regions);
+    g_hash_table_unref(self->checked);
     g_hash_table_unref(self->exit_paths);
     visibility_destroy(self->graph);
     ground_destroy(self->standing_room);

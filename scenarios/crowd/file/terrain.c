@@ -68,24 +68,43 @@ crowdcut_status spec_read_terrain(crowd_spec *spec, const element *root, crowdcu
     TRY(element_blame(root, ground_carve(areas->str, obstacles->str, &spec->ground, err), err));
     spec->info.ground = spec->ground;
     TRY(element_blame(root, build_graph(spec, err), err));
-    return spec_read_region(spec, root, "", &spec->anywhere, err);
+    return spec_read_region(spec, root, 0, &spec->anywhere, err);
 }
 
-crowdcut_status spec_read_region(crowd_spec *spec, const element *from, const char *wkt,
+/* With `by_name`, a place's name stands for its polygons, which may be many. */
+static crowdcut_status describe(const element *from, int count, bool by_name, GString *text,
+                                crowdcut_error *err)
+{
+    for (; count > 0; count--, from = from->next) {
+        const char *kind = NULL;
+        TRY(element_shape_kind(from, &kind, err));
+        if (by_name && g_strcmp0(kind, "in") == 0)
+            g_string_append_printf(text, "\1%s\1", element_text(from, kind));
+        else
+            TRY(element_append_shape(from, text, err));
+    }
+    return CROWDCUT_OK;
+}
+
+crowdcut_status spec_read_region(crowd_spec *spec, const element *from, int count,
                                  const region **out, crowdcut_error *err)
 {
-    *out = g_hash_table_lookup(spec->regions, wkt);
+    g_autoptr(GString) key = g_string_new("");
+    TRY(describe(from, count, true, key, err));
+    *out = g_hash_table_lookup(spec->regions, key->str);
     if (*out)
         return CROWDCUT_OK;
+    g_autoptr(GString) wkt = g_string_new("");
+    TRY(describe(from, count, false, wkt, err));
     ground *part = NULL;
-    if (*wkt && ground_clip(spec->standing_room, wkt, &part, NULL) != CROWDCUT_OK)
+    if (count > 0 && ground_clip(spec->standing_room, wkt->str, &part, NULL) != CROWDCUT_OK)
         return ELEMENT_FAIL(from, err,
                             "nobody can stand in this <%s>; let it reach ground that is more "
                             "than 0.2 m from the walls",
                             from->name);
     region *made = region_of_ground(part ? part : spec->standing_room, spec->info.scale);
     ground_destroy(part);
-    g_hash_table_insert(spec->regions, g_strdup(wkt), made);
+    g_hash_table_insert(spec->regions, g_strdup(key->str), made);
     *out = made;
     return CROWDCUT_OK;
 }
@@ -117,8 +136,5 @@ crowdcut_status spec_read_place(crowd_spec *spec, const element *from, const reg
     TRY(element_shape_kind(from, &kind, err));
     if (g_strcmp0(kind, "at") == 0)
         return read_spot(spec, from, out, err);
-    g_autoptr(GString) wkt = g_string_new("");
-    if (kind)
-        TRY(element_append_shape(from, wkt, err));
-    return spec_read_region(spec, from, wkt->str, out, err);
+    return spec_read_region(spec, from, kind ? 1 : 0, out, err);
 }

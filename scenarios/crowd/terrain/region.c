@@ -35,15 +35,12 @@ static double total_area(const region *self)
 }
 
 /* No edge ends inside the band, so the edges that cross it pair up into trapezia. */
-static void split_band(region *self, double y0, double y1, crossing *crossings)
+static void split_band(region *self, double y0, double y1, const segment *across, size_t count,
+                       crossing *crossings)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < self->edge_count; i++) {
-        const segment edge = self->edges[i];
-        if ((edge.a.y <= y0) != (edge.b.y <= y0))
-            crossings[count++] =
-                (crossing){x_at(edge, (y0 + y1) / 2), x_at(edge, y0), x_at(edge, y1)};
-    }
+    for (size_t i = 0; i < count; i++)
+        crossings[i] =
+            (crossing){x_at(across[i], (y0 + y1) / 2), x_at(across[i], y0), x_at(across[i], y1)};
     qsort(crossings, count, sizeof *crossings, compare_doubles);
     for (const crossing *left = crossings; left + 1 < crossings + count; left += 2) {
         const double width0 = fmax(0, left[1].bottom - left->bottom);
@@ -53,6 +50,33 @@ static void split_band(region *self, double y0, double y1, crossing *crossings)
             width0, width1, total_area(self), (y1 - y0) * (width0 + width1) / 2};
         if (piece.area > 0)
             g_array_append_val(self->trapezoids, piece);
+    }
+}
+
+static int compare_bottoms(const void *first, const void *second)
+{
+    return box_of(*(const segment *)first).y0 - box_of(*(const segment *)second).y0;
+}
+
+/* Sweeps upwards. The edges from `low` to `high` cross the band above y. */
+static void split_into_trapezoids(region *self)
+{
+    const size_t count = self->edge_count;
+    g_autofree segment *edges = g_memdup2(self->edges, count * sizeof *edges);
+    g_autofree crossing *crossings = g_new(crossing, count);
+    qsort(edges, count, sizeof *edges, compare_bottoms);
+    size_t low = 0;
+    size_t high = 0;
+    for (int32_t y = self->bounds.y0, next = 0; y < self->bounds.y1; y = next) {
+        while (high < count && box_of(edges[high]).y0 == y)
+            high++;
+        next = high < count ? box_of(edges[high]).y0 : self->bounds.y1;
+        for (size_t i = low; i < high; i++)
+            if (box_of(edges[i]).y1 > y)
+                next = MIN(next, box_of(edges[i]).y1);
+            else
+                edges[i] = edges[low++];
+        split_band(self, y, next, edges + low, high - low, crossings);
     }
 }
 
@@ -76,16 +100,9 @@ static region *from_edges(segment *edges, size_t count)
     *self = (region){edges, count, box_of(edges[0]), g_array_new(FALSE, FALSE, sizeof(trapezoid)),
                      g_array_new(FALSE, FALSE, sizeof(point))};
     list_pieces(self);
-    g_autofree double *heights = g_new(double, count);
-    g_autofree crossing *crossings = g_new(crossing, count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         self->bounds = box_union(self->bounds, box_of(edges[i]));
-        heights[i] = edges[i].a.y;
-    }
-    qsort(heights, count, sizeof *heights, compare_doubles);
-    for (size_t i = 1; i < count; i++)
-        if (heights[i - 1] < heights[i])
-            split_band(self, heights[i - 1], heights[i], crossings);
+    split_into_trapezoids(self);
     return self;
 }
 

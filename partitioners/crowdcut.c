@@ -129,7 +129,7 @@ static bool list_ranks_and_moves(crowdcut_partitioner *self, const tracked_frame
 static bool list_cell_owners(crowdcut_partitioner *self, const int *sector_owner)
 {
     const crowdcut_sectors *sectors = &self->grid->sectors;
-    const size_t cells = (size_t)sectors->columns * (size_t)sectors->rows;
+    const size_t cells = (size_t)sectors->columns * (size_t)sectors->rows * (size_t)sectors->layers;
     if (!VECTOR_RESIZE(self->cell_owner, cells))
         return false;
     for (size_t c = 0; c < cells; c++)
@@ -161,7 +161,10 @@ crowdcut_status crowdcut_partitioner_assign(crowdcut_partitioner *self,
     self->broken = false;
 
     self->frame.index++;
-    *out = (crowdcut_assignment){self->rank.at, self->moves.at, self->moves.count,
-                                 self->cell_owner.at};
+    *out = (crowdcut_assignment){.rank = self->rank.at,
+                                 .moves = self->moves.at,
+                                 .move_count = self->moves.count,
+                                 .cell_owner = self->cell_owner.at,
+                                 .sector_owner = placed.sector_owner};
     return CROWDCUT_OK;
 }

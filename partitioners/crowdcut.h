@@ -4,6 +4,8 @@
  * prices in agent steps, the time that an agent of weight 1 takes for one tick.
  * Ownership: const inputs are borrowed for the call; `create` pairs with `destroy`.
  * Threads: different partitioners may be used at once, each by one thread at a time.
+ * Growth: start every struct from zero, as an initialiser does. A later version adds members in
+ * the place of `reserved`, and zero keeps the earlier behaviour.
  * Nothing here is collective, prints, exits or starts MPI. */
 #ifndef CROWDCUT_H
 #define CROWDCUT_H
@@ -17,10 +19,23 @@ extern "C" {
 #endif
 
 #define CROWDCUT_API __attribute__((visibility("default")))
-#define CROWDCUT_ABI_VERSION 1
+#define CROWDCUT_ABI_VERSION 2
+
+/* A value for each axis, which can be read by its own name or from the array. */
+#define CROWDCUT_BY_AXIS(type, array, along_x, along_y, along_z)                                   \
+    __extension__ union {                                                                          \
+        __extension__ struct {                                                                     \
+            type along_x;                                                                          \
+            type along_y;                                                                          \
+            type along_z;                                                                          \
+        };                                                                                         \
+        type array[CROWDCUT_MAX_AXES];                                                             \
+    }
 
 enum {
     CROWDCUT_NONE = -1, /* no rank, or no sector */
+    CROWDCUT_MAX_AXES = 3,
+    CROWDCUT_MAX_LEVELS = 8,
     CROWDCUT_MAX_RANKS = 4096,
     CROWDCUT_MAX_PARAMS = 16,
     CROWDCUT_MESSAGE_SIZE = 1024
@@ -55,31 +70,77 @@ typedef enum crowdcut_level {
 } crowdcut_level;
 
 enum {
-    CROWDCUT_CELL_GROUND = 1,    /* the cell has walkable ground, so it is a sector */
-    CROWDCUT_CELL_OPEN_EAST = 2, /* one can walk into the next column */
-    CROWDCUT_CELL_OPEN_NORTH = 4 /* one can walk into the next row */
+    CROWDCUT_CELL_GROUND = 1,     /* the cell has walkable ground, so it is a sector */
+    CROWDCUT_CELL_OPEN_EAST = 2,  /* one can walk into the next column */
+    CROWDCUT_CELL_OPEN_NORTH = 4, /* one can walk into the next row */
+    CROWDCUT_CELL_OPEN_UP = 8     /* one can move into the next layer */
 };
 
-/* A grid of half-open square cells from (x0, y0) that covers the box. A periodic axis wraps, and
- * stretches its cells to fit. */
+/* Sparse rows: row i holds entries start[i] to start[i + 1] - 1, in ascending order of sector. */
+typedef struct crowdcut_rows {
+    const int *start;
+    const int *sector;
+    const int64_t *agents; /* how many agents the entry counts; NULL for neighbours */
+} crowdcut_rows;
+
+/* Sectors of any shape in the plane. Each has one or more paths, and each path its points. */
+typedef struct crowdcut_graph {
+    int count;
+    bool areas;             /* the paths are the rings of polygons, not lines such as roads */
+    const int *first_path;  /* for each sector, and then the number of paths */
+    const int *first_point; /* for each path, and then the number of points */
+    const double *x, *y;
+    crowdcut_rows neighbours; /* those between which one can move, listed from both sides */
+    const char *const *name;  /* may be NULL */
+    uint64_t reserved[8];
+} crowdcut_graph;
+
+/* A box with its sectors: a grid of half-open squares or cubes from its lowest corner, or else the
+ * graph's. A periodic axis wraps, and stretches its cells to fit. */
 typedef struct crowdcut_world {
     double x0, y0, x1, y1;
     double sector_size;
     double view; /* an agent sees the sectors nearer than this */
     bool periodic_x, periodic_y;
-    const uint8_t *cells; /* CROWDCUT_CELL_* flags, row by row from y0; NULL for open ground */
+    const uint8_t *cells; /* CROWDCUT_CELL_* flags, with x varying fastest; NULL for open ground */
+    int dimensions;       /* 2 or 3; 0 means 2 */
+    double z0, z1;
+    bool periodic_z;
+    const crowdcut_graph *graph; /* NULL for the grid */
+    uint64_t reserved[8];
 } crowdcut_world;
 
-/* The dimensions of the world's grid, and so of `cells`. */
+/* The shape of the world's grid, and so of `cells`. */
 CROWDCUT_API crowdcut_status crowdcut_world_measure(const crowdcut_world *world, int *columns,
                                                     int *rows, crowdcut_error *err);
+/* The same for any number of axes. An axis that the world lacks has one cell. */
+CROWDCUT_API crowdcut_status crowdcut_world_measure_axes(const crowdcut_world *world,
+                                                         int cells[CROWDCUT_MAX_AXES],
+                                                         crowdcut_error *err);
+
+/* Half open. An axis that the world lacks runs from 0 to 0. */
+typedef struct crowdcut_box {
+    double low[CROWDCUT_MAX_AXES], high[CROWDCUT_MAX_AXES];
+} crowdcut_box;
+
+/* A plane that splits a box and its parts. The ranks - 1 cuts of a world form a tree, listed as:
+ * a box's cut, then all cuts below it, then all cuts above it. Parts count in the same order. */
+typedef struct crowdcut_cut {
+    int axis;
+    int parts_below;
+    double position; /* an agent on the plane is above it */
+} crowdcut_cut;
 
 typedef struct crowdcut_costs {
-    double halo;      /* a tick of one foreign agent in sight */
-    double migration; /* one agent changing rank */
-    double sector;    /* a tick of one subscribed sector */
-    double message;   /* a tick of receiving from one rank */
-    double call;      /* one call of the algorithm */
+    double halo;         /* a tick of one foreign agent in sight */
+    double migration;    /* one agent changing rank */
+    double sector;       /* a tick of one subscribed sector */
+    double message;      /* a tick of receiving from one rank */
+    double call;         /* one call of the algorithm */
+    double subscription; /* starting to subscribe to a sector */
+    double handover;     /* one sector changing its owner */
+    double pair;         /* a tick of two agents within the view of each other */
+    double reserved[8];
 } crowdcut_costs;
 
 typedef struct crowdcut_partitioner_type crowdcut_partitioner_type;
@@ -92,6 +153,7 @@ typedef struct crowdcut_config {
     double ticks_per_frame;      /* ticks between two calls of `assign`; 0 means 1 */
     const crowdcut_costs *costs; /* NULL means the walksim profile */
     crowdcut_world world;
+    uint64_t reserved[8];
 } crowdcut_config;
 
 /* One frame: the agents present, in any order. */
@@ -100,6 +162,11 @@ typedef struct crowdcut_agents {
     const uint64_t *id; /* distinct and lasting; NULL numbers the agents from 0 */
     const double *x, *y;
     const uint32_t *weight; /* NULL gives each the weight 1 */
+    const double *z;        /* in a world of three dimensions */
+    const int *rank;   /* that holds each now, or CROWDCUT_NONE; NULL for the last assignment's */
+    const int *sector; /* of a graph; NULL or CROWDCUT_NONE for the nearest */
+    const crowdcut_box *box; /* if it shrinks and grows on axes that do not wrap, else NULL */
+    uint64_t reserved[8];
 } crowdcut_agents;
 
 typedef struct crowdcut_move {
@@ -110,9 +177,13 @@ typedef struct crowdcut_move {
 /* Belongs to the partitioner, and lasts until its next `assign`. */
 typedef struct crowdcut_assignment {
     const int *rank;            /* for each agent, in the frame's order */
-    const crowdcut_move *moves; /* agents whose rank differs from that in the frame before */
+    const crowdcut_move *moves; /* agents whose rank differs from their present one */
     size_t move_count;
-    const int *cell_owner; /* at level sectors, for each cell (CROWDCUT_NONE without ground) */
+    const int *cell_owner;     /* at level sectors, for each cell (CROWDCUT_NONE without ground) */
+    const int *sector_owner;   /* at level sectors, for each sector */
+    const crowdcut_box *boxes; /* at level regions, for each rank */
+    const crowdcut_cut *cuts;  /* likewise, the tree that makes them */
+    uint64_t reserved[8];
 } crowdcut_assignment;
 
 typedef struct crowdcut_partitioner crowdcut_partitioner;
@@ -133,23 +204,23 @@ CROWDCUT_API void crowdcut_partitioner_destroy(crowdcut_partitioner *self);
 
 /* ---- For algorithms ---- */
 
-/* Sparse rows: row i holds entries start[i] to start[i + 1] - 1, in ascending order of sector. */
-typedef struct crowdcut_rows {
-    const int *start;
-    const int *sector;
-    const int64_t *agents; /* how many agents the entry counts; NULL for neighbours */
-} crowdcut_rows;
-
-/* The cells with ground, numbered row by row. Fixed for a run. */
+/* The cells with ground, numbered with x varying fastest, or a graph's sectors. Fixed for a run. */
 typedef struct crowdcut_sectors {
-    int count, columns, rows;
-    double x0, y0, width, height; /* the grid's corner, and the size of a cell */
+    int count, dimensions;
     double view;
-    bool periodic_x, periodic_y;
-    const int *of_cell;  /* the sector at [row * columns + column], or CROWDCUT_NONE */
-    const int *cell;     /* the inverse */
-    const double *x, *y; /* centres */
+    crowdcut_box box; /* the world's */
+    CROWDCUT_BY_AXIS(bool, periodic, periodic_x, periodic_y, periodic_z);
+    CROWDCUT_BY_AXIS(const double *, centre, x, y, z);
     crowdcut_rows neighbours;
+    const crowdcut_graph *graph; /* NULL for a grid */
+
+    /* The grid that covers the world. */
+    CROWDCUT_BY_AXIS(int, cells, columns, rows, layers);
+    CROWDCUT_BY_AXIS(double, corner, x0, y0, z0);
+    CROWDCUT_BY_AXIS(double, size, width, height, depth); /* of a cell */
+    const int *of_cell; /* the sector at [(layer * rows + row) * columns + column], or NONE */
+    const int *cell;    /* the inverse; both are NULL for a graph */
+    uint64_t reserved[8];
 } crowdcut_sectors;
 
 /* All that an algorithm learns of the agents at level sectors. */
@@ -157,18 +228,20 @@ typedef struct crowdcut_census {
     const int64_t *agents, *load;
     crowdcut_rows sees;     /* the other sectors seen from each, and by how many */
     crowdcut_rows arrivals; /* the sectors that agents came from since the last call */
+    uint64_t reserved[8];
 } crowdcut_census;
 
 /* The things to assign: all sectors, empty ones too, or the agents in ascending order of id. */
 typedef struct crowdcut_items {
     int count;
     const uint64_t *id;
-    const double *x, *y;
+    CROWDCUT_BY_AXIS(const double *, position, x, y, z); /* z is NULL in two dimensions */
     const int64_t *load;
     const int64_t *agents; /* how many migrate if the item changes rank */
-    const int *sector;
-    const int *previous; /* the rank in the frame before; CROWDCUT_NONE for a new item */
-    const int *recorded; /* the ranks that the trace's own simulator chose, or NULL */
+    const int *sector;     /* NULL at level regions */
+    const int *previous;   /* the rank before this call; CROWDCUT_NONE for a new item */
+    const int *recorded;   /* the ranks that the trace's own simulator chose, or NULL */
+    uint64_t reserved[8];
 } crowdcut_items;
 
 /* Fixed for a run, and outlives the algorithm's state. */
@@ -181,6 +254,9 @@ typedef struct crowdcut_setup {
     const crowdcut_sectors *sectors;
     const double *params; /* in the order of the type's list */
     const char *path;     /* the value of the CROWDCUT_PARAM_PATH parameter, or "" */
+    double trigger;       /* the imbalance above which later calls are made; negative for any */
+    double unit_load;     /* the load of an agent of weight 1, for which the prices hold */
+    void *context;        /* the type's */
 } crowdcut_setup;
 
 typedef struct crowdcut_call {
@@ -189,7 +265,8 @@ typedef struct crowdcut_call {
     int64_t frame;
     double tick; /* since frame 0 */
     crowdcut_items items;
-    const crowdcut_census *census; /* NULL at level agents */
+    const crowdcut_census *census; /* only at level sectors */
+    crowdcut_box box;              /* the world's box in this frame */
 } crowdcut_call;
 
 typedef enum crowdcut_param_kind {
@@ -204,6 +281,7 @@ typedef struct crowdcut_param {
     double initial, min, max;
     const char *tries; /* the values that `tune` tries, as "0.02/0.05/0.1"; NULL for none */
     const char *help;
+    uint64_t reserved[4];
 } crowdcut_param;
 
 /* A plug-in exports one of these under the name `crowdcut_plugin`. */
@@ -212,7 +290,7 @@ struct crowdcut_partitioner_type {
     const char *name, *summary;
     const crowdcut_param *params; /* ends with {0}; may be NULL */
     crowdcut_level default_level;
-    double interval_ticks[CROWDCUT_LEVEL_COUNT]; /* the default; 0 for an unsupported level */
+    double interval_ticks[CROWDCUT_MAX_LEVELS]; /* the default; 0 for an unsupported level */
     bool from_scratch; /* parts are renamed after each call so that most agents stay in place */
     bool uses_costs;   /* the assignment depends on the prices */
     bool needs_mpi;    /* the program must have started MPI */
@@ -225,6 +303,15 @@ struct crowdcut_partitioner_type {
                               crowdcut_error *err);
     /* Optional. Frees what the state points to. */
     void (*stop)(void *state);
+
+    /* Takes the place of `assign` at level regions. cuts[] holds the present ranks - 1 cuts, and
+     * owner[] the rank of each part. Before the first call, part 0 is the whole world. */
+    crowdcut_status (*cut)(void *state, const crowdcut_call *call, crowdcut_cut *cuts, int *owner,
+                           crowdcut_error *err);
+    bool works_in_3d;        /* else it is refused in a world of three dimensions */
+    bool works_without_grid; /* else it may assume a grid, and is refused on a graph */
+    void *context;           /* for its functions, in the setup */
+    uint64_t reserved[16];
 };
 
 CROWDCUT_API extern const crowdcut_partitioner_type crowdcut_plugin;

@@ -52,7 +52,11 @@ static int first_rank_with_wrong_checksum(const audit *self)
     g_autofree uint64_t *checksums = g_new0(uint64_t, (gsize)self->ranks);
     for (size_t i = 0; i < all->count; i++) {
         const uint32_t weight = frame_weight(all, i);
-        const frame one = {all->index, .count = 1, &all->id[i], &all->x[i], &all->y[i], &weight};
+        const frame one = {.index = all->index,
+                           .count = 1,
+                           .id = &all->id[i],
+                           .position = {&all->x[i], &all->y[i], all->z ? &all->z[i] : NULL},
+                           .weight = &weight};
         checksums[shot.agent_rank[i]] += frame_checksum(&one);
     }
     for (int r = 0; r < self->ranks; r++)

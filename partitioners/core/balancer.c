@@ -17,7 +17,7 @@ struct balancer {
     double seconds;
 
     /* What items hold beyond the frame or the census. */
-    VECTOR(double) x, y;
+    VECTOR(double) position[CROWDCUT_MAX_AXES];
     VECTOR(int64_t) load, ones;
     VECTOR(uint64_t) sector_ids;
     VECTOR(int) sector_numbers, previous_owner;
@@ -67,6 +67,9 @@ crowdcut_status balancer_create(const balancer_config *config, balancer **out, c
         .sectors = &config->grid->sectors,
         .params = self->choice.params,
         .path = self->choice.path,
+        .trigger = self->choice.trigger,
+        .unit_load = 1,
+        .context = type->context,
     };
     crowdcut_error said = {0};
     const double start = thread_seconds();
@@ -87,8 +90,8 @@ void balancer_destroy(balancer *self)
     if (self->choice.type->stop)
         self->choice.type->stop(self->state);
     free(self->state);
-    free(self->x.at);
-    free(self->y.at);
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+        free(self->position[a].at);
     free(self->load.at);
     free(self->ones.at);
     free(self->sector_ids.at);
@@ -132,6 +135,7 @@ static crowdcut_status check_ranks(const crowdcut_call *call, const int *owner, 
 static crowdcut_status dispatch(balancer *self, crowdcut_call call, int *owner, crowdcut_error *err)
 {
     call.setup = &self->setup;
+    call.box = self->setup.sectors->box;
     call.number = self->calls++;
     crowdcut_error said = {0};
     const double start = thread_seconds();
@@ -168,8 +172,7 @@ crowdcut_status balancer_call_sectors(balancer *self, int64_t frame_index, doubl
         return fail_memory(err);
     const crowdcut_items items = {.count = sectors->count,
                                   .id = self->sector_ids.at,
-                                  .x = sectors->x,
-                                  .y = sectors->y,
+                                  .position = {sectors->x, sectors->y, sectors->z},
                                   .load = census->load,
                                   .agents = census->agents,
                                   .sector = self->sector_numbers.at,
@@ -192,24 +195,27 @@ crowdcut_status balancer_call_agents(balancer *self, const frame *frame, double 
 {
     const size_t count = frame->count;
     const size_t weights = frame->weight ? count : 0;
-    if (!VECTOR_RESIZE(self->x, count) || !VECTOR_RESIZE(self->y, count) ||
-        !VECTOR_RESIZE(self->load, weights) || !VECTOR_RESERVE(self->ones, count))
+    if (!VECTOR_RESIZE(self->load, weights) || !VECTOR_RESERVE(self->ones, count))
         return fail_memory(err);
-    to_lengths(count, frame->x, self->scale.origin_x, self->scale.per_unit, self->x.at);
-    to_lengths(count, frame->y, self->scale.origin_y, self->scale.per_unit, self->y.at);
+    for (int a = 0; a < self->setup.sectors->dimensions; a++) {
+        if (!VECTOR_RESIZE(self->position[a], count))
+            return fail_memory(err);
+        to_lengths(count, frame->position[a], self->scale.origin[a], self->scale.per_unit,
+                   self->position[a].at);
+    }
     while (self->ones.count < count)
         self->ones.at[self->ones.count++] = 1;
     for (size_t i = 0; i < weights; i++)
         self->load.at[i] = frame->weight[i];
-    const crowdcut_items items = {.count = (int)count,
-                                  .id = frame->id,
-                                  .x = self->x.at,
-                                  .y = self->y.at,
-                                  .load = frame->weight ? self->load.at : self->ones.at,
-                                  .agents = self->ones.at,
-                                  .sector = sector,
-                                  .previous = previous,
-                                  .recorded = frame->rank};
+    const crowdcut_items items = {
+        .count = (int)count,
+        .id = frame->id,
+        .position = {self->position[0].at, self->position[1].at, self->position[2].at},
+        .load = frame->weight ? self->load.at : self->ones.at,
+        .agents = self->ones.at,
+        .sector = sector,
+        .previous = previous,
+        .recorded = frame->rank};
     return dispatch(self, (crowdcut_call){.frame = frame->index, .tick = tick, .items = items},
                     rank, err);
 }

@@ -3,30 +3,23 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "partitioners/core/sight.h"
 #include "partitioners/core/status.h"
 
-/* Undoes the rounding error of a decimal length, so that whole numbers compare exactly. */
-static double snap(double value)
-{
-    const double whole = round(value);
-    return fabs(value - whole) <= 1e-4 ? whole : value;
-}
+/* ---- Laying out the cells ---- */
 
-static double cells_along(double length, double size, bool periodic)
+static crowdcut_status check_world(const crowdcut_world *world, crowdcut_error *err)
 {
-    const double cells = length / size;
-    return fmax(1, periodic ? floor(cells + 1e-9) : ceil(cells - 1e-9));
-}
-
-crowdcut_status crowdcut_world_measure(const crowdcut_world *world, int *columns, int *rows,
-                                       crowdcut_error *err)
-{
-    const double width = world->x1 - world->x0;
-    const double height = world->y1 - world->y0;
-    if (!(width > 0 && height > 0 && isfinite(width) && isfinite(height)))
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "the world %g,%g,%g,%g has no area; give x0 < x1 and y0 < y1",
-                             world->x0, world->y0, world->x1, world->y1);
+    if (world->dimensions != 0 && world->dimensions != world_dimensions(world))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "the world has %d dimensions; choose 2 or 3",
+                             world->dimensions);
+    const crowdcut_box box = world_box(world);
+    for (int a = 0; a < world_dimensions(world); a++)
+        if (!(box.high[a] > box.low[a] && isfinite(box.high[a] - box.low[a])))
+            return crowdcut_fail(
+                err, CROWDCUT_ERR_PARAM,
+                "the world has no area, since %c runs from %g to %g; give %c0 < %c1", 'x' + a,
+                box.low[a], box.high[a], 'x' + a, 'x' + a);
     if (!(world->sector_size > 0 && isfinite(world->sector_size)))
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "the sector size is %g; choose a positive one", world->sector_size);
@@ -34,45 +27,62 @@ crowdcut_status crowdcut_world_measure(const crowdcut_world *world, int *columns
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "the view is %g; choose from 0 to %g (%d sectors), or larger sectors",
                              world->view, GRID_MAX_REACH * world->sector_size, GRID_MAX_REACH);
-    const double across = cells_along(width, world->sector_size, world->periodic_x);
-    const double up = cells_along(height, world->sector_size, world->periodic_y);
-    if (across * up > GRID_MAX_CELLS)
+    return CROWDCUT_OK;
+}
+
+crowdcut_status crowdcut_world_measure_axes(const crowdcut_world *world,
+                                            int cells[CROWDCUT_MAX_AXES], crowdcut_error *err)
+{
+    TRY(check_world(world, err));
+    const crowdcut_box box = world_box(world);
+    double total = 1;
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
+        const double exact = (box.high[a] - box.low[a]) / world->sector_size;
+        const double whole =
+            fmax(1, world_is_periodic(world, a) ? floor(exact + 1e-9) : ceil(exact - 1e-9));
+        cells[a] = (int)fmin(whole, GRID_MAX_CELLS);
+        total *= whole;
+    }
+    if (total > GRID_MAX_CELLS)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "a world of %g x %g has %.0f sectors of size %g, and the limit is %d; "
+                             "the world has %.0f sectors of size %g, and the limit is %d; "
                              "choose larger sectors or a smaller world",
-                             width, height, across * up, world->sector_size, GRID_MAX_CELLS);
-    *columns = (int)across;
-    *rows = (int)up;
+                             total, world->sector_size, GRID_MAX_CELLS);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status crowdcut_world_measure(const crowdcut_world *world, int *columns, int *rows,
+                                       crowdcut_error *err)
+{
+    int cells[CROWDCUT_MAX_AXES];
+    TRY(crowdcut_world_measure_axes(world, cells, err));
+    *columns = cells[0];
+    *rows = cells[1];
     return CROWDCUT_OK;
 }
 
 crowdcut_status grid_lay_out(const crowdcut_world *world, crowdcut_sectors *out,
                              crowdcut_error *err)
 {
-    *out = (crowdcut_sectors){.x0 = world->x0,
-                              .y0 = world->y0,
-                              .view = world->view,
-                              .periodic_x = world->periodic_x,
-                              .periodic_y = world->periodic_y};
-    TRY(crowdcut_world_measure(world, &out->columns, &out->rows, err));
-    out->width = world->periodic_x ? (world->x1 - world->x0) / out->columns : world->sector_size;
-    out->height = world->periodic_y ? (world->y1 - world->y0) / out->rows : world->sector_size;
+    const crowdcut_box box = world_box(world);
+    *out =
+        (crowdcut_sectors){.dimensions = world_dimensions(world), .view = world->view, .box = box};
+    TRY(crowdcut_world_measure_axes(world, out->cells, err));
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
+        out->periodic[a] = world_is_periodic(world, a);
+        out->corner[a] = box.low[a];
+        out->size[a] =
+            out->periodic[a] ? (box.high[a] - box.low[a]) / out->cells[a] : world->sector_size;
+    }
     return CROWDCUT_OK;
 }
 
-static int wrap(const grid_axis *axis, int cell)
-{
-    if (cell >= 0 && cell < axis->cells)
-        return cell;
-    return axis->periodic ? (cell % axis->cells + axis->cells) % axis->cells : CROWDCUT_NONE;
-}
+/* ---- Sectors and their neighbours ---- */
 
-int grid_sector_in(const grid *self, int column, int row)
+grid_cell grid_cell_of(const grid *self, int sector)
 {
-    column = wrap(&self->x, column);
-    row = wrap(&self->y, row);
-    return column < 0 || row < 0 ? CROWDCUT_NONE
-                                 : self->sectors.of_cell[row * self->x.cells + column];
+    const div_t across = div(self->sectors.cell[sector], self->x.cells);
+    return (grid_cell){{across.rem, across.quot % self->y.cells, across.quot / self->y.cells}};
 }
 
 static uint8_t cell_flags(const crowdcut_world *world, int cell)
@@ -95,31 +105,26 @@ static int insert_neighbour(int *list, int count, int sector)
 
 static int list_neighbours(const grid *self, const crowdcut_world *world, int sector, int *list)
 {
-    static const struct {
-        int dx, dy;
-        uint8_t flag;
-    } sides[] = {{0, -1, CROWDCUT_CELL_OPEN_NORTH},
-                 {-1, 0, CROWDCUT_CELL_OPEN_EAST},
-                 {1, 0, CROWDCUT_CELL_OPEN_EAST},
-                 {0, 1, CROWDCUT_CELL_OPEN_NORTH}};
-    const int cell = self->sectors.cell[sector];
+    const grid_cell own = grid_cell_of(self, sector);
     int count = 0;
-    for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
-        const int other = grid_sector_in(self, cell % self->x.cells + sides[i].dx,
-                                         cell / self->x.cells + sides[i].dy);
-        if (other == CROWDCUT_NONE || other == sector)
-            continue;
-        const int flagged = sides[i].dx + sides[i].dy > 0 ? cell : self->sectors.cell[other];
-        if (cell_flags(world, flagged) & sides[i].flag)
-            count = insert_neighbour(list, count, other);
-    }
+    for (int a = 0; a < self->sectors.dimensions; a++)
+        for (int step = -1; step <= 1; step += 2) {
+            grid_cell next = own;
+            next.along[a] += step;
+            const int other = grid_sector_of(self, next);
+            if (other == CROWDCUT_NONE || other == sector)
+                continue;
+            const int lower = self->sectors.cell[step > 0 ? sector : other];
+            if (cell_flags(world, lower) & CROWDCUT_CELL_OPEN_EAST << a)
+                count = insert_neighbour(list, count, other);
+        }
     return count;
 }
 
 static crowdcut_status number_sectors(grid *self, const crowdcut_world *world, crowdcut_error *err)
 {
     crowdcut_sectors *sectors = &self->sectors;
-    const int cells = sectors->columns * sectors->rows;
+    const int cells = sectors->columns * sectors->rows * sectors->layers;
     int *of_cell = ARENA_NEW(&self->memory, int, cells);
     if (!of_cell)
         return fail_memory(err);
@@ -130,64 +135,164 @@ static crowdcut_status number_sectors(grid *self, const crowdcut_world *world, c
                              "the world has no walkable ground; check its box and its geometry");
 
     int *cell = ARENA_NEW(&self->memory, int, sectors->count);
-    double *x = ARENA_NEW(&self->memory, double, sectors->count);
-    double *y = ARENA_NEW(&self->memory, double, sectors->count);
+    double *centre[CROWDCUT_MAX_AXES] = {0};
+    for (int a = 0; a < sectors->dimensions; a++)
+        sectors->centre[a] = centre[a] = ARENA_NEW(&self->memory, double, sectors->count);
     int *start = ARENA_NEW(&self->memory, int, sectors->count + 1);
-    int *neighbour = ARENA_NEW(&self->memory, int, 4 * sectors->count);
+    int *neighbour = ARENA_NEW(&self->memory, int, 2 * sectors->dimensions * sectors->count);
     if (self->memory.failed)
         return fail_memory(err);
     for (int c = 0; c < cells; c++)
-        if (of_cell[c] != CROWDCUT_NONE) {
-            const div_t place = div(c, sectors->columns);
+        if (of_cell[c] != CROWDCUT_NONE)
             cell[of_cell[c]] = c;
-            x[of_cell[c]] = sectors->x0 + (place.rem + 0.5) * sectors->width;
-            y[of_cell[c]] = sectors->y0 + (place.quot + 0.5) * sectors->height;
-        }
     sectors->of_cell = of_cell;
     sectors->cell = cell;
-    sectors->x = x;
-    sectors->y = y;
     sectors->neighbours = (crowdcut_rows){.start = start, .sector = neighbour};
-    for (int s = 0; s < sectors->count; s++)
+    for (int s = 0; s < sectors->count; s++) {
+        const grid_cell place = grid_cell_of(self, s);
+        for (int a = 0; a < sectors->dimensions; a++)
+            centre[a][s] = sectors->corner[a] + (place.along[a] + 0.5) * sectors->size[a];
         start[s + 1] = start[s] + list_neighbours(self, world, s, neighbour + start[s]);
+    }
     return CROWDCUT_OK;
 }
 
-static grid_axis make_axis(double start, double size, double view, int cells, bool periodic)
+/* ---- The nearest sector ---- */
+
+typedef struct search {
+    double from[CROWDCUT_MAX_AXES];
+    const int *candidates; /* with these, distances are to centres */
+    int best;
+    double best_gap; /* squared */
+} search;
+
+/* The cell round a position, or the last before it leaves the grid. It is not wrapped. */
+static grid_cell nearest_cell(const grid *self, const double *position)
 {
-    size = snap(size);
-    return (grid_axis){snap(start), size, cells, (int)ceil(view / size), periodic};
+    const double limit = 1 << 30;
+    grid_cell found = {0};
+    for (int a = 0; a < self->sectors.dimensions; a++) {
+        const grid_axis *axis = &self->axis[a];
+        const double cell = floor((position[a] - axis->start) / axis->size);
+        found.along[a] = (int)(axis->periodic ? fmax(-limit, fmin(cell, limit))
+                                              : fmax(0, fmin(cell, axis->cells - 1)));
+    }
+    return found;
+}
+
+static void try_cell(const grid *self, search *found, grid_cell cell)
+{
+    const int sector = grid_sector_of(self, cell);
+    if (sector == CROWDCUT_NONE ||
+        (found->candidates && found->candidates[sector] == CROWDCUT_NONE))
+        return;
+    double gap = 0;
+    for (int a = 0; a < self->sectors.dimensions; a++) {
+        const grid_axis *axis = &self->axis[a];
+        double along = fabs(found->from[a] - axis->start - (cell.along[a] + 0.5) * axis->size);
+        along = found->candidates ? along : fmax(0, along - axis->size / 2);
+        gap += along * along;
+    }
+    if (gap < found->best_gap || (gap == found->best_gap && sector < found->best)) {
+        found->best = sector;
+        found->best_gap = gap;
+    }
+}
+
+/* Goes through ever larger shells of cells, until none can be nearer. */
+static int search_shells(const grid *self, search found)
+{
+    const grid_cell middle = nearest_cell(self, found.from);
+    double least_size = INFINITY;
+    int shells = 0;
+    for (int a = 0; a < self->sectors.dimensions; a++) {
+        least_size = fmin(least_size, self->axis[a].size);
+        shells = self->axis[a].cells > shells ? self->axis[a].cells : shells;
+    }
+    found.best = CROWDCUT_NONE;
+    found.best_gap = INFINITY;
+    for (int shell = 0; shell < shells; shell++) {
+        if (shell > 0 && pow((shell - 1) * least_size, 2) > found.best_gap)
+            break;
+        const int rows = shell < self->y.cells ? shell : self->y.cells;
+        const int layers = shell < self->z.cells ? shell : self->z.cells - 1;
+        for (int dz = -layers; dz <= layers; dz++)
+            for (int dy = -rows; dy <= rows; dy++) {
+                const int step = abs(dy) == shell || abs(dz) == shell ? 1 : 2 * shell;
+                for (int dx = -shell; dx <= shell; dx += step)
+                    try_cell(self, &found,
+                             (grid_cell){{middle.along[0] + dx, middle.along[1] + dy,
+                                          middle.along[2] + dz}});
+            }
+    }
+    return found.best;
+}
+
+static int locate(const grid *self, coordinates position)
+{
+    const search found = {.from = {position.along[0], position.along[1], position.along[2]}};
+    const int sector = grid_sector_of(self, nearest_cell(self, found.from));
+    return sector != CROWDCUT_NONE ? sector : search_shells(self, found);
+}
+
+static int nearest(const grid *self, int sector, const int *candidates)
+{
+    const grid_cell cell = grid_cell_of(self, sector);
+    search found = {.candidates = candidates};
+    for (int a = 0; a < self->sectors.dimensions; a++)
+        found.from[a] = self->axis[a].start + (cell.along[a] + 0.5) * self->axis[a].size;
+    return search_shells(self, found);
+}
+
+static const sector_geometry cell_geometry = {locate, sight_see_cells, nearest};
+
+/* ---- In the frames' coordinates ---- */
+
+/* Undoes the rounding error of a decimal length, so that whole numbers compare exactly. */
+static double snap(double value)
+{
+    const double whole = round(value);
+    return fabs(value - whole) <= 1e-4 ? whole : value;
+}
+
+static crowdcut_status set_up(grid *self, const crowdcut_world *world, crowdcut_error *err)
+{
+    const crowdcut_sectors *cells = &self->sectors;
+    TRY(grid_lay_out(world, &self->sectors, err));
+    const double per_unit = self->scale.per_unit;
+    const double least = fmax(2 / per_unit, world->view / GRID_MAX_REACH);
+    self->view = snap(world->view * per_unit);
+    self->z = (grid_axis){.size = 1, .cells = 1};
+    for (int a = 0; a < cells->dimensions; a++) {
+        if (cells->size[a] < least * (1 - 1e-9))
+            return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                                 "sectors of %g along %c are too small for this source and view; "
+                                 "they need sides of %g or more",
+                                 cells->size[a], 'x' + a, least);
+        const double size = snap(cells->size[a] * per_unit);
+        self->axis[a] =
+            (grid_axis){.start = snap((cells->corner[a] - self->scale.origin[a]) * per_unit),
+                        .size = size,
+                        .cells = cells->cells[a],
+                        .reach = (int)ceil(self->view / size),
+                        .periodic = cells->periodic[a]};
+    }
+    self->geometry = &cell_geometry;
+    return number_sectors(self, world, err);
 }
 
 crowdcut_status grid_create(const crowdcut_world *world, scale scale, grid **out,
                             crowdcut_error *err)
 {
-    *out = NULL;
-    crowdcut_sectors layout;
-    TRY(grid_lay_out(world, &layout, err));
-    const double least = fmax(2 / scale.per_unit, world->view / GRID_MAX_REACH);
-    if (fmin(layout.width, layout.height) < least * (1 - 1e-9))
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "sectors of %g x %g are too small for this source and view; they "
-                             "need sides of %g or more",
-                             layout.width, layout.height, least);
-
-    grid *self = calloc(1, sizeof *self);
-    if (!self)
+    *out = calloc(1, sizeof **out);
+    if (!*out)
         return fail_memory(err);
-    self->scale = scale;
-    self->view = snap(world->view * scale.per_unit);
-    self->x =
-        make_axis((world->x0 - scale.origin_x) * scale.per_unit, layout.width * scale.per_unit,
-                  self->view, layout.columns, world->periodic_x);
-    self->y = make_axis((world->y0 - scale.origin_y) * scale.per_unit,
-                        layout.height * scale.per_unit, self->view, layout.rows, world->periodic_y);
-    self->sectors = layout;
-    const crowdcut_status status = number_sectors(self, world, err);
-    if (status == CROWDCUT_OK)
-        *out = self;
-    else
-        grid_destroy(self);
+    (*out)->scale = scale;
+    const crowdcut_status status = set_up(*out, world, err);
+    if (status != CROWDCUT_OK) {
+        grid_destroy(*out);
+        *out = NULL;
+    }
     return status;
 }
 
@@ -198,61 +303,11 @@ void grid_destroy(grid *self)
     free(self);
 }
 
-/* The cell round a coordinate, or the last before it leaves the grid. It is not wrapped. */
-static int nearest_cell(const grid_axis *axis, double coordinate)
-{
-    const double cell = floor((coordinate - axis->start) / axis->size);
-    const double limit = 1 << 30;
-    return (int)(axis->periodic ? fmax(-limit, fmin(cell, limit))
-                                : fmax(0, fmin(cell, axis->cells - 1)));
-}
-
-static double squared_gap(const grid_axis *axis, double coordinate, int cell, bool to_centre)
-{
-    const double from_centre = fabs(coordinate - axis->start - (cell + 0.5) * axis->size);
-    const double gap = to_centre ? from_centre : fmax(0, from_centre - axis->size / 2);
-    return gap * gap;
-}
-
-int grid_nearest(const grid *self, double x, double y, const int *candidates)
-{
-    const bool to_centre = candidates != NULL;
-    const int column = nearest_cell(&self->x, x);
-    const int row = nearest_cell(&self->y, y);
-    int best = CROWDCUT_NONE;
-    double best_gap = INFINITY;
-    for (int ring = 0; ring < self->x.cells || ring < self->y.cells; ring++) {
-        const double ring_gap = (ring - 1) * fmin(self->x.size, self->y.size);
-        if (ring > 0 && ring_gap * ring_gap > best_gap)
-            break;
-        const int rows = ring < self->y.cells ? ring : self->y.cells;
-        for (int dy = -rows; dy <= rows; dy++)
-            for (int dx = -ring; dx <= ring; dx += abs(dy) == ring ? 1 : 2 * ring) {
-                const int sector = grid_sector_in(self, column + dx, row + dy);
-                if (sector == CROWDCUT_NONE || (candidates && candidates[sector] == CROWDCUT_NONE))
-                    continue;
-                const double gap = squared_gap(&self->x, x, column + dx, to_centre) +
-                                   squared_gap(&self->y, y, row + dy, to_centre);
-                if (gap < best_gap || (gap == best_gap && sector < best)) {
-                    best = sector;
-                    best_gap = gap;
-                }
-            }
-    }
-    return best;
-}
-
-int grid_sector_at(const grid *self, int32_t x, int32_t y)
-{
-    const int sector = grid_sector_in(self, nearest_cell(&self->x, x), nearest_cell(&self->y, y));
-    return sector != CROWDCUT_NONE ? sector : grid_nearest(self, x, y, NULL);
-}
-
 grid grid_without_sight(const grid *self)
 {
     grid blind = *self;
     blind.memory = (arena){0};
     blind.view = 0;
-    blind.x.reach = blind.y.reach = 0;
+    blind.x.reach = blind.y.reach = blind.z.reach = 0;
     return blind;
 }

@@ -1,4 +1,5 @@
-/* A world's sectors, and the geometry that finds them for fixed-point positions. */
+/* A world's sectors, and the geometry that finds them for fixed-point positions. A world of two
+ * dimensions has a third axis of one cell, so that the code is the same for both. */
 #pragma once
 
 #include "partitioners/core/frame.h"
@@ -9,6 +10,24 @@ enum {
     GRID_MAX_REACH = 20 /* the view radius, in sectors */
 };
 
+static inline int world_dimensions(const crowdcut_world *world)
+{
+    return world->dimensions == 3 ? 3 : 2;
+}
+
+static inline crowdcut_box world_box(const crowdcut_world *world)
+{
+    const bool deep = world_dimensions(world) == 3;
+    return (crowdcut_box){{world->x0, world->y0, deep ? world->z0 : 0},
+                          {world->x1, world->y1, deep ? world->z1 : 0}};
+}
+
+static inline bool world_is_periodic(const crowdcut_world *world, int axis)
+{
+    const bool periodic[] = {world->periodic_x, world->periodic_y, world->periodic_z};
+    return axis < world_dimensions(world) && periodic[axis];
+}
+
 /* One direction of the grid, in the frames' coordinates. */
 typedef struct grid_axis {
     double start, size; /* of cell 0 */
@@ -17,13 +36,26 @@ typedef struct grid_axis {
     bool periodic;
 } grid_axis;
 
-typedef struct grid {
+typedef struct grid grid;
+
+/* All that the rest of the program asks about the shapes of sectors. */
+typedef struct sector_geometry {
+    /* The sector that a position counts in: the one that holds it, else the nearest. */
+    int (*locate)(const grid *self, coordinates position);
+    /* Lists `own`, then each other sector that is nearer than the view, and gives their number. */
+    int (*see)(const grid *self, coordinates position, int own, int *sectors);
+    /* The sector with the nearest centre among those whose entry is not CROWDCUT_NONE. */
+    int (*nearest)(const grid *self, int sector, const int *candidates);
+} sector_geometry;
+
+struct grid {
     crowdcut_sectors sectors;
+    const sector_geometry *geometry;
     scale scale;
-    grid_axis x, y;
+    CROWDCUT_BY_AXIS(grid_axis, axis, x, y, z);
     double view; /* in the frames' coordinates */
     arena memory;
-} grid;
+};
 
 /* The world's cells, stretched to fit a periodic axis, as yet without sectors. */
 crowdcut_status grid_lay_out(const crowdcut_world *world, crowdcut_sectors *out,
@@ -34,15 +66,39 @@ crowdcut_status grid_create(const crowdcut_world *world, scale scale, grid **out
                             crowdcut_error *err);
 void grid_destroy(grid *self);
 
+/* A cell's column, row and layer. It may lie outside the grid. */
+typedef struct grid_cell {
+    int along[CROWDCUT_MAX_AXES];
+} grid_cell;
+
+grid_cell grid_cell_of(const grid *self, int sector);
+
 /* The sector in a cell, which wraps on a periodic axis. CROWDCUT_NONE if there is none. */
-int grid_sector_in(const grid *self, int column, int row);
+static inline int grid_sector_of(const grid *self, grid_cell cell)
+{
+    int index = 0;
+    for (int a = CROWDCUT_MAX_AXES - 1; a >= 0; a--) {
+        const int cells = self->axis[a].cells;
+        int along = cell.along[a];
+        if (along < 0 || along >= cells) {
+            if (!self->axis[a].periodic)
+                return CROWDCUT_NONE;
+            along = (along % cells + cells) % cells;
+        }
+        index = index * cells + along;
+    }
+    return self->sectors.of_cell[index];
+}
 
-/* The sector that a position counts in: the one that holds it, else the nearest. */
-int grid_sector_at(const grid *self, int32_t x, int32_t y);
+static inline int grid_sector_in(const grid *self, int column, int row)
+{
+    return grid_sector_of(self, (grid_cell){{column, row}});
+}
 
-/* The sector nearest to a position in the frames' coordinates. With `candidates`, the one with the
- * nearest centre among those whose entry is not CROWDCUT_NONE, if there is any. */
-int grid_nearest(const grid *self, double x, double y, const int *candidates);
+static inline int grid_sector_at(const grid *self, int32_t x, int32_t y)
+{
+    return self->geometry->locate(self, (coordinates){{x, y}});
+}
 
 /* A copy that borrows from `self`, in which agents see only their own sector. */
 grid grid_without_sight(const grid *self);

@@ -2,16 +2,22 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "partitioners/core/grid.h"
 #include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
 
 scale intake_scale(const crowdcut_world *world)
 {
-    const double extent =
-        fmax(world->x1 - world->x0, world->y1 - world->y0) + world->sector_size + world->view;
-    return (scale){world->x0, world->y0, pow(10, floor(log10((1 << 28) / extent)))};
+    const crowdcut_box box = world_box(world);
+    scale made = {0};
+    double longest = 0;
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
+        made.origin[a] = box.low[a];
+        longest = fmax(longest, box.high[a] - box.low[a]);
+    }
+    made.per_unit = pow(10, floor(log10((1 << 28) / (longest + world->sector_size + world->view))));
+    return made;
 }
 
 void intake_release(intake *self)
@@ -19,8 +25,8 @@ void intake_release(intake *self)
     free(self->order.at);
     free(self->spare.at);
     free(self->id.at);
-    free(self->x.at);
-    free(self->y.at);
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+        free(self->position[a].at);
     free(self->weight.at);
 }
 
@@ -30,35 +36,6 @@ static bool is_ascending(const uint64_t *id, size_t count)
     for (size_t i = 1; i < count; i++)
         ascending &= id[i - 1] < id[i];
     return ascending;
-}
-
-/* A radix sort over the digits in which ids differ, since qsort would outlast most algorithms. */
-static void sort_by_id(intake *self, const uint64_t *id, size_t count)
-{
-    enum { BITS = 11, DIGITS = 1 << BITS };
-    numbered_id *from = self->order.at;
-    numbered_id *to = self->spare.at;
-    uint64_t differing = 0;
-    for (size_t i = 0; i < count; i++) {
-        from[i] = (numbered_id){id[i], i};
-        differing |= id[i] ^ id[0];
-    }
-    for (int shift = 0; shift < 64; shift += BITS) {
-        if ((differing >> shift) % DIGITS == 0)
-            continue;
-        size_t next[DIGITS + 1] = {0};
-        for (size_t i = 0; i < count; i++)
-            next[(from[i].id >> shift) % DIGITS + 1]++;
-        for (size_t d = 1; d < DIGITS; d++)
-            next[d] += next[d - 1];
-        for (size_t i = 0; i < count; i++)
-            to[next[(from[i].id >> shift) % DIGITS]++] = from[i];
-        numbered_id *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    if (from != self->order.at)
-        memcpy(self->order.at, from, count * sizeof *from);
 }
 
 static crowdcut_status take_ids(intake *self, const crowdcut_agents *agents, frame *out,
@@ -75,10 +52,12 @@ static crowdcut_status take_ids(intake *self, const crowdcut_agents *agents, fra
     if (self->reordered) {
         if (!VECTOR_RESIZE(self->order, count) || !VECTOR_RESIZE(self->spare, count))
             return fail_memory(err);
-        sort_by_id(self, agents->id, count);
+        for (size_t i = 0; i < count; i++)
+            self->order.at[i] = (sort_entry){agents->id[i], i};
+        radix_sort(self->order.at, self->spare.at, count);
     }
     for (size_t i = 0; i < count; i++) {
-        self->id.at[i] = self->reordered ? self->order.at[i].id : i;
+        self->id.at[i] = self->reordered ? self->order.at[i].key : i;
         if (i > 0 && self->id.at[i] == self->id.at[i - 1])
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                                  "agents %zu and %zu both have the id %llu; give each its own",
@@ -110,22 +89,32 @@ crowdcut_status intake_frame(intake *self, const crowdcut_world *world,
                              const crowdcut_agents *agents, frame *out, crowdcut_error *err)
 {
     const size_t count = out->count = agents->count;
-    if (count > FRAME_MAX_AGENTS || (count > 0 && !(agents->x && agents->y)))
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "give x and y of at most %d agents",
-                             FRAME_MAX_AGENTS);
+    const int dimensions = world_dimensions(world);
+    if (count > FRAME_MAX_AGENTS ||
+        (count > 0 && !(agents->x && agents->y && (agents->z || dimensions == 2))))
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "give %s of at most %d agents",
+                             dimensions == 2 ? "x and y" : "x, y and z", FRAME_MAX_AGENTS);
+    if (count > 0 && agents->z && dimensions == 2)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "the agents have a z, but the world has two dimensions; set its "
+                             "`dimensions` to 3, or leave z out");
     TRY(take_ids(self, agents, out, err));
     const size_t weights = agents->weight ? count : 0;
-    if (!VECTOR_RESIZE(self->x, count) || !VECTOR_RESIZE(self->y, count) ||
-        !VECTOR_RESIZE(self->weight, weights))
+    if (!VECTOR_RESIZE(self->weight, weights))
         return fail_memory(err);
 
     const double per_unit = intake_scale(world).per_unit;
-    const double period_x = world->periodic_x ? world->x1 - world->x0 : 0;
-    const double period_y = world->periodic_y ? world->y1 - world->y0 : 0;
-    if (!take_axis(self, count, agents->x, world->x0, period_x, per_unit, self->x.at) ||
-        !take_axis(self, count, agents->y, world->y0, period_y, per_unit, self->y.at))
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "a position is infinite or not a number; leave such agents out");
+    const crowdcut_box box = world_box(world);
+    const double *const lengths[] = {agents->x, agents->y, agents->z};
+    for (int a = 0; a < dimensions; a++) {
+        if (!VECTOR_RESIZE(self->position[a], count))
+            return fail_memory(err);
+        const double period = world_is_periodic(world, a) ? box.high[a] - box.low[a] : 0;
+        if (!take_axis(self, count, lengths[a], box.low[a], period, per_unit, self->position[a].at))
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "a position is infinite or not a number; leave such agents out");
+        out->position[a] = self->position[a].at;
+    }
     for (size_t i = 0; i < weights; i++) {
         self->weight.at[i] = agents->weight[intake_index(self, i)];
         if (self->weight.at[i] > FRAME_MAX_WEIGHT)
@@ -133,8 +122,6 @@ crowdcut_status intake_frame(intake *self, const crowdcut_world *world,
                                  "agent %zu has the weight %u; scale weights to at most %d",
                                  intake_index(self, i), self->weight.at[i], FRAME_MAX_WEIGHT);
     }
-    out->x = self->x.at;
-    out->y = self->y.at;
     out->weight = agents->weight ? self->weight.at : NULL;
     return CROWDCUT_OK;
 }

@@ -3,18 +3,14 @@
 
 #include "partitioners/core/frame.h"
 #include "partitioners/core/memory.h"
-
-typedef struct numbered_id {
-    uint64_t id;
-    size_t index;
-} numbered_id;
+#include "partitioners/core/sort.h"
 
 /* Starts as {0}. */
 typedef struct intake {
     bool reordered;
-    VECTOR(numbered_id) order, spare; /* if reordered, where each agent of the frame came from */
+    VECTOR(sort_entry) order, spare; /* if reordered, where each agent of the frame came from */
     VECTOR(uint64_t) id;
-    VECTOR(int32_t) x, y;
+    VECTOR(int32_t) position[CROWDCUT_MAX_AXES];
     VECTOR(uint32_t) weight;
 } intake;
 

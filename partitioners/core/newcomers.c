@@ -85,19 +85,10 @@ crowdcut_status newcomers_learn(newcomers *self, size_t count, const int *sector
     return CROWDCUT_OK;
 }
 
-static double centre(const grid_axis *axis, int cell)
-{
-    return axis->start + (cell + 0.5) * axis->size;
-}
-
 int newcomers_rank(newcomers *self, int sector)
 {
-    if (self->nearest[sector] == CROWDCUT_NONE) {
-        const grid *grid = self->grid;
-        const int cell = grid->sectors.cell[sector];
-        const int occupied = grid_nearest(grid, centre(&grid->x, cell % grid->x.cells),
-                                          centre(&grid->y, cell / grid->x.cells), self->majority);
-        self->nearest[sector] = self->majority[occupied];
-    }
+    if (self->nearest[sector] == CROWDCUT_NONE)
+        self->nearest[sector] =
+            self->majority[self->grid->geometry->nearest(self->grid, sector, self->majority)];
     return self->nearest[sector];
 }

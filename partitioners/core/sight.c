@@ -5,15 +5,39 @@
 
 #include "partitioners/core/simd.h"
 
+enum {
+    MAX_SPAN = 2 * GRID_MAX_REACH + 3, /* with room for rounding */
+    MAX_MASK_WORDS = MAX_SPAN * MAX_SPAN * MAX_SPAN / 32 + 1,
+    MAX_KEPT_MASK_WORDS = 56 /* any reach in two dimensions, and up to 5 in three */
+};
+
 static int span(const grid_axis *axis)
 {
     return 2 * axis->reach + 1;
 }
 
+/* The agent's own cell, in the middle, has no bit. */
+static int mask_bits(const grid *grid)
+{
+    return span(&grid->x) * span(&grid->y) * span(&grid->z) - 1;
+}
+
+static int mask_words(const grid *grid)
+{
+    return (mask_bits(grid) + 31) / 32;
+}
+
+static bool keeps_masks(const grid *grid)
+{
+    return !grid->sectors.graph && mask_words(grid) <= MAX_KEPT_MASK_WORDS;
+}
+
 int sight_words(const grid *grid)
 {
-    return SIGHT_MASK + (span(&grid->x) * span(&grid->y) + 30) / 32;
+    return grid->sectors.dimensions + (keeps_masks(grid) ? mask_words(grid) : 0);
 }
+
+/* ---- From positions to masks ---- */
 
 /* Doubles hold these whole numbers and their squares exactly, and vectorise better than int64. */
 static inline void locate(const grid_axis *axis, size_t count, const int32_t *restrict position,
@@ -37,43 +61,80 @@ typedef struct gap {
     double factor, edge;
 } gap;
 
-static gap gap_to(const grid_axis *axis, int offset)
+static inline gap gap_to(const grid_axis *axis, int offset)
 {
     return offset == 0 ? (gap){0, 0} : (gap){1, (offset > 0 ? offset : offset + 1) * axis->size};
 }
 
-VECTORISED void sight_keys(const grid *grid, size_t count, const int32_t *x, const int32_t *y,
-                           int32_t *keys)
+static inline double squared_gap(gap to, double within)
 {
-    _Alignas(CACHE_LINE) double within_x[SIGHT_BLOCK];
-    _Alignas(CACHE_LINE) double within_y[SIGHT_BLOCK];
-    _Alignas(CACHE_LINE) double room[SIGHT_BLOCK];
-    locate(&grid->x, count, x, keys + SIGHT_COLUMN * SIGHT_BLOCK, within_x);
-    locate(&grid->y, count, y, keys + SIGHT_ROW * SIGHT_BLOCK, within_y);
-    uint32_t *masks = (uint32_t *)keys + SIGHT_MASK * SIGHT_BLOCK;
-    memset(masks, 0, (size_t)(sight_words(grid) - SIGHT_MASK) * SIGHT_BLOCK * sizeof *masks);
+    const double distance = to.factor * within - to.edge;
+    return distance * distance;
+}
+
+static inline __attribute__((always_inline)) void make_masks(const grid *grid,
+                                                             const int32_t *const *position,
+                                                             size_t count, int32_t *keys,
+                                                             size_t stride)
+{
+    _Alignas(CACHE_LINE) double within[CROWDCUT_MAX_AXES][SIGHT_BLOCK];
+    _Alignas(CACHE_LINE) double room[SIGHT_BLOCK]; /* what y and z leave of the squared view */
+    const size_t dimensions = (size_t)grid->sectors.dimensions;
+    for (size_t a = 0; a < dimensions; a++)
+        locate(&grid->axis[a], count, position[a], keys + a * stride, within[a]);
+    uint32_t *masks = (uint32_t *)keys + dimensions * stride;
+    memset(masks, 0, (size_t)mask_words(grid) * stride * sizeof *masks);
 
     /* A tie is out of sight, also where the edge of a stretched sector carries rounding error. */
     const double view_squared = grid->view * grid->view * (1 - 1e-13);
-    int bit = 0;
-    for (int dy = -grid->y.reach; dy <= grid->y.reach; dy++) {
-        const gap up = gap_to(&grid->y, dy);
-        for (size_t i = 0; i < count; i++) {
-            const double distance = up.factor * within_y[i] - up.edge;
-            room[i] = view_squared - distance * distance;
-        }
-        for (int dx = -grid->x.reach; dx <= grid->x.reach; dx++) {
-            if (dx == 0 && dy == 0)
-                continue;
-            const gap across = gap_to(&grid->x, dx);
-            uint32_t *restrict mask = masks + bit / 32 * SIGHT_BLOCK;
-            const uint32_t flag = 1U << bit++ % 32;
-            for (size_t i = 0; i < count; i++) {
-                const double distance = across.factor * within_x[i] - across.edge;
-                mask[i] |= distance * distance < room[i] ? flag : 0;
+    size_t bit = 0;
+    for (int dz = -grid->z.reach; dz <= grid->z.reach; dz++)
+        for (int dy = -grid->y.reach; dy <= grid->y.reach; dy++) {
+            const gap along_y = gap_to(&grid->y, dy);
+            const gap along_z = gap_to(&grid->z, dz);
+            for (size_t i = 0; i < count; i++)
+                room[i] = view_squared - squared_gap(along_y, within[1][i]);
+            for (size_t i = 0; dz != 0 && i < count; i++)
+                room[i] -= squared_gap(along_z, within[2][i]);
+            for (int dx = -grid->x.reach; dx <= grid->x.reach; dx++) {
+                if (dx == 0 && dy == 0 && dz == 0)
+                    continue;
+                const gap along_x = gap_to(&grid->x, dx);
+                uint32_t *restrict mask = masks + bit / 32 * stride;
+                const uint32_t flag = 1U << bit++ % 32;
+                for (size_t i = 0; i < count; i++)
+                    mask[i] |= squared_gap(along_x, within[0][i]) < room[i] ? flag : 0;
             }
         }
-    }
+}
+
+VECTORISED void sight_keys(const grid *grid, const frame *frame, size_t first, size_t count,
+                           int32_t *keys)
+{
+    const int32_t *position[CROWDCUT_MAX_AXES] = {0};
+    for (int a = 0; a < grid->sectors.dimensions; a++)
+        position[a] = frame->position[a] + first;
+    if (keeps_masks(grid))
+        make_masks(grid, position, count, keys, SIGHT_BLOCK);
+    else
+        for (int a = 0; a < grid->sectors.dimensions; a++)
+            memcpy(keys + a * SIGHT_BLOCK, position[a], count * sizeof *keys);
+}
+
+/* ---- From masks to sectors ---- */
+
+static coordinates first_words(const grid *grid, const int32_t *key, size_t stride)
+{
+    return (coordinates){
+        {key[0], key[stride], grid->sectors.dimensions == 3 ? key[2 * stride] : 0}};
+}
+
+int sight_home(const grid *grid, const int32_t *key, size_t stride)
+{
+    const coordinates cell = first_words(grid, key, stride);
+    return keeps_masks(grid)
+               ? grid_sector_of(grid, (grid_cell){{cell.along[0], cell.along[1], cell.along[2]}})
+               : CROWDCUT_NONE;
 }
 
 static bool contains(const int *sectors, int count, int sector)
@@ -89,24 +150,47 @@ static bool wraps_round(const grid_axis *axis)
     return axis->periodic && span(axis) > axis->cells;
 }
 
-int sight_sectors(const grid *grid, const int32_t *key, size_t stride, int own, int *sectors)
+static int read_mask(const grid *grid, const int32_t *key, size_t stride, int own, int *sectors)
 {
-    const int across = span(&grid->x);
-    const int centre = across * span(&grid->y) / 2;
-    const int column = key[SIGHT_COLUMN * stride] - grid->x.reach;
-    const int row = key[SIGHT_ROW * stride] - grid->y.reach;
-    const bool may_repeat = wraps_round(&grid->x) || wraps_round(&grid->y);
+    const int columns = span(&grid->x);
+    const int bits = mask_bits(grid);
+    const coordinates middle = first_words(grid, key, stride);
+    const int32_t *masks = key + (size_t)grid->sectors.dimensions * stride;
+    const bool may_repeat = wraps_round(&grid->x) || wraps_round(&grid->y) || wraps_round(&grid->z);
+    /* The bits ascend, so the row that a bit lies in is found by stepping on, without dividing. */
+    grid_cell cell = {{0, middle.along[1] - grid->y.reach, middle.along[2] - grid->z.reach}};
+    int row_start = 0;
     int count = 0;
     sectors[count++] = own;
-    for (int word = 0; word * 32 < 2 * centre; word++)
-        for (uint32_t mask = (uint32_t)key[(size_t)(SIGHT_MASK + word) * stride]; mask;
-             mask &= mask - 1) {
+    for (int word = 0; word * 32 < bits; word++)
+        for (uint32_t mask = (uint32_t)masks[(size_t)word * stride]; mask; mask &= mask - 1) {
             const int bit = word * 32 + __builtin_ctz(mask);
-            const int place = bit < centre ? bit : bit + 1;
-            const int sector = grid_sector_in(grid, column + place % across, row + place / across);
+            const int place = bit < bits / 2 ? bit : bit + 1;
+            for (; place >= row_start + columns; row_start += columns)
+                if (++cell.along[1] > middle.along[1] + grid->y.reach) {
+                    cell.along[1] -= span(&grid->y);
+                    cell.along[2]++;
+                }
+            cell.along[0] = middle.along[0] - grid->x.reach + place - row_start;
+            const int sector = grid_sector_of(grid, cell);
             if (sector != CROWDCUT_NONE && sector != own &&
                 !(may_repeat && contains(sectors, count, sector)))
                 sectors[count++] = sector;
         }
     return count;
+}
+
+int sight_see_cells(const grid *grid, coordinates position, int own, int *sectors)
+{
+    int32_t key[CROWDCUT_MAX_AXES + MAX_MASK_WORDS];
+    const int32_t *const along[] = {position.along, position.along + 1, position.along + 2};
+    make_masks(grid, along, 1, key, 1);
+    return read_mask(grid, key, 1, own, sectors);
+}
+
+int sight_sectors(const grid *grid, const int32_t *key, size_t stride, int own, int *sectors)
+{
+    return keeps_masks(grid)
+               ? read_mask(grid, key, stride, own, sectors)
+               : grid->geometry->see(grid, first_words(grid, key, stride), own, sectors);
 }

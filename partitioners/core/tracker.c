@@ -43,8 +43,8 @@ crowdcut_status tracker_create(const grid *grid, tracker **out, crowdcut_error *
     self->words = KEY + sight_words(grid);
     self->keys =
         aligned_alloc(CACHE_LINE, (size_t)sight_words(grid) * SIGHT_BLOCK * sizeof(int32_t));
-    self->old_seen = ARENA_NEW(&self->memory, int, SIGHT_MAX_SECTORS);
-    self->new_seen = ARENA_NEW(&self->memory, int, SIGHT_MAX_SECTORS);
+    self->old_seen = ARENA_NEW(&self->memory, int, grid->sectors.count);
+    self->new_seen = ARENA_NEW(&self->memory, int, grid->sectors.count);
     self->marked = ARENA_NEW(&self->memory, bool, grid->sectors.count);
     if (self->keys && !self->memory.failed)
         return CROWDCUT_OK;
@@ -207,6 +207,11 @@ VECTORISED static void flag_changed(const tracker *self, const frame *next, size
         for (size_t i = 0; i < count; i++)
             differs[i] |= old[i] ^ (int32_t)frame_weight(next, first + i);
     }
+    if (next->sector) {
+        const int32_t *restrict old = word(&self->now, SECTOR, first);
+        for (size_t i = 0; i < count; i++)
+            differs[i] |= old[i] ^ next->sector[first + i];
+    }
     for (size_t i = 0; i < count; i++)
         changed[i] = differs[i] != 0;
 }
@@ -218,11 +223,10 @@ static bool update(tracker *self, const frame *next, size_t agent, const int32_t
     const int old_count = list_seen(self, now, agent, self->old_seen);
 
     change.new_weight = frame_weight(next, agent);
-    change.to =
-        grid_sector_in(self->grid, key[SIGHT_COLUMN * SIGHT_BLOCK], key[SIGHT_ROW * SIGHT_BLOCK]);
+    change.to = next->sector ? next->sector[agent] : sight_home(self->grid, key, SIGHT_BLOCK);
     *word(now, UNSETTLED, agent) = change.to == CROWDCUT_NONE;
     if (change.to == CROWDCUT_NONE)
-        change.to = grid_sector_at(self->grid, next->x[agent], next->y[agent]);
+        change.to = self->grid->geometry->locate(self->grid, frame_coordinates(next, agent));
     *word(now, SECTOR, agent) = change.to;
     *word(now, WEIGHT, agent) = (int32_t)change.new_weight;
     for (int w = KEY; w < self->words; w++)
@@ -233,7 +237,7 @@ static bool update(tracker *self, const frame *next, size_t agent, const int32_t
 static bool update_block(tracker *self, const frame *next, size_t first, size_t count)
 {
     uint8_t changed[SIGHT_BLOCK];
-    sight_keys(self->grid, count, next->x + first, next->y + first, self->keys);
+    sight_keys(self->grid, next, first, count, self->keys);
     flag_changed(self, next, first, count, changed);
     const uint8_t *end = changed + count;
     for (const uint8_t *at = changed; (at = memchr(at, 1, (size_t)(end - at))); at++)

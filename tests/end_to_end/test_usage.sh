@@ -42,7 +42,7 @@ hundred=$(seq -s / 100)
 refuses 2 "shorten its sweeps" compare -p "all:every=$hundred:trigger=$hundred:rounds=$hundred"
 refuses 2 "nothing to tune" tune groups -p given
 refuses 2 "or larger sectors" tune groups -p kmeans --duration 1 --sector-size 10,0.001
-refuses 1 "ABI version 2" compare --plugin "$CROWDCUT_BUILD_DIR/tests/plugin_future.so"
+refuses 1 "ABI version 3" compare --plugin "$CROWDCUT_BUILD_DIR/tests/plugin_future.so"
 refuses 1 "cannot load it" compare --plugin missing.so
 
 printf '{"format": "crowdcut-study", "version": 1,\n "settings": {"rank": 4}}' >typo.json

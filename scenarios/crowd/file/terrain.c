@@ -20,8 +20,10 @@ static crowdcut_status choose_scale(source_info *info, crowdcut_error *err)
                              "the ground spans %g x %g m; keep both under %g, and give lengths "
                              "in metres",
                              w->x1 - w->x0, w->y1 - w->y0, 2 * (farthest - 1));
-    info->scale = (scale){fmax(-w->x0, w->x1) < farthest ? 0 : round((w->x0 + w->x1) / 2),
-                          fmax(-w->y0, w->y1) < farthest ? 0 : round((w->y0 + w->y1) / 2), METRE};
+    info->scale =
+        (scale){.origin = {fmax(-w->x0, w->x1) < farthest ? 0 : round((w->x0 + w->x1) / 2),
+                           fmax(-w->y0, w->y1) < farthest ? 0 : round((w->y0 + w->y1) / 2)},
+                .per_unit = METRE};
     return CROWDCUT_OK;
 }
 

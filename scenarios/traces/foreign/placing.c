@@ -77,7 +77,7 @@ crowdcut_status placing_choose(reading *from, placing *out, crowdcut_error *err)
 
     const double origin_x = origin_for(box.xmin, box.xmax, per_unit);
     const double origin_y = origin_for(box.ymin, box.ymax, per_unit);
-    *out = (placing){{origin_x / per_unit, origin_y / per_unit, per_unit},
+    *out = (placing){{.origin = {origin_x / per_unit, origin_y / per_unit}, .per_unit = per_unit},
                      out->factor_x * per_unit,
                      out->shift_x * per_unit + origin_x,
                      out->factor_y * per_unit,

@@ -222,15 +222,15 @@ bool codec_decode(codec *self, const GByteArray *bytes, size_t *offset, frame *o
             halt_arrivals(self, &self->columns[c]);
             values[c] = self->columns[c].value;
         }
-    *out = (frame){out->index,
-                   head.time,
-                   head.ticks,
-                   count,
-                   self->id,
-                   (const int32_t *)values[X],
-                   (const int32_t *)values[Y],
-                   values[WEIGHT],
-                   (const int *)values[RANK]};
+    *out = (frame){.index = out->index,
+                   .time_s = head.time,
+                   .ticks = head.ticks,
+                   .count = count,
+                   .id = self->id,
+                   .x = (const int32_t *)values[X],
+                   .y = (const int32_t *)values[Y],
+                   .weight = values[WEIGHT],
+                   .rank = (const int *)values[RANK]};
     *offset = bytes->len - in.left;
     return ids_ascend(self) && (!out->weight || weights_fit(out->weight, count));
 }

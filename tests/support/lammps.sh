@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Runs LAMMPS jobs under a chosen decomposition, and reads what LAMMPS counted. Needs script.sh.
+#
+# A job is any input script. Everything from its first `dump` or `run` on is replaced, as is its
+# `processors` line. It lasts `variable steps`, or else 2000 steps. An atom-style `variable weight`
+# gives the atoms' weights.
+
+SAMPLE_STEPS=10 DUMP_STEPS=50
+
+job_setup() {
+    sed -E '/^\s*(dump|run)\s/,$d; /^\s*processors\s/d' "$1"
+}
+
+job_has_weights() {
+    grep -qE '^\s*variable\s+weight\s+atom' "$1"
+}
+
+# lammps_script JOB BEFORE_BOX BEFORE_RUN prints the job with these lines, up to its `run`.
+lammps_script() {
+    printf '%s\n' "$2" "$(job_setup "$1")" 'variable steps index 2000' "$3"
+}
+
+# lammps_sample FOLDER JOB RANKS BEFORE_BOX BEFORE_RUN leaves in FOLDER the `dump`, and in `samples`
+# a line for every tenth step: the step, the largest and mean load, and the most and mean ghosts.
+lammps_sample() {
+    local folder=$1 job=$2 ranks=$3 weight=1 columns='id x y z proc' rank loads=()
+    job_has_weights "$job" && weight=v_weight columns+=' v_weight'
+    mkdir -p "$folder"
+    {
+        lammps_script "$job" "$4" "$5"
+        echo 'compute rank all property/atom proc'
+        for ((rank = 0; rank < ranks; rank++)); do
+            echo "variable load$rank atom $weight*(c_rank==$rank)"
+            loads+=("v_load$rank")
+        done
+        cat <<END
+compute loads all reduce sum ${loads[*]} c_rank
+fix loads all ave/time $SAMPLE_STEPS 1 $SAMPLE_STEPS c_loads[*] file loads format " %.10g"
+dump frames all custom $DUMP_STEPS dump $columns
+run 0
+variable sample loop \$(v_steps/$SAMPLE_STEPS)
+label again
+run $SAMPLE_STEPS pre no post yes
+next sample
+jump SELF again
+END
+    } >"$folder/in"
+    (cd "$folder" && "${MPI_RUN[@]}" "$ranks" lmp -in in -log log -screen none -nocite </dev/null) ||
+        fail "LAMMPS failed in $folder: $(tail -n 3 "$folder/log")"
+    paste -d ' ' \
+        <(awk '!/^#/ { most = sum = 0
+                       for (i = 2; i < NF; i++) { sum += $i; if ($i > most) most = $i }
+                       print $1, most, sum / (NF - 2) }' "$folder/loads") \
+        <(awk '/^Nghost:/ { print $4, $2 }' "$folder/log") >"$folder/samples"
+}

@@ -133,6 +133,14 @@ Test(takahashi, only_swaps_and_so_sorts_a_shuffled_crowd_at_constant_counts)
     cr_assert_eq(mixed_in_call[19], 0);
 }
 
+Test(takahashi, leaves_agents_on_one_spot_alone_since_no_swap_gains)
+{
+    g_autoptr(swarm) crowd = swarm_create(open_world(3, 3), 60, 0, 1);
+    g_autoptr(crowdcut_partitioner) p = partitioner_for("takahashi", 6, crowd->world, 1);
+    for (int call = 0; call < 5; call++)
+        cr_assert_eq(partitioner_assign(p, &crowd->agents).move_count, 0);
+}
+
 Test(fixed, static_makes_the_squarest_blocks_and_keeps_them)
 {
     g_autoptr(crowdcut_partitioner) p = partitioner_for("static", 6, open_world(6, 4), 1);

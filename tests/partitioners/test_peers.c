@@ -103,6 +103,27 @@ Test(peers, rcb_chooses_its_directions_again_once_the_crowd_has_grown)
     cr_expect(rank[0] == rank[2] && rank[0] != rank[4]);
 }
 
+Test(peers, the_hilbert_curve_cuts_a_queue_across)
+{
+    require("zoltan-hsfc");
+    enum { QUEUE = 200, PARTS = 5 };
+    const double sways[] = {0, 0.01, 1};
+    for (size_t s = 0; s < G_N_ELEMENTS(sways); s++) {
+        g_autoptr(swarm) crowd = swarm_create(open_world(3, 20), QUEUE, 0, 1);
+        for (int i = 0; i < QUEUE; i++) {
+            crowd->x[i] += sways[s] * crowd->dx[i];
+            crowd->y[i] = i;
+        }
+        g_autoptr(crowdcut_partitioner) p =
+            partitioner_for("zoltan-hsfc:level=agents", PARTS, crowd->world, 1);
+        const int *rank = partitioner_assign(p, &crowd->agents).rank;
+        int borders = 0;
+        for (int i = 1; i < QUEUE; i++)
+            borders += rank[i] != rank[i - 1];
+        cr_expect_eq(borders, PARTS - 1, "sway %g: %d borders", sways[s], borders);
+    }
+}
+
 Test(peers, zoltan_can_be_destroyed_after_mpi_has_ended)
 {
     require("zoltan-rcb");

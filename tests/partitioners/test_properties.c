@@ -224,6 +224,30 @@ Test(properties, bisection_and_hybrid_stay_connected_where_peschlow_does_not)
     cr_expect_gt(count_torn_frames("peschlow"), 0);
 }
 
+/* The thesis reports that qhull sways, and that Peschlow's two steps undo each other. */
+static bool is_restless_by_design(const char *choice)
+{
+    return g_strv_contains((const char *[]){"qhull", "peschlow", "hybrid", NULL}, choice);
+}
+
+Test(properties, migrations_die_out_in_a_crowd_that_stands_still)
+{
+    enum { SETTLING = 30, WATCHED = 6 };
+    g_auto(GStrv) choices = every_builtin_choice();
+    for (char **choice = choices; *choice; choice++)
+        for (uint64_t seed = 0; seed < seed_count(2) && !is_restless_by_design(*choice); seed++) {
+            crowdcut_world world = open_world(12, 12);
+            world.view = seed % 2 ? 6 : 35;
+            g_autoptr(swarm) crowd = swarm_create(world, 240, 0.7, seed);
+            g_autoptr(crowdcut_partitioner) p =
+                partitioner_for(*choice, seed % 3 ? 5 : 12, world, seed);
+            size_t moves = 0;
+            for (int call = 0; call < SETTLING + WATCHED; call++)
+                moves += partitioner_assign(p, &crowd->agents).move_count * (call >= SETTLING);
+            cr_expect_eq(moves, 0, "%s, seed %lu: %zu", *choice, seed, moves);
+        }
+}
+
 Test(properties, the_most_ranks_work_on_a_small_world)
 {
     g_auto(GStrv) choices = every_builtin_choice();

@@ -1,11 +1,13 @@
 /* Scotch's repartitioning, which weighs the cut against migration. */
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <scotch.h>
 
+#include "partitioners/algorithms/peers/repartition.h"
 #include "partitioners/algorithms/shared/margins.h"
-#include "partitioners/algorithms/shared/payback.h"
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/algorithms/shared/start.h"
 #include "partitioners/algorithms/shared/weights.h"
@@ -94,8 +96,12 @@ static crowdcut_status scotch_assign(void *state, const crowdcut_call *call, int
         previous[s] = owner[s];
         move_cost[s] = (int)ceil((double)items->agents[s] * per_agent);
     }
-    if (!call_scotch(setup, &graph, start_is_due(state, call) ? NULL : previous, move_cost, owner))
+    const bool is_start = start_is_due(state, call);
+    if (!call_scotch(setup, &graph, is_start ? NULL : previous, move_cost, owner))
         return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "Scotch failed");
+    if (!is_start && !repartition_pays(call, graph.seen_by, setup->params[SLACK],
+                                       setup->params[PAYBACK], previous, owner))
+        memcpy(owner, previous, (size_t)items->count * sizeof *owner);
     return setup->params[MARGINS] != 0 ? margins_widen(call, owner, err) : CROWDCUT_OK;
 }
 

@@ -86,6 +86,7 @@ weighted_graph weighted_graph_build(const crowdcut_call *call, bool corners, dou
                         (size_t)call->setup->sectors->neighbours.start[items->count];
     weighted_graph graph = {
         .vertex_count = items->count,
+        .seen_by = seen_by,
         .parts = count_usable_parts(call),
         .start = ARENA_NEW(memory, int, items->count + 1),
         .sector = ARENA_NEW(memory, int, most),

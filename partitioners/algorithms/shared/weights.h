@@ -17,6 +17,7 @@ typedef struct weighted_graph {
     int *start, *sector;
     int *vertex_weight, *edge_weight; /* all above 0 */
     double edge_unit;                 /* the weight of an edge that stands for one agent */
+    crowdcut_rows seen_by;
 } weighted_graph;
 
 #define CORNERS_PARAM(initial)                                                                     \

@@ -4,11 +4,25 @@
 #include "partitioners/algorithms/shared/weights.h"
 #include "partitioners/core/status.h"
 
-static const double NUDGE = 1e-5; /* of the world's size */
+static const double NUDGE = 1e-5; /* of the items' extent along each axis */
 
+/* Zoltan stretches each axis to the same length, which turns a queue into a square and cuts it
+ * lengthwise, unless it may drop the axes along which the items hardly spread. */
 static crowdcut_status hsfc_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)
 {
-    return zoltan_start(state, setup, "HSFC", (zoltan_setting[]){{0}}, err);
+    return zoltan_start(state, setup, "HSFC", (zoltan_setting[]){{"REDUCE_DIMENSIONS", 1}, {0}},
+                        err);
+}
+
+static double extent_of(const double *position, int count)
+{
+    double low = position[0];
+    double high = position[0];
+    for (int i = 1; i < count; i++) {
+        low = position[i] < low ? position[i] : low;
+        high = position[i] > high ? position[i] : high;
+    }
+    return high - low;
 }
 
 /* Zoltan reads unset memory, and often fails, if the load runs out before the last part but one. So
@@ -26,9 +40,11 @@ static crowdcut_status hsfc_assign(void *state, const crowdcut_call *call, int *
     int64_t *load = ARENA_NEW(&memory, int64_t, items->count);
     if (memory.failed)
         return fail_memory(err);
-    const crowdcut_sectors *grid = call->setup->sectors;
-    const double step_x = call->census ? 0 : NUDGE * grid->columns * grid->width / 0x1p16;
-    const double step_y = call->census ? 0 : NUDGE * grid->rows * grid->height / 0x1p16;
+    const double width = extent_of(items->x, items->count);
+    const double height = extent_of(items->y, items->count);
+    const double nudge = call->census ? 0 : NUDGE / 0x1p16;
+    const double step_x = nudge * (width + height > 0 ? width : call->setup->sectors->width);
+    const double step_y = nudge * height;
     const int64_t fullest = (int64_t)fullest_load(items, parts);
     for (int i = 0; i < items->count; i++) {
         const uint64_t bits = random_next(&(uint64_t){items->id[i]});

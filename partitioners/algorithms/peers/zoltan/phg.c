@@ -1,10 +1,12 @@
 /* Zoltan's hypergraph repartitioning (Çatalyürek et al., 2009). Each sector makes a net of itself
  * and those that see it, weighted by its agents, so the cut is exactly the halo. A second, light
  * net ties it to its neighbours, so that empty ground stays with the crowd beside it. */
+#include <string.h>
+
+#include "partitioners/algorithms/peers/repartition.h"
 #include "partitioners/algorithms/peers/zoltan/session.h"
 #include "partitioners/algorithms/shared/graph.h"
 #include "partitioners/algorithms/shared/margins.h"
-#include "partitioners/algorithms/shared/payback.h"
 #include "partitioners/algorithms/shared/start.h"
 #include "partitioners/core/status.h"
 
@@ -124,15 +126,22 @@ static crowdcut_status phg_assign(void *state, const crowdcut_call *call, int *o
                                   crowdcut_error *err)
 {
     phg *self = state;
+    const double *params = call->setup->params;
     SCOPED_ARENA(memory);
     self->seen_by = sight_seen_by(call, &memory);
     self->owner = owner;
+    const size_t size = (size_t)call->items.count * sizeof *owner;
+    int *proposed = ARENA_NEW(&memory, int, call->items.count);
     if (memory.failed)
         return fail_memory(err);
     const bool is_start = start_is_due(&self->occupied_at_start, call);
     zoltan_set_text(&self->session, "LB_APPROACH", is_start ? "PARTITION" : "REPARTITION");
-    TRY(zoltan_partition(&self->session, call, owner, err));
-    return call->setup->params[MARGINS] != 0 ? margins_widen(call, owner, err) : CROWDCUT_OK;
+    memcpy(proposed, owner, size);
+    TRY(zoltan_partition(&self->session, call, proposed, err));
+    if (is_start ||
+        repartition_pays(call, self->seen_by, params[SLACK], params[PAYBACK], owner, proposed))
+        memcpy(owner, proposed, size);
+    return params[MARGINS] != 0 ? margins_widen(call, owner, err) : CROWDCUT_OK;
 }
 
 const crowdcut_partitioner_type crowdcut_zoltan_phg = {

@@ -27,7 +27,8 @@ static crowdcut_status rcb_start(void *state, const crowdcut_setup *setup, crowd
     const zoltan_setting settings[] = {
         {"RCB_LOCK_DIRECTIONS", setup->params[LOCK]},
         {"RCB_RECOMPUTE_BOX", setup->params[TIGHT]},
-        {"RCB_REUSE", 1},
+        /* From the last cut as its first guess, Zoltan breaks ties differently in every call. */
+        {"RCB_REUSE", 0},
         {"KEEP_CUTS", 1},
         {"CHECK_GEOM", 0},
         {"AVERAGE_CUTS", 1},

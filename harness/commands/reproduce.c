@@ -41,7 +41,7 @@ static crowdcut_status plan_replays(study *study, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-static crowdcut_status plan(settings *settings, const folder *folder, study **out, GArray *trials,
+static crowdcut_status plan(settings *settings, const folder *folder, study **out, GArray *runs,
                             crowdcut_error *err)
 {
     TRY(resume_recall(&reproduce_command, folder, settings, err));
@@ -53,21 +53,21 @@ static crowdcut_status plan(settings *settings, const folder *folder, study **ou
     if (wanted[PART_REPLAY])
         TRY(plan_replays(*out, err));
     if (wanted[PART_SYNC])
-        experiments_plan_sync(settings, trials);
+        experiments_plan_sync(settings, runs);
     if (wanted[PART_SCALING])
-        experiments_plan_scaling(settings, trials);
+        experiments_plan_scaling(settings, runs);
     return CROWDCUT_OK;
 }
 
 /* The caller releases *text, which is for the terminal. */
-static crowdcut_status write_results(const study *study, const GArray *trials,
+static crowdcut_status write_results(const study *study, const GArray *runs,
                                      publish_options publishing, const char *folder, char **text,
                                      crowdcut_error *err)
 {
     const results replays = study_results(study);
     g_autoptr(article) opening = publishing.opening = article_create();
     g_autoptr(article) sections = publishing.sections = article_create();
-    TRY(reproduction_publish(&replays, trials, opening, sections, folder, err));
+    TRY(reproduction_publish(&replays, runs, opening, sections, folder, err));
     if (study->options.agents > 0 || study->options.duration_s > 0)
         article_add(opening, BLOCK_TEXT,
                     "--agents or --duration has changed the experiments, so they are no longer "
@@ -83,9 +83,9 @@ static crowdcut_status reproduce(campaign *campaign, crowdcut_error *err)
 {
     settings *settings = campaign->settings;
     folder *folder = campaign->folder;
-    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(trial));
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(timed_run));
     publish_options publishing;
-    TRY(plan(settings, folder, &campaign->study, trials, err));
+    TRY(plan(settings, folder, &campaign->study, runs, err));
     TRY(options_for_publishing(settings, &publishing, err));
     TRY(campaign_begin(campaign, true, err));
     if (folder->complete)
@@ -96,9 +96,9 @@ static crowdcut_status reproduce(campaign *campaign, crowdcut_error *err)
     g_autofree char *text = NULL;
     TRY(schedule_study(study, campaign->pool, label, err));
     pool_dismiss(campaign->pool);
-    TRY(experiments_run(settings, folder->work, trials, err));
+    TRY(experiments_run(settings, folder->work, runs, err));
     TRY(study_load_steps(study, 0, err));
-    TRY(write_results(study, trials, publishing, folder->staging, &text, err));
+    TRY(write_results(study, runs, publishing, folder->staging, &text, err));
     return campaign_end(campaign, text, publishing.plots, err);
 }
 

@@ -18,35 +18,36 @@ static const double QUICK_DURATION_S = 1;
 
 /* `agents` is replaced by --agents, and then multiplied. */
 static void plan(const settings *settings, experiment which, int ranks, int64_t agents,
-                 int multiple, GArray *trials)
+                 int multiple, GArray *runs)
 {
     const source_options *asked = &settings->source;
     for (int s = 0; s < MIN(settings->seeds, MOST_SEEDS); s++) {
-        const trial planned = {which, ranks, (asked->agents ? asked->agents : agents) * multiple,
-                               .seed = asked->seed + (uint64_t)s};
-        g_array_append_val(trials, planned);
+        const timed_run planned = {which, ranks,
+                                   (asked->agents ? asked->agents : agents) * multiple,
+                                   .seed = asked->seed + (uint64_t)s};
+        g_array_append_val(runs, planned);
     }
 }
 
-void experiments_plan_sync(const settings *settings, GArray *trials)
+void experiments_plan_sync(const settings *settings, GArray *runs)
 {
     static const int multiples[] = {1, 2, 4, 6, 10};
     const size_t sizes = settings->quick ? 2 : G_N_ELEMENTS(multiples);
     for (int ranks = 2; ranks <= 8; ranks *= 2)
         for (size_t size = 0; size < sizes; size++)
             for (experiment kind = EXPERIMENT_PARTIAL; kind <= EXPERIMENT_FULL; kind++)
-                plan(settings, kind, ranks, SYNC_AGENTS, multiples[size], trials);
+                plan(settings, kind, ranks, SYNC_AGENTS, multiples[size], runs);
 }
 
-void experiments_plan_scaling(const settings *settings, GArray *trials)
+void experiments_plan_scaling(const settings *settings, GArray *runs)
 {
     for (int ranks = 1; ranks <= MOST_RANKS; ranks += settings->quick ? ranks : 1) {
-        plan(settings, EXPERIMENT_STRONG, ranks, STRONG_AGENTS, 1, trials);
-        plan(settings, EXPERIMENT_WEAK, ranks, WEAK_AGENTS, ranks, trials);
+        plan(settings, EXPERIMENT_STRONG, ranks, STRONG_AGENTS, 1, runs);
+        plan(settings, EXPERIMENT_WEAK, ranks, WEAK_AGENTS, ranks, runs);
     }
 }
 
-static settings settings_for(const settings *given, const trial *planned)
+static settings settings_for(const settings *given, const timed_run *planned)
 {
     const bool is_sync = planned->experiment <= EXPERIMENT_FULL;
     const double usual_s = given->quick ? QUICK_DURATION_S : FULL_DURATION_S;
@@ -64,7 +65,7 @@ static settings settings_for(const settings *given, const trial *planned)
     };
 }
 
-static crowdcut_status make(const settings *given, const char *work, trial *planned,
+static crowdcut_status make(const settings *given, const char *work, timed_run *planned,
                             crowdcut_error *err)
 {
     const settings live = settings_for(given, planned);
@@ -75,14 +76,14 @@ static crowdcut_status make(const settings *given, const char *work, trial *plan
     TRY(fail_within(err, live_run(&live, work, &outcome, err), place));
     planned->frames = outcome->frames;
     planned->oversubscribed = outcome->oversubscribed;
-    trial_measure(planned, outcome->usage);
+    timed_run_measure(planned, outcome->usage);
     return CROWDCUT_OK;
 }
 
-/* A file that holds another trial than the planned one counts as none. */
-static bool recall(const char *path, trial *planned)
+/* A file that holds another run than the planned one counts as none. */
+static bool recall(const char *path, timed_run *planned)
 {
-    g_autofree trial *kept = NULL;
+    g_autofree timed_run *kept = NULL;
     gsize size = 0;
     if (!g_file_get_contents(path, (char **)&kept, &size, NULL) || size != sizeof *kept ||
         kept->experiment != planned->experiment || kept->ranks != planned->ranks ||
@@ -93,7 +94,7 @@ static bool recall(const char *path, trial *planned)
 }
 
 static crowdcut_status recall_or_make(const settings *given, const char *work, guint number,
-                                      trial *planned, crowdcut_error *err)
+                                      timed_run *planned, crowdcut_error *err)
 {
     g_autofree char *path = g_strdup_printf("%s/%u.trial", work, number);
     if (recall(path, planned))
@@ -102,16 +103,16 @@ static crowdcut_status recall_or_make(const settings *given, const char *work, g
     return file_write(path, planned, sizeof *planned, err);
 }
 
-crowdcut_status experiments_run(const settings *settings, const char *work, GArray *trials,
+crowdcut_status experiments_run(const settings *settings, const char *work, GArray *runs,
                                 crowdcut_error *err)
 {
-    g_autofree char *label = g_strdup_printf("%u live runs", trials->len);
+    g_autofree char *label = g_strdup_printf("%u live runs", runs->len);
     progress shown = progress_start(label);
     crowdcut_status status = CROWDCUT_OK;
-    for (guint t = 0; t < trials->len && status == CROWDCUT_OK; t++) {
+    for (guint t = 0; t < runs->len && status == CROWDCUT_OK; t++) {
         if (progress_is_due(&shown))
-            progress_show(&shown, (double)t / trials->len);
-        status = recall_or_make(settings, work, t, &g_array_index(trials, trial, t), err);
+            progress_show(&shown, (double)t / runs->len);
+        status = recall_or_make(settings, work, t, &g_array_index(runs, timed_run, t), err);
     }
     progress_end(&shown);
     return status;

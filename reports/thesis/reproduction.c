@@ -7,7 +7,7 @@
 #include "reports/thesis/synchronisation.h"
 #include "reports/thesis/verdicts.h"
 
-crowdcut_status reproduction_publish(const results *replays, const GArray *trials, article *opening,
+crowdcut_status reproduction_publish(const results *replays, const GArray *runs, article *opening,
                                      article *sections, const char *folder, crowdcut_error *err)
 {
     g_autoptr(GPtrArray) findings = findings_create();
@@ -17,10 +17,10 @@ crowdcut_status reproduction_publish(const results *replays, const GArray *trial
         claims_add(findings, summed);
         TRY(partitioning_write_csv(summed, folder, err));
     }
-    if (trials->len > 0) {
-        synchronisation_describe(sections, findings, trials);
-        scalability_describe(sections, findings, trials);
-        TRY(trials_write_csv(trials, folder, err));
+    if (runs->len > 0) {
+        synchronisation_describe(sections, findings, runs);
+        scalability_describe(sections, findings, runs);
+        TRY(timed_runs_write_csv(runs, folder, err));
     }
     for (guint f = 0; f < findings->len; f++)
         finding_judge(findings->pdata[f]);

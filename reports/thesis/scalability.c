@@ -10,21 +10,21 @@ enum { STYLE_IDEAL = 2, STYLE_MODEL = 5 };
 /* Seed by seed. In weak scaling it is the scaled speed-up, since the work grows with the ranks. */
 static seed_series speed_up(const GArray *points, guint index)
 {
-    const trial_point *point = trial_point_at(points, index);
-    seed_series ratio = trial_point_at(points, 0)->value[TRIAL_TICK_MS];
+    const timed_point *point = timed_point_at(points, index);
+    seed_series ratio = timed_point_at(points, 0)->value[TIMED_TICK_MS];
     for (size_t s = 0; s < ratio.count; s++)
-        ratio.values[s] /= point->value[TRIAL_TICK_MS].values[s];
+        ratio.values[s] /= point->value[TIMED_TICK_MS].values[s];
     return series_scaled(ratio, point->experiment == EXPERIMENT_WEAK ? point->ranks : 1);
 }
 
 static seed_series efficiency(const GArray *points, guint index)
 {
-    return series_scaled(speed_up(points, index), 100.0 / trial_point_at(points, index)->ranks);
+    return series_scaled(speed_up(points, index), 100.0 / timed_point_at(points, index)->ranks);
 }
 
 static const char *speed_up_name(const GArray *points)
 {
-    return trial_point_at(points, 0)->experiment == EXPERIMENT_WEAK ? "scaled speed-up"
+    return timed_point_at(points, 0)->experiment == EXPERIMENT_WEAK ? "scaled speed-up"
                                                                     : "speed-up";
 }
 
@@ -52,10 +52,10 @@ static void tabulate(article *page, const GArray *points, const char *title)
     table_add_column(grid, speed_up_name(points), 2);
     table_add_column(grid, "efficiency %", 0);
     for (guint p = 0; p < points->len; p++) {
-        const trial_point *point = trial_point_at(points, p);
+        const timed_point *point = timed_point_at(points, p);
         table_add_number(grid, point->ranks, NAN);
         table_add_number(grid, (double)point->agents, NAN);
-        for (int m = 0; m <= TRIAL_TICK_MS; m++)
+        for (int m = 0; m <= TIMED_TICK_MS; m++)
             add_cell(grid, point->value[m]);
         add_cell(grid, speed_up(points, p));
         add_cell(grid, efficiency(points, p));
@@ -68,8 +68,8 @@ static scaling_model fit(const GArray *points)
     g_autofree double *ranks = g_new(double, points->len);
     g_autofree double *times = g_new(double, points->len);
     for (guint p = 0; p < points->len; p++) {
-        ranks[p] = trial_point_at(points, p)->ranks;
-        times[p] = series_estimate(&trial_point_at(points, p)->value[TRIAL_TICK_MS]).mean;
+        ranks[p] = timed_point_at(points, p)->ranks;
+        times[p] = series_estimate(&timed_point_at(points, p)->value[TIMED_TICK_MS]).mean;
     }
     return scaling_fit(ranks + 1, times + 1, points->len - 1);
 }
@@ -95,10 +95,10 @@ static figure *plot_phases(const GArray *points, const char *title)
     g_autofree char *name = g_strconcat(title, " phases", NULL);
     chart *lines = chart_begin(
         &(chart_options){CHART_POINTS, name, title, "ranks", .y_label = "time (ms a tick)"});
-    for (int m = 0; m <= TRIAL_TICK_MS; m++) {
-        chart_series(lines, m == TRIAL_TICK_MS ? "whole tick" : phase_names[m], m);
+    for (int m = 0; m <= TIMED_TICK_MS; m++) {
+        chart_series(lines, m == TIMED_TICK_MS ? "whole tick" : phase_names[m], m);
         for (guint p = 1; p < points->len; p++)
-            add_point(lines, trial_point_at(points, p)->ranks, trial_point_at(points, p)->value[m]);
+            add_point(lines, timed_point_at(points, p)->ranks, timed_point_at(points, p)->value[m]);
     }
     return chart_finish(lines);
 }
@@ -106,9 +106,9 @@ static figure *plot_phases(const GArray *points, const char *title)
 static void add_curve(chart *lines, const GArray *points, const char *label,
                       seed_series (*measure)(const GArray *points, guint index))
 {
-    chart_series(lines, label, trial_point_at(points, 0)->experiment == EXPERIMENT_WEAK);
+    chart_series(lines, label, timed_point_at(points, 0)->experiment == EXPERIMENT_WEAK);
     for (guint p = 0; p < points->len; p++)
-        add_point(lines, trial_point_at(points, p)->ranks, measure(points, p));
+        add_point(lines, timed_point_at(points, p)->ranks, measure(points, p));
 }
 
 static figure *plot_speed_up(const GArray *strong, const GArray *weak, const scaling_model *model)
@@ -117,13 +117,13 @@ static figure *plot_speed_up(const GArray *strong, const GArray *weak, const sca
                                                 "ranks", .y_label = "speed-up (times one rank)"});
     add_curve(lines, strong, "strong", speed_up);
     add_curve(lines, weak, "weak, scaled", speed_up);
-    const double alone = series_estimate(&trial_point_at(strong, 0)->value[TRIAL_TICK_MS]).mean;
+    const double alone = series_estimate(&timed_point_at(strong, 0)->value[TIMED_TICK_MS]).mean;
     chart_series(lines, "strong, by the model", STYLE_MODEL);
     for (guint p = 1; p < strong->len; p++) {
-        const int ranks = trial_point_at(strong, p)->ranks;
+        const int ranks = timed_point_at(strong, p)->ranks;
         chart_point(lines, ranks, alone / scaling_predict(model, ranks), NAN);
     }
-    const int most = trial_point_at(strong, strong->len - 1)->ranks;
+    const int most = timed_point_at(strong, strong->len - 1)->ranks;
     chart_series(lines, "perfect", STYLE_IDEAL);
     chart_point(lines, 1, 1, NAN);
     chart_point(lines, most, most, NAN);
@@ -141,7 +141,7 @@ static figure *plot_efficiency(const GArray *strong, const GArray *weak)
 
 static seed_series at_end(const GArray *points, bool most_ranks, int measure)
 {
-    seed_series series = trial_point_at(points, most_ranks ? points->len - 1 : 1)->value[measure];
+    seed_series series = timed_point_at(points, most_ranks ? points->len - 1 : 1)->value[measure];
     series.name = most_ranks ? "most ranks" : "two ranks";
     return series;
 }
@@ -160,17 +160,17 @@ static void add_findings(GPtrArray *findings, const GArray *strong, const GArray
         finding_expect(rises, phase_names[p], at_end(weak, false, p), at_end(weak, true, p));
 }
 
-void scalability_describe(article *page, GPtrArray *findings, const GArray *trials)
+void scalability_describe(article *page, GPtrArray *findings, const GArray *runs)
 {
-    g_autoptr(GArray) strong = trials_gather(trials, EXPERIMENT_STRONG, EXPERIMENT_STRONG);
-    g_autoptr(GArray) weak = trials_gather(trials, EXPERIMENT_WEAK, EXPERIMENT_WEAK);
+    g_autoptr(GArray) strong = timed_runs_gather(runs, EXPERIMENT_STRONG, EXPERIMENT_STRONG);
+    g_autoptr(GArray) weak = timed_runs_gather(runs, EXPERIMENT_WEAK, EXPERIMENT_WEAK);
     if (strong->len == 0)
         return;
     const scaling_model model = fit(strong);
     tabulate(page, strong, "Strong scaling");
-    describe_model(page, &model, trial_point_at(strong, strong->len - 1)->ranks);
+    describe_model(page, &model, timed_point_at(strong, strong->len - 1)->ranks);
     tabulate(page, weak, "Weak scaling");
-    trials_explain(page, weak);
+    timed_runs_explain(page, weak);
     article_figure(page, plot_phases(strong, "strong scaling"),
                    "As in figure 6.4 (a): each phase on its slowest rank, for a fixed crowd.");
     article_figure(page, plot_phases(weak, "weak scaling"),

@@ -137,7 +137,7 @@ Test(thesis, a_collapse_is_judged_while_the_crowd_is_still_there)
 }
 
 /* Every rank spends as much, and twice the wall time that it does processor time. */
-static void add_trials(GArray *trials, experiment which, int ranks, double tick_ms, int64_t bytes)
+static void add_runs(GArray *runs, experiment which, int ranks, double tick_ms, int64_t bytes)
 {
     enum { TICKS = 1000 };
     rank_usage usage[16] = {0};
@@ -147,22 +147,22 @@ static void add_trials(GArray *trials, experiment which, int ranks, double tick_
         usage[rank].bytes[CHANNEL_HALO] = bytes;
     }
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        trial made = {which, ranks, 1000, TICKS + 1, seed, .oversubscribed = ranks > 8};
-        trial_measure(&made, usage);
-        g_array_append_val(trials, made);
+        timed_run made = {which, ranks, 1000, TICKS + 1, seed, .oversubscribed = ranks > 8};
+        timed_run_measure(&made, usage);
+        g_array_append_val(runs, made);
     }
 }
 
 Test(thesis, scaling_goes_by_one_clock_and_names_the_best_rank_count)
 {
-    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(trial));
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(timed_run));
     for (int ranks = 1; ranks <= 16; ranks *= 2) {
-        add_trials(trials, EXPERIMENT_STRONG, ranks, 1 + 18.0 / ranks + 0.5 * ranks, 0);
-        add_trials(trials, EXPERIMENT_WEAK, ranks, ranks == 16 ? 4 : 3, 0);
+        add_runs(runs, EXPERIMENT_STRONG, ranks, 1 + 18.0 / ranks + 0.5 * ranks, 0);
+        add_runs(runs, EXPERIMENT_WEAK, ranks, ranks == 16 ? 4 : 3, 0);
     }
     g_autoptr(article) page = article_create();
     g_autoptr(GPtrArray) findings = findings_create();
-    scalability_describe(page, findings, trials);
+    scalability_describe(page, findings, runs);
     g_autofree char *text = article_markdown(page);
     const char *const expected[] = {
         "| 7.500 ± 0.000 | 2.60 ± 0.00 | 65 ± 0 |", "| 4.000 ± 0.000 | 12.00 ± 0.00 | 75 ± 0 |",
@@ -175,13 +175,13 @@ Test(thesis, scaling_goes_by_one_clock_and_names_the_best_rank_count)
 Test(thesis, partial_synchronisation_must_send_under_a_tenth)
 {
     for (int64_t bytes = 99; bytes <= 101; bytes += 2) {
-        g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(trial));
-        add_trials(trials, EXPERIMENT_PARTIAL, THESIS_RANKS, 1, bytes);
-        add_trials(trials, EXPERIMENT_FULL, THESIS_RANKS, 1, 1000);
-        add_trials(trials, EXPERIMENT_PARTIAL, THESIS_RANKS, 1, 1000); /* left out: no partner */
+        g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(timed_run));
+        add_runs(runs, EXPERIMENT_PARTIAL, THESIS_RANKS, 1, bytes);
+        add_runs(runs, EXPERIMENT_FULL, THESIS_RANKS, 1, 1000);
+        add_runs(runs, EXPERIMENT_PARTIAL, THESIS_RANKS, 1, 1000); /* left out: no partner */
         g_autoptr(article) page = article_create();
         g_autoptr(GPtrArray) findings = findings_create();
-        synchronisation_describe(page, findings, trials);
+        synchronisation_describe(page, findings, runs);
         cr_expect_eq(ruling_on(findings, "Partial synchronisation sends"),
                      bytes < 100 ? RULING_HOLDS : RULING_FAILS);
     }

@@ -18,43 +18,43 @@ extern const char *const experiment_names[EXPERIMENTS];
 enum { WORKING_PHASES = PHASE_MIGRATION + 1 };
 
 /* Of one tick. Those below WORKING_PHASES are the time of that phase on its slowest rank. */
-enum { TRIAL_TICK_MS = WORKING_PHASES, TRIAL_MEGABYTES, TRIAL_MEASURES };
+enum { TIMED_TICK_MS = WORKING_PHASES, TIMED_MEGABYTES, TIMED_MEASURES };
 
-typedef enum trial_clock { CLOCK_OF_WALL, CLOCK_OF_PROCESSOR, TRIAL_CLOCKS } trial_clock;
+typedef enum run_clock { CLOCK_OF_WALL, CLOCK_OF_PROCESSOR, RUN_CLOCKS } run_clock;
 
-typedef struct trial {
+typedef struct timed_run {
     experiment experiment;
     int ranks;
     int64_t agents, frames;
     uint64_t seed;
     bool oversubscribed;
-    double value[TRIAL_CLOCKS][TRIAL_MEASURES];
-} trial;
+    double value[RUN_CLOCKS][TIMED_MEASURES];
+} timed_run;
 
 /* Fills the values, once the rest is set. */
-void trial_measure(trial *self, const rank_usage *usage);
+void timed_run_measure(timed_run *self, const rank_usage *usage);
 
-/* The trials that differ only in their seed, by one clock. */
-typedef struct trial_point {
+/* The runs that differ only in their seed, by one clock. */
+typedef struct timed_point {
     experiment experiment;
     int ranks;
     int64_t agents, frames;
-    trial_clock clock;
-    seed_series value[TRIAL_MEASURES];
-} trial_point;
+    run_clock clock;
+    seed_series value[TIMED_MEASURES];
+} timed_point;
 
-/* The points of the experiments from `first` to `last`, in the order of `trials`, where the seed
+/* The points of the experiments from `first` to `last`, in the order of `runs`, where the seed
  * varies fastest. If one had more ranks than cores, all go by the processor's clock. The caller
  * releases the array. */
-GArray *trials_gather(const GArray *trials, experiment first, experiment last);
+GArray *timed_runs_gather(const GArray *runs, experiment first, experiment last);
 
 /* Says how long the runs were, and which clock timed them. */
-void trials_explain(article *page, const GArray *points);
+void timed_runs_explain(article *page, const GArray *points);
 
-/* live.csv, with a row for each trial. */
-crowdcut_status trials_write_csv(const GArray *trials, const char *folder, crowdcut_error *err);
+/* live.csv, with a row for each run. */
+crowdcut_status timed_runs_write_csv(const GArray *runs, const char *folder, crowdcut_error *err);
 
-static inline const trial_point *trial_point_at(const GArray *points, guint index)
+static inline const timed_point *timed_point_at(const GArray *points, guint index)
 {
-    return &g_array_index(points, trial_point, index);
+    return &g_array_index(points, timed_point, index);
 }

@@ -1,5 +1,5 @@
 /* crowdcut benchmark: one partitioner against the best of its tuned peers. */
-#include "harness/benchmark/scoreboard.h"
+#include "harness/benchmark/ratios.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
@@ -35,16 +35,16 @@ static word_list spell_out_thesis(word_list typed)
     return sources;
 }
 
-/* All are set up before any is played, so that a fault in the last shows at once. */
-static crowdcut_status set_up(const settings *settings, const folder *folder, GPtrArray *matches,
-                              crowdcut_error *err)
+/* All are set up before any runs, so that a fault in the last shows at once. */
+static crowdcut_status set_up(const campaign *campaign, GPtrArray *sources, crowdcut_error *err)
 {
+    const settings *settings = campaign->settings;
     for (guint s = 0; s < settings->sources.count; s++) {
-        g_autofree char *journal = g_strdup_printf("%s/source-%u", folder->work, s);
-        match *added = NULL;
-        const crowdcut_status status =
-            match_create(settings, settings->sources.at[s], journal, &added, err);
-        g_ptr_array_add(matches, added);
+        g_autofree char *journal = g_strdup_printf("%s/source-%u", campaign->folder->work, s);
+        benchmark_source *added = NULL;
+        const crowdcut_status status = benchmark_source_create(
+            settings, settings->sources.at[s], journal, campaign->pool, &added, err);
+        g_ptr_array_add(sources, added);
         TRY(status);
     }
     return CROWDCUT_OK;
@@ -54,31 +54,31 @@ static crowdcut_status benchmark(campaign *campaign, crowdcut_error *err)
 {
     settings *settings = campaign->settings;
     folder *folder = campaign->folder;
-    g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_destroy);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(benchmark_source_destroy);
     set_defaults(settings);
     settings->sources = spell_out_thesis(settings->sources);
-    /* It stays without runs, which are the matches'. */
+    /* It stays without runs, since each source has studies of its own. */
     TRY(study_create(settings, folder->work, &campaign->study, err));
-    TRY(set_up(settings, folder, matches, err));
+    TRY(set_up(campaign, sources, err));
     TRY(campaign_begin(campaign, false, err));
-    for (guint m = 0; m < matches->len; m++) {
+    for (guint s = 0; s < sources->len; s++) {
         json_array_append_new(json_object_get(campaign->manifest, "sources"),
-                              document_text(settings->sources.at[m]));
-        TRY(match_play(matches->pdata[m], campaign->pool, err));
+                              document_text(settings->sources.at[s]));
+        TRY(benchmark_source_run(sources->pdata[s], err));
     }
     pool_dismiss(campaign->pool);
 
     g_autoptr(article) tables = article_create();
-    scoreboard_write(matches, tables);
+    ratios_write(sources, tables);
     g_autofree char *text = article_terminal(tables, terminal_has_colour());
     const results none = study_results(campaign->study);
-    TRY(scoreboard_save(matches, folder->staging, err));
+    TRY(ratios_save(sources, folder->staging, err));
     TRY(publish(&none, &(publish_options){.opening = tables}, folder->staging, err));
     TRY(campaign_end(campaign, text, false, err));
-    for (guint m = 0; m < matches->len; m++) {
-        const match *played = matches->pdata[m];
-        for (int profile = 0; profile < played->profiles; profile++)
-            campaign->failed_runs += study_report_failures(played->studies[profile]);
+    for (guint s = 0; s < sources->len; s++) {
+        const GPtrArray *studies = ((const benchmark_source *)sources->pdata[s])->studies;
+        for (guint p = 0; p < studies->len; p++)
+            campaign->failed_runs += study_report_failures(studies->pdata[p]);
     }
     return CROWDCUT_OK;
 }
@@ -111,9 +111,9 @@ const command benchmark_command = {
     .summary = "Tests one partitioner against the best of its tuned peers.",
     .examples =
         "The source `thesis`, the default, stands for the five scenarios. An option after a "
-        "colon holds for that source alone. Each peer runs at four intervals, and the "
-        "leaders at further ones until neither neighbour is better. A scenario takes some "
-        "minutes.\n\n"
+        "colon holds for that source alone. Peers run at the subject's levels: at their own "
+        "interval, on every frame, never again, and "
+        "the better ones at further intervals. A scenario takes some minutes.\n\n"
         "Examples:\n"
         "  crowdcut benchmark thesis run.xml.gz:sector-size=25:view=20\n"
         "  crowdcut benchmark station --plugin mine.so -p mine --seeds 1",

@@ -1,28 +1,17 @@
 /* crowdcut tune: searches for the best partitioner and settings. */
+#include "harness/catalogue.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
 #include "harness/study/matrix.h"
 #include "harness/tune/advice.h"
+#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
 #include "reports/run_tables.h"
 
 extern const command tune_command;
 
-enum { DEFAULT_BUDGET = 120, DEFAULT_SEEDS = 3, MAX_BUDGET = 20000, LEAST_FRAMES = 6 };
-
-static crowdcut_status read_budget(const settings *settings, tuning_terms *terms,
-                                   crowdcut_error *err)
-{
-    const bool timed = settings->seconds > 0;
-    if (timed && settings->resume)
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "a search by --seconds cannot resume; give it --runs instead");
-    terms->seeds = settings->seeds ? (guint)settings->seeds : DEFAULT_SEEDS;
-    terms->budget = settings->runs ? (guint)settings->runs : timed ? MAX_BUDGET : DEFAULT_BUDGET;
-    terms->seconds = settings->seconds;
-    return CROWDCUT_OK;
-}
+enum { DEFAULT_BUDGET = 120, MAX_BUDGET = 20000, LEAST_FRAMES = 6 };
 
 static crowdcut_status add_source(study *study, crowdcut_error *err)
 {
@@ -43,10 +32,34 @@ static crowdcut_status add_source(study *study, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-static crowdcut_status write_results(const tuning_terms *terms, guint first_whole, article *advice,
+static crowdcut_status add_search(study *study, int ranks, GPtrArray *searches, crowdcut_error *err)
+{
+    const settings *settings = study->settings;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    TRY(catalogue_list(settings->partitioners ? settings->partitioners : "all", texts, err));
+    crowdcut_level only = 0;
+    if (settings->level)
+        TRY(level_parse(settings->level, &only, err));
+    g_autoptr(GArray) space = NULL;
+    TRY(space_create(study, &(space_bounds){texts, .levels = settings->level ? 1U << only : ~0U},
+                     &space, err));
+    if (space->len == 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "none of these partitioners works at that level; see crowdcut list");
+    const run_request request = {.ranks = ranks,
+                                 .view = study_source_at(study, 0)->world.view,
+                                 .seed = study->options.seed,
+                                 .stretch = tuning_searched_stretch(study)};
+    const int usual = settings->seconds > 0 ? MAX_BUDGET : DEFAULT_BUDGET;
+    const int budget = settings->runs ? settings->runs : usual;
+    g_ptr_array_add(searches,
+                    search_create(study, g_steal_pointer(&space), request, (guint)budget));
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status write_results(study *study, guint first_whole, article *advice,
                                      const char *staging, crowdcut_error *err)
 {
-    study *study = terms->study;
     TRY(study_load_steps(study, first_whole, err));
     publish_options publishing;
     TRY(options_for_publishing(study->settings, &publishing, err));
@@ -61,57 +74,48 @@ static crowdcut_status write_results(const tuning_terms *terms, guint first_whol
     return publish(&finals, &publishing, staging, err);
 }
 
-static crowdcut_status search(tuning_terms *terms, const GArray *ranks, tuning *tunings,
-                              guint *first_whole, crowdcut_error *err)
+static crowdcut_status search_and_advise(campaign *campaign, const GPtrArray *searches,
+                                         crowdcut_error *err)
 {
-    terms->seconds /= ranks->len;
-    for (guint r = 0; r < ranks->len; r++)
-        TRY(tuning_search(terms, (int)g_array_index(ranks, double, r), &tunings[r], err));
-    return tuning_confirm(terms, tunings, ranks->len, first_whole, err);
-}
-
-static crowdcut_status search_and_advise(campaign *campaign, tuning_terms *terms,
-                                         const GArray *ranks, crowdcut_error *err)
-{
-    g_autofree tuning *tunings = g_new(tuning, ranks->len);
+    const settings *settings = campaign->settings;
+    g_auto(evaluator) evaluator = evaluator_create(campaign->pool);
+    TRY(search_run(searches, &evaluator, "searching", settings->seconds, err));
+    g_autoptr(GArray) tunings = NULL;
     guint first_whole = 0;
-    const crowdcut_status status = search(terms, ranks, tunings, &first_whole, err);
+    const crowdcut_status status =
+        tuning_confirm(searches, &evaluator, &tunings, &first_whole, err);
     if (status != CROWDCUT_OK && status != CROWDCUT_ERR_SYSTEM)
         campaign->folder->keeps_work = false; /* resuming would fail alike */
     TRY(status);
-    pool_dismiss(terms->pool);
+    pool_dismiss(campaign->pool);
 
-    g_autoptr(article) advice = advice_create(terms, tunings, ranks->len);
+    g_autoptr(article) advice = advice_create((const void *)tunings->data, tunings->len);
     g_autofree char *text = article_terminal(advice, terminal_has_colour());
-    TRY(write_results(terms, first_whole, advice, campaign->folder->staging, err));
-    return campaign_end(campaign, text, !campaign->settings->no_plots, err);
+    TRY(write_results(campaign->study, first_whole, advice, campaign->folder->staging, err));
+    return campaign_end(campaign, text, !settings->no_plots, err);
 }
 
-static int ascending(const void *a, const void *b)
+static int by_ranks(const void *a, const void *b)
 {
-    return (int)(*(const double *)a - *(const double *)b);
+    return (*(search *const *)a)->request.ranks - (*(search *const *)b)->request.ranks;
 }
 
 static crowdcut_status tune(campaign *campaign, crowdcut_error *err)
 {
     settings *settings = campaign->settings;
-    g_autoptr(GArray) space = NULL;
-    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(double));
-    tuning_terms terms = {.pool = campaign->pool};
-    publish_options publishing;
-    TRY(read_budget(settings, &terms, err));
-    TRY(options_for_publishing(settings, &publishing, err));
-    const number_list counts = matrix_ranks(settings);
-    g_array_append_vals(ranks, counts.at, (guint)counts.count);
-    g_array_sort(ranks, ascending);
+    if (settings->seconds > 0 && settings->resume)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "a search by --seconds cannot resume; give it --runs instead");
+    TRY(options_for_publishing(settings, &(publish_options){0}, err));
+    const number_list ranks = matrix_ranks(settings);
     TRY(study_create(settings, campaign->folder->work, &campaign->study, err));
     TRY(add_source(campaign->study, err));
-    TRY(space_create(campaign->study, &space, err));
-    TRY(campaign_begin(campaign, terms.seconds == 0, err));
-    terms.study = campaign->study;
-    terms.space = space;
-    return campaign->folder->complete ? CROWDCUT_OK
-                                      : search_and_advise(campaign, &terms, ranks, err);
+    g_autoptr(GPtrArray) searches = g_ptr_array_new_with_free_func(search_destroy);
+    for (size_t r = 0; r < ranks.count; r++)
+        TRY(add_search(campaign->study, (int)ranks.at[r], searches, err));
+    g_ptr_array_sort(searches, by_ranks);
+    TRY(campaign_begin(campaign, settings->seconds == 0, err));
+    return campaign->folder->complete ? CROWDCUT_OK : search_and_advise(campaign, searches, err);
 }
 
 static exit_code run(settings *settings)
@@ -123,7 +127,7 @@ static const option_group tune_options = {
     "Search:",
     (const option_spec[]){
         {"runs", FIELD(runs), .min = 1, .max = MAX_BUDGET, .argument = "N",
-         .help = "settings to try for each rank count (120)"},
+         .help = "configurations to try for each rank count (120)"},
         {"seconds", FIELD(seconds), .min = 0.001, .max = 1e7, .argument = "S",
          .help = "starts no further round of runs after this long"},
         {"level", FIELD(level), .argument = "sectors|agents",
@@ -137,7 +141,7 @@ const command tune_command = {
     .arguments = "SOURCE",
     .summary = "Searches for the best partitioner and settings.",
     .examples = "-p, --every and --sector-size narrow the search to what they list. "
-                "The finalists are confirmed with 3 seeds, or --seeds.\n\n"
+                "A scenario's finalists are confirmed with 3 seeds, or --seeds.\n\n"
                 "Examples:\n"
                 "  crowdcut tune evacuation --level sectors\n"
                 "  crowdcut tune run.xml.gz --view 20 --ranks 8,16,32 --costs mine.json",

@@ -3,76 +3,87 @@
 #include <math.h>
 
 #include "harness/catalogue.h"
+#include "partitioners/core/level.h"
 
 /* More ranks pay while each doubling shortens a tick to this fraction or less. */
 static const double PAYING_DOUBLING = 0.9;
 
-static const finalist *find_role(const tuning *tuning, finalist_role role)
-{
-    for (int f = 0; f < tuning->finalist_count; f++)
-        if (tuning->finalists[f].role == role && isfinite(tuning->finalists[f].whole))
-            return &tuning->finalists[f];
-    return NULL;
-}
-
 static void append_gain(GString *text, const finalist *pick, const finalist *other,
                         const char *name)
 {
-    if (other && pick->whole < other->whole)
-        g_string_append_printf(text, " Against %.1f%% for %s, ticks are %.1f%% shorter.",
-                               100 * other->whole, name,
-                               100 * (1 - (1 + pick->whole) / (1 + other->whole)));
-    else if (other)
-        g_string_append_printf(text, " That is no gain over %.1f%% for %s.", 100 * other->whole,
-                               name);
+    if (!other)
+        return;
+    const double theirs = 100 * evaluation_overhead(&other->whole);
+    const double saving = 100 * evaluation_saving(&pick->whole, &other->whole);
+    if (saving > 0)
+        g_string_append_printf(text, " Against %.1f%% for %s, ticks are %.1f%% shorter.", theirs,
+                               name, saving);
+    else
+        g_string_append_printf(text, " That is no gain over %.1f%% for %s.", theirs, name);
+}
+
+static bool is_pick(const tuning *tuning, const finalist *other)
+{
+    return other->whole.first_run == tuning_pick(tuning)->whole.first_run;
 }
 
 static void add_answer(article *advice, const tuning *tuning)
 {
     const finalist *pick = tuning_pick(tuning);
+    const run_result *run = evaluation_run(&pick->whole);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "On %d ranks, use %s with sectors of %g: its overhead is %.1f%%.",
-                    tuning->ranks, pick->settings.partitioner, pick->settings.sector_size,
-                    100 * pick->whole);
-    append_gain(text, pick, find_role(tuning, FINALIST_DEFAULT),
-                "the best partitioner at its defaults");
-    append_gain(text, pick, find_role(tuning, FINALIST_THESIS), "the thesis's configuration");
-    if (pick != tuning->finalists)
+    g_string_printf(text,
+                    "On %d ranks, use %s, at level %s, with sectors of %g: its overhead is %.1f%%.",
+                    run->ranks, run->partitioner, level_name(run->level), run->sector_size,
+                    100 * evaluation_overhead(&pick->whole));
+    const finalist *defaults = tuning_rival(tuning, FINALIST_DEFAULT);
+    if (defaults && is_pick(tuning, defaults))
+        g_string_append(text, " Those are its defaults.");
+    else
+        append_gain(text, pick, defaults, "the best defaults at that level");
+    if (pick != tuning_finalist(tuning, 0))
         g_string_append(text, " The search's own favourite did worse once it met unseen movement.");
     article_add(advice, BLOCK_ANSWER, "%s", text->str);
 }
 
-static double percent(double overhead)
+static void add_percent(table *rows, double overhead)
 {
-    return isfinite(overhead) ? 100 * overhead : NAN;
+    table_add_number(rows, isfinite(overhead) ? 100 * overhead : NAN, NAN);
 }
 
 static void add_finalists(article *advice, const tuning *tuning, bool on_trace)
 {
-    static const char *const roles[] = {"runner-up", "defaults", "thesis"};
+    static const char *const roles[] = {"runner-up", "thesis", "defaults"};
+    const finalist *pick = tuning_pick(tuning);
     table *rows = article_table(advice, "The finalists");
     table_add_column(rows, "role", 0);
     table_add_column(rows, "partitioner", 0);
+    table_add_column(rows, "level", 0);
     table_add_column(rows, "sector size", WORDS_THREE_DIGITS);
     table_add_column(rows, "searched %", 1);
     table_add_column(rows, "unseen %", 1);
     if (on_trace)
         table_add_column(rows, "whole %", 1);
-    for (const finalist *each = tuning->finalists;
-         each < tuning->finalists + tuning->finalist_count; each++) {
-        table_add_text(rows, "%s", each == tuning_pick(tuning) ? "pick" : roles[each->role]);
-        table_add_text(rows, "%s", each->settings.partitioner);
-        table_add_number(rows, each->settings.sector_size, NAN);
-        table_add_number(rows, percent(each->searched), NAN);
-        table_add_number(rows, percent(each->confirmed), NAN);
+    for (guint f = 0; f < tuning->finalists->len; f++) {
+        const finalist *each = tuning_finalist(tuning, f);
+        const run_result *run = evaluation_run(&each->whole);
+        if (each->role != FINALIST_FOUND && each != pick &&
+            (each != tuning_rival(tuning, each->role) || is_pick(tuning, each)))
+            continue;
+        table_add_text(rows, "%s", each == pick ? "pick" : roles[each->role]);
+        table_add_text(rows, "%s", run->partitioner);
+        table_add_text(rows, "%s", level_name(run->level));
+        table_add_number(rows, run->sector_size, NAN);
+        add_percent(rows, each->searched);
+        add_percent(rows, evaluation_overhead(&each->unseen));
         if (on_trace)
-            table_add_number(rows, percent(each->whole), NAN);
+            add_percent(rows, evaluation_overhead(&each->whole));
     }
 }
 
 static void add_usage(article *advice, const study *study, const tuning *tuning)
 {
-    const run_result *pick = &tuning_pick(tuning)->settings;
+    const run_result *pick = evaluation_run(&tuning_pick(tuning)->whole);
     const crowdcut_world *world = &study_source_at(study, 0)->world;
     const crowdcut_costs *costs = &study->profile.costs;
     article_add(advice, BLOCK_TEXT, "Options to add for compare and live:");
@@ -103,16 +114,21 @@ static void add_usage(article *advice, const study *study, const tuning *tuning)
         world->periodic_y ? ", .periodic_y = true" : "");
 }
 
+static int ranks_of(const tuning *tuning)
+{
+    return tuning->search->request.ranks;
+}
+
 /* In agent steps. */
 static double tick_time(const tuning *tuning)
 {
-    const finalist *pick = tuning_pick(tuning);
-    return pick->mean_load * (1 + pick->whole);
+    const evaluation *pick = &tuning_pick(tuning)->whole;
+    return evaluation_mean(pick, METRIC_MEAN_LOAD) * (1 + evaluation_overhead(pick));
 }
 
 static bool pays(const tuning *fewer, const tuning *more)
 {
-    const double doublings = log2((double)more->ranks / fewer->ranks);
+    const double doublings = log2((double)ranks_of(more) / ranks_of(fewer));
     return tick_time(more) < tick_time(fewer) * pow(PAYING_DOUBLING, doublings);
 }
 
@@ -127,10 +143,10 @@ static void add_scaling(article *advice, const study *study, const tuning *tunin
     table_add_column(rows, "efficiency %", 1);
     const tuning *last_paying = tunings;
     for (const tuning *each = tunings; each < tunings + count; each++) {
-        const double efficiency = 1 / (1 + tuning_pick(each)->whole);
-        table_add_number(rows, each->ranks, NAN);
+        const double efficiency = 1 / (1 + evaluation_overhead(&tuning_pick(each)->whole));
+        table_add_number(rows, ranks_of(each), NAN);
         table_add_number(rows, tick_time(each) * (agent_us > 0 ? agent_us / 1000 : 1), NAN);
-        table_add_number(rows, efficiency * each->ranks, NAN);
+        table_add_number(rows, efficiency * ranks_of(each), NAN);
         table_add_number(rows, 100 * efficiency, NAN);
         last_paying = pays(last_paying, each) ? each : last_paying;
     }
@@ -139,40 +155,36 @@ static void add_scaling(article *advice, const study *study, const tuning *tunin
     const bool all_pay = last_paying == &tunings[count - 1];
     article_add(advice, BLOCK_ANSWER,
                 "More ranks %s %d: a doubling pays while it shortens ticks by %.0f%% or more.",
-                all_pay ? "still pay at" : "stop paying beyond", last_paying->ranks,
+                all_pay ? "still pay at" : "stop paying beyond", ranks_of(last_paying),
                 100 * (1 - PAYING_DOUBLING));
 }
 
-static void add_method(article *advice, const tuning_terms *terms, const tuning *tuning)
+static void add_method(article *advice, const study *study, const tuning *tuning)
 {
-    const study *study = terms->study;
-    const guint64 seed = study->options.seed;
+    const search *search = tuning->search;
     g_autofree char *data =
         study_source_at(study, 0)->seeded
-            ? g_strdup_printf("seed %" G_GUINT64_FORMAT ", and confirmed on the next %u", seed,
-                              terms->seeds)
+            ? g_strdup_printf("seed %" G_GUINT64_FORMAT ", and confirmed on the next %u",
+                              search->request.seed, tuning_pick(tuning)->whole.seeds)
             : g_strdup_printf("the first %" G_GINT64_FORMAT " frames, and confirmed on the rest",
-                              tuning_searched_stretch(study).frames);
-    article_add(advice, BLOCK_NOTE, "Overhead under %s. Searched %u of %.0f settings on %s.",
-                study->costs_name, tuning->searched_runs, space_leaves(terms->space), data);
-    if (tuning->searched_runs < terms->space->len)
-        article_add(advice, BLOCK_NOTE,
-                    "Some partitioners were not tried at all; that takes --runs %u or more.",
-                    terms->space->len);
+                              search->request.stretch.frames);
+    article_add(advice, BLOCK_NOTE, "Overhead under %s. Searched %u of %.0f configurations on %s.",
+                study->costs_name, search->tried->len, space_leaves(search->space), data);
 }
 
-article *advice_create(const tuning_terms *terms, const tuning *tunings, guint count)
+article *advice_create(const tuning *tunings, guint count)
 {
+    const study *study = tunings->search->study;
     article *advice = article_create();
     for (const tuning *each = tunings; each < tunings + count; each++) {
         article_add(advice, BLOCK_HEADING, "Settings for %s on %d ranks",
-                    source_title(study_source_result_at(terms->study, 0)->name), each->ranks);
+                    source_title(study_source_result_at(study, 0)->name), ranks_of(each));
         add_answer(advice, each);
-        add_finalists(advice, each, !study_source_at(terms->study, 0)->seeded);
-        add_method(advice, terms, each);
-        add_usage(advice, terms->study, each);
+        add_finalists(advice, each, !study_source_at(study, 0)->seeded);
+        add_method(advice, study, each);
+        add_usage(advice, study, each);
     }
     if (count > 1)
-        add_scaling(advice, terms->study, tunings, count);
+        add_scaling(advice, study, tunings, count);
     return advice;
 }

@@ -5,4 +5,4 @@
 #include "reports/article/article.h"
 
 /* The tunings are confirmed, and in ascending order of ranks. The caller owns the article. */
-article *advice_create(const tuning_terms *terms, const tuning *tunings, guint count);
+article *advice_create(const tuning *tunings, guint count);

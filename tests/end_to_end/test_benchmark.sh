@@ -5,14 +5,15 @@ source "$CROWDCUT_SOURCE_DIR/tests/support/script.sh"
 
 small=(--agents 600 --duration 40 --ranks 4)
 expect_exit 0 "$CROWDCUT" benchmark chaos "${small[@]}" --seeds 2 --against kmeans,metis --out all
-for text in "the best peer (walksim)" "the best peer (heavy)" "the best sector peer" "thesis's five"; do
+for text in "Level agents, against the best peer (walksim)" "Level sectors, against the best peer (heavy)" \
+    "Level sectors, against the best of the thesis's" "median" "tick saved"; do
     expect_output "$text"
 done
 grep -q '| chaos' all/tables.md || fail "tables.md lacks the table"
 
 # rows FOLDER COSTS PARTITIONER prints every, seeds and overhead, the lowest overhead first.
 rows() {
-    awk -F, -v costs="$2" -v name="$3" '$2 == costs && $4 == name { print $5, $6, $8 }' \
+    awk -F, -v costs="$2" -v name="$3" '$2 == costs && $4 ~ "^" name "(:every=[0-9]+)?$" { print $5, $6, $8 }' \
         "$1/benchmark.csv" | sort -gk3
 }
 
@@ -28,18 +29,30 @@ for costs in walksim heavy; do
     read -r _ seeds overhead < <(rows all "$costs" lookahead)
     expect_equal "$seeds" 2
     expect_mean "$overhead" chaos "${small[@]}" --seeds 2 -p lookahead --costs "$costs"
-    (($(rows all "$costs" metis | wc -l) >= 4)) || fail "metis ran at fewer than four intervals"
 done
+
+# Each peer runs at its default, on every frame and never again.
+for peer in metis/500 kmeans/10 kmeans:level=agents/10; do
+    for every in "${peer#*/}" 1 1000; do
+        rows all walksim "${peer%/*}" | grep -q "^$every " || fail "$peer did not run at every=$every"
+    done
+done
+
+# Only like meets like: metis has no level agents, and kmeans is taken to the subject's.
+grep -A4 "Level agents" all/tables.md | grep -q metis && fail "a sector peer met level agents"
+expect_exit 0 "$CROWDCUT" benchmark chaos --agents 200 --duration 4 --ranks 2 --seeds 1 -p takahashi \
+    --against kmeans --out level
+expect_equal "$(csv_column level/benchmark.csv level | sort -u)" agents
+expect_exit 2 "$CROWDCUT" benchmark chaos -p takahashi --against metis --out bad
+expect_output "the subject's level, agents"
 
 # A peer runs once for both profiles, and is repriced.
 read -r every seeds overhead < <(rows all heavy metis)
 expect_mean "$overhead" chaos "${small[@]}" --seeds "$seeds" -p "metis:every=$every" --costs heavy
 
-# Where migrations are free, the best interval lies below those that are tried first.
-expect_exit 0 "$CROWDCUT" benchmark chaos --agents 600 --duration 120 --ranks 4 --seeds 1 \
-    -p static --against kmeans:level=agents --costs migration=0 --out free
-read -r every _ < <(rows free migration=0 kmeans:level=agents)
-((every < 50)) || fail "the search stopped at every=$every"
+# The peer that is named has run at every interval: 1, 2, 5, 10, ..., 500 and never.
+best=$(awk -F' *[|] *' '$2 == "chaos" { sub(/:every.*/, "", $8); print $8; exit }' all/tables.md)
+expect_equal "$(rows all walksim "$best" | cut -d' ' -f1 | sort -u | wc -l)" 10
 
 expect_exit 0 "$CROWDCUT" record chaos --agents 300 --duration 8 -o a:b.csv
 expect_exit 0 "$CROWDCUT" benchmark a:b.csv:view=9:ticks-per-frame=5 --sector-size 20 --ranks 3 \

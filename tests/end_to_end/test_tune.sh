@@ -33,8 +33,18 @@ expect_equal "$(csv_column trace/search.csv level | sort -u)" sectors
 
 expect_exit 0 "$CROWDCUT" tune groups -p kmeans --duration 8 --seconds 0.001 --no-plots --out timed
 expect_output "Searched 2 of"
-expect_exit 0 "$CROWDCUT" tune groups -p thesis --duration 2 --runs 2 --no-plots --out tiny
-expect_output "that takes --runs 6 or more"
+
+# Whatever the budget, no partitioner's defaults beat the pick. Here the crowd stands still for as
+# long as the search looks, and then leaves one half of the world.
+awk 'BEGIN { print "frame,id,x,y"
+             for (f = 0; f < 30; f++) for (i = 0; i < 200; i++)
+                 print f "," i "," (i % 20 + 0.5) * (f < 20 ? 5 : 2) "," int(i / 20) * 5 + 2 }' >late.csv
+late=(late.csv --view 2 --ranks 4 --ticks-per-frame 50 --costs migration=1 --no-plots)
+expect_exit 0 "$CROWDCUT" tune "${late[@]}" --level sectors --runs 1 --out late
+picked=$(grep -o 'overhead is [0-9.]*[0-9]' output | grep -o '[0-9.]*$')
+expect_exit 0 "$CROWDCUT" compare "${late[@]}" -p all:level=sectors --out defaults
+csv_column defaults/runs.csv overhead | awk -v pick="$picked" '100 * $1 < pick - 0.05 { exit 1 }' ||
+    fail "the pick has $picked%, and some defaults less"
 
 # Without a sound run there is no advice.
 faulty=(--plugin "$CROWDCUT_BUILD_DIR/tests/plugin_faulty.so" --view 5 --no-plots --out failed)

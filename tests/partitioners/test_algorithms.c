@@ -56,11 +56,11 @@ Test(peschlow, lowers_communication_and_levels_load_in_turns)
     g_autoptr(crowdcut_partitioner) p =
         partitioner_for("peschlow:slack=0.5", 2, open_world(10, 1), 1);
     cr_assert_str_eq(picture_parts(p, "99......99"), "aaaaabbbbb");
-    cr_assert_str_eq(picture_parts(p, "9.9.9.9..."), "aaaaabbbbb", "nobody talks");
+    cr_assert_str_eq(picture_parts(p, "9.9.9.9..."), "aaaaabbbbb", "nothing is cut");
     cr_assert_str_eq(picture_parts(p, "9.9.9.9..."), "abbbbaaaaa", "levelled, though torn");
 }
 
-Test(peschlow, moves_a_sector_to_the_rank_that_it_talks_to_and_never_both_ways)
+Test(peschlow, moves_a_sector_to_the_rank_it_is_tied_to_and_never_both_ways)
 {
     g_autoptr(crowdcut_partitioner) p =
         partitioner_for("peschlow:slack=0.5", 2, open_world(10, 1), 1);

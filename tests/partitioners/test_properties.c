@@ -14,7 +14,7 @@ enum { FRAMES = 7, MOST_CELLS = 20 * 20, MOST_AGENTS = 500 };
     ((double[]){__VA_ARGS__})[random_below(random, G_N_ELEMENTS(((double[]){__VA_ARGS__})))]
 
 /* One partitioner on the input that a seed stands for. */
-typedef struct trial {
+typedef struct fixture {
     const char *choice;
     uint64_t seed, random;
     int ranks, columns, rows;
@@ -27,7 +27,7 @@ typedef struct trial {
     crowdcut_assignment result;
     uint64_t fingerprint; /* of all ranks so far */
     bool is_valid;
-} trial;
+} fixture;
 
 /* PROPERTY_SEEDS asks for a longer search. */
 static uint64_t seed_count(uint64_t usual)
@@ -36,7 +36,7 @@ static uint64_t seed_count(uint64_t usual)
     return asked ? g_ascii_strtoull(asked, NULL, 10) : usual;
 }
 
-static crowdcut_world draw_world(trial *self)
+static crowdcut_world draw_world(fixture *self)
 {
     uint64_t *random = &self->random;
     self->columns = (int)PICK(random, 1, 2, 5, 12, 20, 20);
@@ -54,10 +54,10 @@ static crowdcut_world draw_world(trial *self)
     return world;
 }
 
-static trial *trial_create(const char *choice, uint64_t seed)
+static fixture *fixture_create(const char *choice, uint64_t seed)
 {
-    trial *self = g_new(trial, 1);
-    *self = (trial){.choice = choice, .seed = seed, .random = seed, .is_valid = true};
+    fixture *self = g_new(fixture, 1);
+    *self = (fixture){.choice = choice, .seed = seed, .random = seed, .is_valid = true};
     uint64_t *random = &self->random;
     const crowdcut_world world = draw_world(self);
     const size_t count = (size_t)PICK(random, 0, 1, 3, 20, 100, MOST_AGENTS, MOST_AGENTS);
@@ -73,22 +73,22 @@ static trial *trial_create(const char *choice, uint64_t seed)
     return self;
 }
 
-static void trial_destroy(trial *self)
+static void fixture_destroy(fixture *self)
 {
     crowdcut_partitioner_destroy(self->partitioner);
     swarm_destroy(self->swarm);
     g_free(self);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trial, trial_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fixture, fixture_destroy)
 
-static void note_rank(trial *self, int rank)
+static void note_rank(fixture *self, int rank)
 {
     self->is_valid &= rank >= 0 && rank < self->ranks;
     self->fingerprint = self->fingerprint * 1099511628211 + (uint64_t)rank + 1;
 }
 
-static void trial_step(trial *self, int frame)
+static void fixture_step(fixture *self, int frame)
 {
     static const double present[FRAMES] = {0, 0.01, 1, 0.5, 0, 1, 1};
     swarm_step(self->swarm, self->reach);
@@ -103,10 +103,10 @@ static void trial_step(trial *self, int frame)
             note_rank(self, self->result.cell_owner[c]);
 }
 
-static void *trial_run(void *self)
+static void *fixture_run(void *self)
 {
     for (int frame = 0; frame < FRAMES; frame++)
-        trial_step(self, frame);
+        fixture_step(self, frame);
     return self;
 }
 
@@ -132,7 +132,7 @@ Test(properties, everything_gets_a_valid_rank_and_nothing_is_printed)
     for (char **choice = choices; *choice; choice++)
         for (uint64_t seed = 0; seed < seed_count(150); seed++) {
             swap_output(others);
-            g_autoptr(trial) self = trial_run(trial_create(*choice, seed));
+            g_autoptr(fixture) self = fixture_run(fixture_create(*choice, seed));
             swap_output(others);
             g_autofree char *printed = NULL;
             g_file_get_contents(log, &printed, NULL, NULL);
@@ -145,17 +145,17 @@ Test(properties, a_run_is_the_same_alone_among_others_and_on_two_threads)
     g_auto(GStrv) choices = every_builtin_choice();
     for (char **choice = choices; *choice; choice++)
         for (uint64_t seed = 0; seed < seed_count(20); seed++) {
-            g_autoptr(trial) alone = trial_run(trial_create(*choice, seed));
-            g_autoptr(trial) among = trial_create(*choice, seed);
-            g_autoptr(trial) other = trial_create(*choice, seed + 1000);
+            g_autoptr(fixture) alone = fixture_run(fixture_create(*choice, seed));
+            g_autoptr(fixture) among = fixture_create(*choice, seed);
+            g_autoptr(fixture) other = fixture_create(*choice, seed + 1000);
             for (int frame = 0; frame < FRAMES; frame++) {
-                trial_step(other, frame);
-                trial_step(among, frame);
+                fixture_step(other, frame);
+                fixture_step(among, frame);
             }
-            g_autoptr(trial) here = trial_create(*choice, seed);
-            g_autoptr(trial) there = trial_create(*choice, seed);
-            GThread *thread = g_thread_new("there", trial_run, there);
-            trial_run(here);
+            g_autoptr(fixture) here = fixture_create(*choice, seed);
+            g_autoptr(fixture) there = fixture_create(*choice, seed);
+            GThread *thread = g_thread_new("there", fixture_run, there);
+            fixture_run(here);
             g_thread_join(thread);
             cr_assert(among->fingerprint == alone->fingerprint &&
                           here->fingerprint == alone->fingerprint &&
@@ -170,7 +170,7 @@ static int root_of(const int *parent, int cell)
 }
 
 /* Joins the cells between which one can walk; with `owner`, only those of one rank. */
-static void find_pieces(const trial *self, const int *owner, int *parent)
+static void find_pieces(const fixture *self, const int *owner, int *parent)
 {
     const crowdcut_world *world = &self->swarm->world;
     const int cells = self->columns * self->rows;
@@ -189,7 +189,7 @@ static void find_pieces(const trial *self, const int *owner, int *parent)
     }
 }
 
-static bool parts_are_connected(const trial *self)
+static bool parts_are_connected(const fixture *self)
 {
     const int *owner = self->result.cell_owner;
     int in_world[MOST_CELLS];
@@ -208,9 +208,9 @@ static int count_torn_frames(const char *choice)
 {
     int torn = 0;
     for (uint64_t seed = 0; seed < seed_count(300); seed++) {
-        g_autoptr(trial) self = trial_create(choice, seed);
+        g_autoptr(fixture) self = fixture_create(choice, seed);
         for (int frame = 0; frame < FRAMES; frame++) {
-            trial_step(self, frame);
+            fixture_step(self, frame);
             torn += !parts_are_connected(self);
         }
     }
@@ -252,13 +252,13 @@ Test(properties, the_most_ranks_work_on_a_small_world)
 {
     g_auto(GStrv) choices = every_builtin_choice();
     for (char **choice = choices; *choice; choice++) {
-        g_autoptr(trial) self = trial_create(*choice, 0);
+        g_autoptr(fixture) self = fixture_create(*choice, 0);
         crowdcut_partitioner_destroy(self->partitioner);
         swarm_destroy(self->swarm);
         self->swarm = swarm_create(open_world(self->columns, self->rows), 50, 1, 0);
         self->ranks = CROWDCUT_MAX_RANKS;
         self->partitioner = partitioner_for(*choice, self->ranks, self->swarm->world, 0);
-        trial_run(self);
+        fixture_run(self);
         cr_expect(self->is_valid, "%s", *choice);
     }
 }
@@ -273,7 +273,7 @@ Test(properties, every_value_to_try_is_accepted)
                 g_autofree char *choice =
                     g_strdup_printf("%s:%s=%s", type->name, param->name, *value);
                 for (uint64_t seed = 0; seed < seed_count(10); seed++) {
-                    g_autoptr(trial) self = trial_run(trial_create(choice, seed));
+                    g_autoptr(fixture) self = fixture_run(fixture_create(choice, seed));
                     cr_expect(self->is_valid, "%s, seed %lu", choice, seed);
                 }
             }

@@ -38,6 +38,11 @@ typedef struct lookahead {
     double regret[ASPECT_COUNT];
 } lookahead;
 
+static bool owns_sectors(const crowdcut_call *call)
+{
+    return call->setup->level == CROWDCUT_LEVEL_SECTORS;
+}
+
 static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
                                        crowdcut_error *err)
 {
@@ -61,7 +66,7 @@ static void lookahead_stop(void *state)
 static crowdcut_status challenge(lookahead *self, const crowdcut_call *call, const int *owner,
                                  plan *plan, arena *memory, crowdcut_error *err)
 {
-    const int aspects = call->census ? ASPECT_COUNT : 1;
+    const int aspects = owns_sectors(call) ? ASPECT_COUNT : 1;
     const int turn = self->challenges_lost % aspects;
     const double waited = call->tick - self->challenged_at;
     const int rounds_lost = self->challenges_lost / aspects;
@@ -81,15 +86,16 @@ static crowdcut_status challenge(lookahead *self, const crowdcut_call *call, con
 /* A plan that has to last longer is searched for longer. */
 static int sweeps(const lookahead *self, const crowdcut_call *call)
 {
-    return (int)fmin(8, (call->census ? 4 : 2) + self->pace.period / 200);
+    return (int)fmin(8, (owns_sectors(call) ? 4 : 2) + self->pace.period / 200);
 }
 
 static bool forecast(lookahead *self, const crowdcut_call *call, const int *owner, timetable times)
 {
     if (!outlook_reset(&self->ahead, times, call->items.count))
         return false;
-    return call->census ? sectors_forecast(&self->sectors, call, owner, &self->ahead)
-                        : agents_forecast(&self->agents, call, owner, &self->random, &self->ahead);
+    return owns_sectors(call)
+               ? sectors_forecast(&self->sectors, call, owner, &self->ahead)
+               : agents_forecast(&self->agents, call, owner, &self->random, &self->ahead);
 }
 
 static void take_first_step(lookahead *self, const crowdcut_call *call, int *owner)
@@ -98,7 +104,7 @@ static void take_first_step(lookahead *self, const crowdcut_call *call, int *own
     for (int i = 0; i < call->items.count; i++)
         if (ahead->parcel_of.at[i] != CROWDCUT_NONE)
             owner[i] = ahead->parcels.at[ahead->parcel_of.at[i]].route.rank[0];
-    if (call->census)
+    if (owns_sectors(call))
         sectors_remember(&self->sectors, ahead);
     else
         agents_remember(&self->agents, ahead);
@@ -112,7 +118,7 @@ static crowdcut_status replan(lookahead *self, const crowdcut_call *call, bool a
         self->challenged_at = call->tick;
     }
     /* Before agents have moved, a search would only fit the borders to where they happen to be. */
-    const bool is_searched = call->census || !afresh;
+    const bool is_searched = owns_sectors(call) || !afresh;
     if (!forecast(self, call, owner, pace_timetable(&self->pace, call, is_searched)))
         return fail_memory(err);
     SCOPED_ARENA(memory);
@@ -138,7 +144,7 @@ static bool needs_a_plan(const lookahead *self, const crowdcut_call *call, const
                          headcount now)
 {
     return now.agents > 0 && pace_is_due(&self->pace, call, now) &&
-           (call->census || !pace_is_settled(&self->pace, now) ||
+           (owns_sectors(call) || !pace_is_settled(&self->pace, now) ||
             !motion_is_rigid(&self->agents, call, owner));
 }
 
@@ -148,13 +154,13 @@ static crowdcut_status lookahead_assign(void *state, const crowdcut_call *call, 
     lookahead *self = state;
     if (call->setup->ranks == 1)
         return CROWDCUT_OK;
-    if (call->census && !traffic_observe(&self->sectors, call))
+    if (owns_sectors(call) && !traffic_observe(&self->sectors, call))
         return fail_memory(err);
     const headcount now = headcount_take(call, owner);
     const bool afresh = pace_is_overrun(&self->pace, now);
     if (afresh || needs_a_plan(self, call, owner, now))
         TRY(replan(self, call, afresh, owner, err));
-    if (call->census)
+    if (owns_sectors(call))
         traffic_clear_the_way(&self->sectors, call, owner);
     return CROWDCUT_OK;
 }

@@ -1,13 +1,13 @@
-/* Multilevel partitioning of the graph of sectors by METIS (Karypis and Kumar, 1998). */
+/* METIS (Karypis and Kumar, 1998) minimises the edge cut of the sectors' graph, with no load above
+ * (1 + slack) average, by multilevel partitioning. Each call starts from nothing. */
 #include <math.h>
 #include <metis.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 
-#include "partitioners/algorithms/shared/margins.h"
+#include "partitioners/algorithms/peers/adapter.h"
 #include "partitioners/algorithms/shared/random.h"
-#include "partitioners/algorithms/shared/weights.h"
 #include "partitioners/core/status.h"
 
 _Static_assert(sizeof(idx_t) == sizeof(int), "METIS must be built with 32-bit indices");
@@ -72,7 +72,7 @@ static crowdcut_status metis_assign(void *state, const crowdcut_call *call, int 
     options[METIS_OPTION_NCUTS] = (idx_t)params[CUTS];
     const int result = call_metis(&graph, params[RECURSIVE] != 0, options, owner);
     if (result == METIS_OK)
-        return params[MARGINS] != 0 ? margins_widen(call, owner, err) : CROWDCUT_OK;
+        return params[MARGINS] != 0 ? assign_empty_sectors(call, owner, err) : CROWDCUT_OK;
     if (result == METIS_ERROR_MEMORY)
         return fail_memory(err);
     return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "METIS failed with code %d", result);

@@ -1,4 +1,4 @@
-#include "partitioners/algorithms/peers/repartition.h"
+#include "partitioners/algorithms/peers/adapter.h"
 
 #include <math.h>
 

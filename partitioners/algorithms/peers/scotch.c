@@ -1,4 +1,5 @@
-/* Scotch's repartitioning, which weighs the cut against migration. */
+/* Scotch minimises edge cut + price · migrations on the sectors' graph, with loads within `slack`
+ * of the average, by multilevel repartitioning. */
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -6,11 +7,8 @@
 
 #include <scotch.h>
 
-#include "partitioners/algorithms/peers/repartition.h"
-#include "partitioners/algorithms/shared/margins.h"
+#include "partitioners/algorithms/peers/adapter.h"
 #include "partitioners/algorithms/shared/random.h"
-#include "partitioners/algorithms/shared/start.h"
-#include "partitioners/algorithms/shared/weights.h"
 #include "partitioners/core/status.h"
 
 _Static_assert(sizeof(SCOTCH_Num) == sizeof(int), "Scotch must be built with 32-bit indices");
@@ -102,7 +100,7 @@ static crowdcut_status scotch_assign(void *state, const crowdcut_call *call, int
     if (!is_start && !repartition_pays(call, graph.seen_by, setup->params[SLACK],
                                        setup->params[PAYBACK], previous, owner))
         memcpy(owner, previous, (size_t)items->count * sizeof *owner);
-    return setup->params[MARGINS] != 0 ? margins_widen(call, owner, err) : CROWDCUT_OK;
+    return setup->params[MARGINS] != 0 ? assign_empty_sectors(call, owner, err) : CROWDCUT_OK;
 }
 
 const crowdcut_partitioner_type crowdcut_scotch = {

@@ -1,20 +1,19 @@
 /* Thiel's own mix (2013, §4.2.2): the connected parts of `bisection`, with both steps of `peschlow`
- * in each call and a threshold against marginal gains. */
-#include "partitioners/algorithms/shared/halving.h"
-#include "partitioners/algorithms/shared/start.h"
-#include "partitioners/algorithms/shared/talk.h"
-#include "partitioners/core/status.h"
+ * in each call. It lowers the cut, but for marginal gains, and then max |load - average|, by
+ * diffusion from the heaviest rank to its lightest neighbour. */
+#include "partitioners/algorithms/thesis/common/initial.h"
+#include "partitioners/algorithms/thesis/common/refiner.h"
 
 enum { MARGIN, SLACK, TOLERANCE, REACH, DETOUR };
 
 static const crowdcut_param hybrid_params[] = {
     [MARGIN] = {"margin", CROWDCUT_PARAM_REAL, 0.25, 0, 100, "0.1/0.25/1",
-                "fraction by which a sector must talk more to another rank than to its own"},
-    [SLACK] = TALK_SLACK_PARAM,
-    [TOLERANCE] = TALK_TOLERANCE_PARAM,
+                "fraction by which a sector must be tied more to another rank than to its own"},
+    [SLACK] = CUT_SLACK_PARAM,
+    [TOLERANCE] = LOAD_TOLERANCE_PARAM,
     [REACH] = {"reach", CROWDCUT_PARAM_INTEGER, 8, 1, 1e7, NULL,
                "empty sectors in a row that a light rank may cross in one call"},
-    [DETOUR] = TRADE_DETOUR_PARAM,
+    [DETOUR] = DETOUR_PARAM,
     {0},
 };
 
@@ -22,7 +21,7 @@ static const crowdcut_param hybrid_params[] = {
 static const double LAST = 1e15;
 
 /* Queues a sector for the ranks that it touches, by the communication that a move would add. */
-static void offer(trade *self, int sector, double empties_crossed)
+static void queue_candidate(refiner *self, int sector, double empties_crossed)
 {
     const int rank = self->owner[sector];
     const bool is_empty = self->call->items.agents[sector] == 0;
@@ -32,67 +31,68 @@ static void offer(trade *self, int sector, double empties_crossed)
         const int other = self->owner[self->neighbours.sector[e]];
         if (other == rank)
             continue;
-        trade_listen(self, sector);
-        const double added = (double)(self->talk[rank] - self->talk[other]);
-        trade_offer(self, rank, other, is_empty ? LAST + empties_crossed : added, sector);
+        refiner_weigh(self, sector);
+        const double added = (double)(self->affinity.to[rank] - self->affinity.to[other]);
+        refiner_push(self, rank, other, is_empty ? LAST + empties_crossed : added, sector);
     }
 }
 
-/* The route to the lightest neighbour that the rank can still give to, if the two need it. */
-static route *neediest_route(trade *self, int giver)
+/* The queue to the lightest neighbour that the rank can still send to, if the two need it. */
+static move_queue *lightest_neighbour(refiner *self, int sender)
 {
-    route *lightest = NULL;
-    for (route *each = self->routes.of_rank[giver]; each; each = each->next)
-        if (self->load[each->partner] < self->load[lightest ? lightest->partner : giver] &&
-            trade_has_offer(self, &each->offers))
+    move_queue *lightest = NULL;
+    for (move_queue *each = self->queues.of_rank[sender]; each; each = each->next)
+        if (self->load[each->partner] < self->load[lightest ? lightest->partner : sender] &&
+            refiner_has_candidate(self, &each->candidates))
             lightest = each;
     const double margin = self->average * self->call->setup->params[TOLERANCE];
-    if (lightest && ((double)self->load[giver] > self->average + margin ||
+    if (lightest && ((double)self->load[sender] > self->average + margin ||
                      (double)self->load[lightest->partner] < self->average - margin))
         return lightest;
     return NULL;
 }
 
-static void enlist_if_heavy(trade *self, heap *givers, int rank)
+static void enqueue_if_heavy(refiner *self, heap *senders, int rank)
 {
     if ((double)self->load[rank] > self->average)
-        heap_push(givers, &self->memory, -(double)self->load[rank], rank);
+        heap_push(senders, &self->memory, -(double)self->load[rank], rank);
 }
 
-/* Passes on the route's first sector if it can, and offers what lay behind it. */
-static void give(trade *self, int giver, route *way)
+/* Passes on the queue's first sector if it can, and queues what lay behind it. */
+static void send_sector(refiner *self, int sender, move_queue *way)
 {
-    const keyed first = heap_pop(&way->offers);
+    const keyed first = heap_pop(&way->candidates);
     const int sector = first.item;
-    if (self->load[way->partner] + self->call->items.load[sector] >= self->load[giver] ||
-        !trade_allows(self, sector, way->partner))
+    if (self->load[way->partner] + self->call->items.load[sector] >= self->load[sender] ||
+        !refiner_allows(self, sector, way->partner))
         return;
-    trade_move(self, sector, way->partner);
+    refiner_move(self, sector, way->partner);
     for (int e = self->neighbours.start[sector]; e < self->neighbours.start[sector + 1]; e++)
-        if (self->owner[self->neighbours.sector[e]] == giver)
-            offer(self, self->neighbours.sector[e], first.key < LAST ? 0 : first.key - LAST + 1);
+        if (self->owner[self->neighbours.sector[e]] == sender)
+            queue_candidate(self, self->neighbours.sector[e],
+                            first.key < LAST ? 0 : first.key - LAST + 1);
 }
 
 /* Parts stay connected, so the heaviest rank gives to its lightest neighbour. */
-static void level_load(trade *self)
+static void level_load(refiner *self)
 {
-    heap givers = {0};
+    heap senders = {0};
     for (int r = 0; r < self->ranks; r++)
-        enlist_if_heavy(self, &givers, r);
+        enqueue_if_heavy(self, &senders, r);
     for (int s = 0; s < self->call->items.count; s++)
-        offer(self, s, 0);
-    while (givers.count > 0) {
-        const keyed heaviest = heap_pop(&givers);
-        const int giver = heaviest.item;
-        const int64_t load = self->load[giver];
+        queue_candidate(self, s, 0);
+    while (senders.count > 0) {
+        const keyed heaviest = heap_pop(&senders);
+        const int sender = heaviest.item;
+        const int64_t load = self->load[sender];
         const bool is_outdated = -heaviest.key != (double)load;
-        route *way = is_outdated ? NULL : neediest_route(self, giver);
+        move_queue *way = is_outdated ? NULL : lightest_neighbour(self, sender);
         if (!way)
             continue;
-        give(self, giver, way);
-        enlist_if_heavy(self, &givers, giver);
-        if (self->load[giver] < load)
-            enlist_if_heavy(self, &givers, way->partner);
+        send_sector(self, sender, way);
+        enqueue_if_heavy(self, &senders, sender);
+        if (self->load[sender] < load)
+            enqueue_if_heavy(self, &senders, way->partner);
     }
 }
 
@@ -101,13 +101,13 @@ static crowdcut_status hybrid_assign(void *state, const crowdcut_call *call, int
 {
     const double *params = call->setup->params;
     if (start_is_due(state, call))
-        TRY(halving_start(call, owner, err));
-    SCOPED_TRADE(self) = trade_open(call, owner, (int)params[DETOUR]);
-    trade_learn_sight(&self);
-    talk_lower(&self, params[SLACK], params[MARGIN]);
+        TRY(graph_growing_start(call, owner, err));
+    SCOPED_REFINER(self) = refiner_create(call, owner, (int)params[DETOUR]);
+    refiner_build_graph(&self);
+    refiner_lower_cut(&self, params[SLACK], params[MARGIN]);
     if (!self.memory.failed)
         level_load(&self);
-    return trade_status(&self, err);
+    return refiner_status(&self, err);
 }
 
 const crowdcut_partitioner_type crowdcut_hybrid = {

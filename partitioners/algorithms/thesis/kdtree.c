@@ -1,8 +1,9 @@
-/* A k-d tree with a leaf for each rank (Thiel, 2013, §2.3.3.1). Cuts never shift: two light sibling
- * leaves merge, and the rank that this frees takes half of a heavy leaf. */
+/* A k-d tree with a leaf for each rank (Thiel, 2013, §2.3.3.1), which lowers the largest load. Cuts
+ * lie at medians and never shift: two light sibling leaves merge, and the rank that this frees
+ * takes half of a heavy leaf. */
 #include <stdlib.h>
 
-#include "partitioners/algorithms/shared/start.h"
+#include "partitioners/algorithms/shared/items.h"
 #include "partitioners/core/heap.h"
 #include "partitioners/core/status.h"
 

@@ -1,49 +1,51 @@
-/* Peschlow et al., on sectors (Thiel, 2013, figs. 2.8 and 2.9, §4.2.2). Calls take turns to lower
- * communication and to level load, each free to undo the other, and parts may fall apart. */
+/* Peschlow et al., on sectors (Thiel, 2013, figs. 2.8 and 2.9, §4.2.2). Greedy moves lower the cut
+ * in odd calls, within a bound on the loads, and max |load - average| in even ones, at the least
+ * rise of the cut. Each is free to undo the other, and parts may fall apart. */
 #include <math.h>
 
-#include "partitioners/algorithms/shared/clusters.h"
-#include "partitioners/algorithms/shared/start.h"
-#include "partitioners/algorithms/shared/talk.h"
+#include "partitioners/algorithms/thesis/common/initial.h"
+#include "partitioners/algorithms/thesis/common/refiner.h"
 
 enum { SLACK, TOLERANCE, START_ROUNDS };
 
 static const crowdcut_param peschlow_params[] = {
-    [SLACK] = TALK_SLACK_PARAM,
-    [TOLERANCE] = TALK_TOLERANCE_PARAM,
-    [START_ROUNDS] = CLUSTERS_START_PARAM,
+    [SLACK] = CUT_SLACK_PARAM,
+    [TOLERANCE] = LOAD_TOLERANCE_PARAM,
+    [START_ROUNDS] = START_ROUNDS_PARAM,
     {0},
 };
 
-/* Queues the heavy ranks' sectors by the communication that a move would add: on the routes to the
- * ranks that they talk to, and in `to_anyone` for all other ranks. */
-static void offer_surplus(trade *self, heap *to_anyone)
+/* Queues the heavy ranks' sectors by the communication that a move would add: for each rank
+ * that they have edges to, and in `to_anyone` for all other ranks. */
+static void queue_surplus(refiner *self, heap *to_anyone)
 {
     const crowdcut_items *items = &self->call->items;
     for (int s = 0; s < items->count; s++) {
         const int rank = self->owner[s];
         if (items->load[s] == 0 || (double)self->load[rank] <= self->average)
             continue;
-        trade_listen(self, s);
-        heap_push(&to_anyone[rank], &self->memory, (double)self->talk[rank], s);
-        for (int i = 0; i < self->talker_count; i++) {
-            const int other = self->talkers[i];
+        refiner_weigh(self, s);
+        heap_push(&to_anyone[rank], &self->memory, (double)self->affinity.to[rank], s);
+        for (int i = 0; i < self->affinity.count; i++) {
+            const int other = self->affinity.ranks[i];
             if ((double)self->load[other] < self->average)
-                trade_offer(self, rank, other, (double)(self->talk[rank] - self->talk[other]), s);
+                refiner_push(self, rank, other,
+                             (double)(self->affinity.to[rank] - self->affinity.to[other]), s);
         }
     }
 }
 
-/* Moves the cheapest sector that leaves the taker lighter than the giver was, if there is one. */
-static bool give(trade *self, heap *to_anyone, int giver, int taker)
+/* Moves the cheapest sector that leaves the receiver lighter than the sender was, if there is one.
+ */
+static bool send_sector(refiner *self, heap *to_anyone, int sender, int receiver)
 {
-    heap *to_taker = &trade_route(self, giver, taker)->offers;
-    while (trade_has_offer(self, to_anyone)) {
-        const bool talks =
-            trade_has_offer(self, to_taker) && keyed_precedes(to_taker->at[0], to_anyone->at[0]);
-        const int sector = heap_pop(talks ? to_taker : to_anyone).item;
-        if (self->load[taker] + self->call->items.load[sector] < self->load[giver]) {
-            trade_move(self, sector, taker);
+    heap *to_receiver = &refiner_queue(self, sender, receiver)->candidates;
+    while (refiner_has_candidate(self, to_anyone)) {
+        const bool is_adjacent = refiner_has_candidate(self, to_receiver) &&
+                                 keyed_precedes(to_receiver->at[0], to_anyone->at[0]);
+        const int sector = heap_pop(is_adjacent ? to_receiver : to_anyone).item;
+        if (self->load[receiver] + self->call->items.load[sector] < self->load[sender]) {
+            refiner_move(self, sector, receiver);
             return true;
         }
     }
@@ -51,31 +53,32 @@ static bool give(trade *self, heap *to_anyone, int giver, int taker)
 }
 
 /* The heaviest rank gives to the lightest. No rank does both, so sectors flow one way. */
-static void level_load(trade *self, double tolerance)
+static void level_load(refiner *self, double tolerance)
 {
     heap *to_anyone = ARENA_NEW(&self->memory, heap, self->ranks);
-    heap givers = {0};
-    heap takers = {0};
+    heap senders = {0};
+    heap receivers = {0};
     for (int r = 0; r < self->ranks; r++) {
         const double surplus = (double)self->load[r] - self->average;
         if (surplus != 0)
-            heap_push(surplus > 0 ? &givers : &takers, &self->memory, -fabs(surplus), r);
+            heap_push(surplus > 0 ? &senders : &receivers, &self->memory, -fabs(surplus), r);
     }
     const double margin = self->average * tolerance;
-    for (bool has_offered = false; givers.count > 0 && takers.count > 0; has_offered = true) {
-        if (self->memory.failed || (-givers.at[0].key <= margin && -takers.at[0].key <= margin))
+    for (bool has_queued = false; senders.count > 0 && receivers.count > 0; has_queued = true) {
+        if (self->memory.failed || (-senders.at[0].key <= margin && -receivers.at[0].key <= margin))
             return;
-        if (!has_offered)
-            offer_surplus(self, to_anyone);
-        const int giver = heap_pop(&givers).item;
-        const int taker = takers.at[0].item;
-        if (!give(self, &to_anyone[giver], giver, taker))
+        if (!has_queued)
+            queue_surplus(self, to_anyone);
+        const int sender = heap_pop(&senders).item;
+        const int receiver = receivers.at[0].item;
+        if (!send_sector(self, &to_anyone[sender], sender, receiver))
             continue;
-        heap_pop(&takers);
-        if ((double)self->load[giver] > self->average)
-            heap_push(&givers, &self->memory, self->average - (double)self->load[giver], giver);
-        if ((double)self->load[taker] < self->average)
-            heap_push(&takers, &self->memory, (double)self->load[taker] - self->average, taker);
+        heap_pop(&receivers);
+        if ((double)self->load[sender] > self->average)
+            heap_push(&senders, &self->memory, self->average - (double)self->load[sender], sender);
+        if ((double)self->load[receiver] < self->average)
+            heap_push(&receivers, &self->memory, (double)self->load[receiver] - self->average,
+                      receiver);
     }
 }
 
@@ -85,14 +88,14 @@ static crowdcut_status peschlow_assign(void *state, const crowdcut_call *call, i
     clusters *start = state;
     const double *params = call->setup->params;
     if (start_is_due(&start->occupied_at_start, call))
-        return clusters_start(start, call, (int)params[START_ROUNDS], owner, err);
-    SCOPED_TRADE(self) = trade_open(call, owner, 0);
-    trade_learn_sight(&self);
+        return lloyd_start(start, call, (int)params[START_ROUNDS], owner, err);
+    SCOPED_REFINER(self) = refiner_create(call, owner, 0);
+    refiner_build_graph(&self);
     if (call->number % 2 == 1)
-        talk_lower(&self, params[SLACK], 0);
+        refiner_lower_cut(&self, params[SLACK], 0);
     else if (!self.memory.failed)
         level_load(&self, params[TOLERANCE]);
-    return trade_status(&self, err);
+    return refiner_status(&self, err);
 }
 
 const crowdcut_partitioner_type crowdcut_peschlow = {

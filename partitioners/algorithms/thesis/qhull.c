@@ -1,8 +1,8 @@
 /* The convex hull method of Vigueras et al., on sectors and so without hulls (Thiel, 2013, fig. 2.7
- * and §4.2.2): light ranks grow outwards from their centres, blind to communication. */
-#include "partitioners/algorithms/shared/clusters.h"
-#include "partitioners/algorithms/shared/start.h"
-#include "partitioners/algorithms/shared/trade.h"
+ * and §4.2.2). It lowers max |load - average| to a threshold by greedy region growing: a light rank
+ * takes the neighbouring sector nearest its centre. The cut plays no part. */
+#include "partitioners/algorithms/thesis/common/initial.h"
+#include "partitioners/algorithms/thesis/common/refiner.h"
 
 enum { THRESHOLD, OVERSHOOT, START_ROUNDS };
 
@@ -10,56 +10,56 @@ static const crowdcut_param qhull_params[] = {
     [THRESHOLD] = {"threshold", CROWDCUT_PARAM_REAL, 0.1, 0, 100, "0.05/0.1/0.3",
                    "deviation from the average load that is tolerated"},
     [OVERSHOOT] = {"overshoot", CROWDCUT_PARAM_INTEGER, 1, 0, 1, "0/1",
-                   "1 lets a rank take a sector that makes it as heavy as the giver was"},
-    [START_ROUNDS] = CLUSTERS_START_PARAM,
+                   "1 lets a rank take a sector that makes it as heavy as the sender was"},
+    [START_ROUNDS] = START_ROUNDS_PARAM,
     {0},
 };
 
 /* Adds the foreign neighbours of a sector to what its rank may take, by distance. */
-static void look_round(trade *self, const point *centres, int sector)
+static void queue_neighbours(refiner *self, const point *centres, int sector)
 {
     const crowdcut_items *items = &self->call->items;
     const int rank = self->owner[sector];
     for (int e = self->neighbours.start[sector]; e < self->neighbours.start[sector + 1]; e++) {
         const int other = self->neighbours.sector[e];
         if (self->owner[other] != rank && !self->has_moved[other])
-            trade_offer(self, rank, self->owner[other],
-                        squared_distance(centres[rank], (point){items->x[other], items->y[other]}),
-                        other);
+            refiner_push(self, rank, self->owner[other],
+                         squared_distance(centres[rank], (point){items->x[other], items->y[other]}),
+                         other);
     }
 }
 
-/* The route to the nearest sector of a neighbour whose load exceeds `least`, or NULL. A giver
+/* The queue with the nearest sector of a neighbour whose load exceeds `least`, or NULL. A sender
  * keeps some load, as the two would otherwise only change places. */
-static route *nearest_offer(trade *self, int rank, double least)
+static move_queue *nearest_candidate(refiner *self, int rank, double least)
 {
     const bool may_overshoot = self->call->setup->params[OVERSHOOT] != 0;
-    route *nearest = NULL;
-    for (route *each = self->routes.of_rank[rank]; each; each = each->next) {
-        const int64_t giver_load = self->load[each->partner];
-        if ((double)giver_load <= least || !trade_has_offer(self, &each->offers))
+    move_queue *nearest = NULL;
+    for (move_queue *each = self->queues.of_rank[rank]; each; each = each->next) {
+        const int64_t sender_load = self->load[each->partner];
+        if ((double)sender_load <= least || !refiner_has_candidate(self, &each->candidates))
             continue;
-        const keyed offer = each->offers.at[0];
-        const int64_t left = giver_load - self->call->items.load[offer.item];
+        const keyed first = each->candidates.at[0];
+        const int64_t left = sender_load - self->call->items.load[first.item];
         if (left > (may_overshoot ? 0 : self->load[rank]) &&
-            (!nearest || keyed_precedes(offer, nearest->offers.at[0])))
+            (!nearest || keyed_precedes(first, nearest->candidates.at[0])))
             nearest = each;
     }
     return nearest;
 }
 
-static bool fill(trade *self, const point *centres, int rank, double wanted)
+static bool fill(refiner *self, const point *centres, int rank, double wanted)
 {
     bool has_taken = false;
     while ((double)self->load[rank] < wanted) {
-        route *from = nearest_offer(self, rank, self->average);
-        if (!from && !(from = nearest_offer(self, rank, (double)self->load[rank])))
+        move_queue *from = nearest_candidate(self, rank, self->average);
+        if (!from && !(from = nearest_candidate(self, rank, (double)self->load[rank])))
             break;
-        const int sector = heap_pop(&from->offers).item;
-        if (!trade_touches(self, sector, rank)) /* the rank has since lost the way there */
+        const int sector = heap_pop(&from->candidates).item;
+        if (!refiner_touches(self, sector, rank)) /* the rank has since lost the way there */
             continue;
-        trade_move(self, sector, rank);
-        look_round(self, centres, sector);
+        refiner_move(self, sector, rank);
+        queue_neighbours(self, centres, sector);
         has_taken = true;
     }
     return has_taken;
@@ -67,7 +67,7 @@ static bool fill(trade *self, const point *centres, int rank, double wanted)
 
 /* The load up to which ranks take: the average while any is too heavy, else the lower limit. It is
  * 0 once all are within the threshold. */
-static double wanted_load(const trade *self)
+static double wanted_load(const refiner *self)
 {
     const double margin = self->average * self->call->setup->params[THRESHOLD];
     double wanted = 0;
@@ -80,10 +80,10 @@ static double wanted_load(const trade *self)
     return wanted;
 }
 
-static void level(trade *self, const point *centres)
+static void level(refiner *self, const point *centres)
 {
     for (int s = 0; s < self->call->items.count; s++)
-        look_round(self, centres, s);
+        queue_neighbours(self, centres, s);
     for (bool has_taken = true; has_taken;) {
         const double wanted = wanted_load(self);
         has_taken = false;
@@ -97,12 +97,12 @@ static crowdcut_status qhull_assign(void *state, const crowdcut_call *call, int 
 {
     clusters *start = state;
     if (start_is_due(&start->occupied_at_start, call))
-        return clusters_start(start, call, (int)call->setup->params[START_ROUNDS], owner, err);
-    SCOPED_TRADE(self) = trade_open(call, owner, 0);
-    clusters_recentre(start, call, owner, &self.memory);
+        return lloyd_start(start, call, (int)call->setup->params[START_ROUNDS], owner, err);
+    SCOPED_REFINER(self) = refiner_create(call, owner, 0);
+    lloyd_recentre(start, call, owner, &self.memory);
     if (!self.memory.failed && wanted_load(&self) > 0)
         level(&self, start->centres);
-    return trade_status(&self, err);
+    return refiner_status(&self, err);
 }
 
 const crowdcut_partitioner_type crowdcut_qhull = {

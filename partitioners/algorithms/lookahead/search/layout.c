@@ -161,7 +161,8 @@ crowdcut_status lay_out(const crowdcut_call *call, double aspect, int *owner, cr
     cutter cutting = {.items = items,
                       .aspect = aspect,
                       .view = grid->view / grid->width,
-                      .gap = grid->view / grid->width + (call->census ? 1.5 : 0.5),
+                      .gap = grid->view / grid->width +
+                             (call->setup->level == CROWDCUT_LEVEL_SECTORS ? 1.5 : 0.5),
                       .spare = ARENA_NEW(&memory, keyed, count),
                       .owner = owner};
     for (int d = 0; d < DIRECTIONS; d++)

@@ -1,7 +1,8 @@
-/* Zoltan's cuts along a Hilbert curve. */
+/* Zoltan's space-filling curve minimises the largest load: it orders the items along a Hilbert
+ * curve, and cuts that into stretches of equal load. The curve's locality keeps the halo low. */
+#include "partitioners/algorithms/peers/adapter.h"
 #include "partitioners/algorithms/peers/zoltan/session.h"
 #include "partitioners/algorithms/shared/random.h"
-#include "partitioners/algorithms/shared/weights.h"
 #include "partitioners/core/status.h"
 
 static const double NUDGE = 1e-5; /* of the items' extent along each axis */
@@ -42,22 +43,22 @@ static crowdcut_status hsfc_assign(void *state, const crowdcut_call *call, int *
         return fail_memory(err);
     const double width = extent_of(items->x, items->count);
     const double height = extent_of(items->y, items->count);
-    const double nudge = call->census ? 0 : NUDGE / 0x1p16;
+    const double nudge = call->setup->level == CROWDCUT_LEVEL_SECTORS ? 0 : NUDGE / 0x1p16;
     const double step_x = nudge * (width + height > 0 ? width : call->setup->sectors->width);
     const double step_y = nudge * height;
-    const int64_t fullest = (int64_t)fullest_load(items, parts);
+    const int64_t cap = (int64_t)load_cap(items, parts);
     for (int i = 0; i < items->count; i++) {
         const uint64_t bits = random_next(&(uint64_t){items->id[i]});
         x[i] = items->x[i] + step_x * (uint16_t)bits;
         y[i] = items->y[i] + step_y * (uint16_t)(bits >> 16);
-        load[i] = items->load[i] < fullest ? items->load[i] : fullest;
+        load[i] = items->load[i] < cap ? items->load[i] : cap;
     }
-    crowdcut_call tamed = *call;
-    tamed.items.x = x;
-    tamed.items.y = y;
-    tamed.items.load = load;
+    crowdcut_call adjusted = *call;
+    adjusted.items.x = x;
+    adjusted.items.y = y;
+    adjusted.items.load = load;
     zoltan_set(state, "NUM_GLOBAL_PARTS", parts);
-    return zoltan_partition(state, &tamed, owner, err);
+    return zoltan_partition(state, &adjusted, owner, err);
 }
 
 const crowdcut_partitioner_type crowdcut_zoltan_hsfc = {

@@ -1,13 +1,11 @@
-/* Zoltan's hypergraph repartitioning (Çatalyürek et al., 2009). Each sector makes a net of itself
- * and those that see it, weighted by its agents, so the cut is exactly the halo. A second, light
+/* Zoltan's multilevel hypergraph repartitioning (Çatalyürek et al., 2009) minimises halo + price ·
+ * migrations, with no load above (1 + slack) average. Each sector makes a net of itself and those
+ * that see it, weighted by its agents, so the connectivity cut is exactly the halo. A second, light
  * net ties it to its neighbours, so that empty ground stays with the crowd beside it. */
 #include <string.h>
 
-#include "partitioners/algorithms/peers/repartition.h"
+#include "partitioners/algorithms/peers/adapter.h"
 #include "partitioners/algorithms/peers/zoltan/session.h"
-#include "partitioners/algorithms/shared/graph.h"
-#include "partitioners/algorithms/shared/margins.h"
-#include "partitioners/algorithms/shared/start.h"
 #include "partitioners/core/status.h"
 
 enum { SLACK, PAYBACK, COHESION, MARGINS };
@@ -141,7 +139,7 @@ static crowdcut_status phg_assign(void *state, const crowdcut_call *call, int *o
     if (is_start ||
         repartition_pays(call, self->seen_by, params[SLACK], params[PAYBACK], owner, proposed))
         memcpy(owner, proposed, size);
-    return params[MARGINS] != 0 ? margins_widen(call, owner, err) : CROWDCUT_OK;
+    return params[MARGINS] != 0 ? assign_empty_sectors(call, owner, err) : CROWDCUT_OK;
 }
 
 const crowdcut_partitioner_type crowdcut_zoltan_phg = {

@@ -1,4 +1,5 @@
-/* Zoltan's recursive coordinate bisection (Berger and Bokhari, 1987). */
+/* Zoltan's recursive coordinate bisection (Berger and Bokhari, 1987) minimises the largest load: it
+ * cuts each box across its longest axis, at the weighted median. */
 #include <string.h>
 
 #include "partitioners/algorithms/peers/zoltan/session.h"

@@ -1,4 +1,5 @@
-/* Zoltan's recursive inertial bisection, which cuts across the longest axis of the load. */
+/* Zoltan's recursive inertial bisection minimises the largest load: it cuts each part across the
+ * principal axis of its load, at the weighted median. */
 #include "partitioners/algorithms/peers/zoltan/session.h"
 
 static crowdcut_status rib_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "partitioners/algorithms/shared/items.h"
 #include "partitioners/algorithms/shared/random.h"
-#include "partitioners/algorithms/shared/start.h"
 #include "partitioners/core/status.h"
 
 /* The empty sectors together weigh at most this share of the load. With none at all, Zoltan would

@@ -15,9 +15,9 @@ static inline double squared_distance(point a, point b)
 typedef struct centre_tree {
     const point *centres;
     int count;
-    keyed *order;     /* each node holds a stretch of it */
-    point (*box)[2];  /* the corners of node n, whose children are 2n and 2n + 1 */
-    double *own_zone; /* within this squared distance of a centre, no other is nearer */
+    keyed *order;        /* each node holds a stretch of it */
+    point (*box)[2];     /* the corners of node n, whose children are 2n and 2n + 1 */
+    double *safe_radius; /* within this squared distance of a centre, no other is nearer */
 } centre_tree;
 
 /* Borrows the centres. Usable unless `memory` fails. */
@@ -31,7 +31,7 @@ int centre_tree_search(const centre_tree *self, point at, int present);
 /* Keeps `present` unless another is nearer. */
 static inline int centre_tree_nearest(const centre_tree *self, point at, int present)
 {
-    if (squared_distance(at, self->centres[present]) <= self->own_zone[present])
+    if (squared_distance(at, self->centres[present]) <= self->safe_radius[present])
         return present;
     return centre_tree_search(self, at, present);
 }

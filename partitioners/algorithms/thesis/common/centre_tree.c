@@ -1,4 +1,4 @@
-#include "partitioners/algorithms/shared/nearest.h"
+#include "partitioners/algorithms/thesis/common/centre_tree.h"
 
 #include <math.h>
 
@@ -27,7 +27,7 @@ centre_tree centre_tree_create(const point *centres, int count, arena *memory)
         .count = count,
         .order = ARENA_NEW(memory, keyed, count),
         .box = arena_array(memory, (size_t)count + 1, sizeof(point[2])),
-        .own_zone = ARENA_NEW(memory, double, count),
+        .safe_radius = ARENA_NEW(memory, double, count),
     };
 }
 
@@ -85,7 +85,7 @@ void centre_tree_update(centre_tree *self)
     for (int c = 0; c < self->count; c++) {
         search other = {self->centres[c], c, {INFINITY, c}};
         visit(self, 1, self->order, self->count, &other);
-        self->own_zone[c] = other.best.key / 4;
+        self->safe_radius[c] = other.best.key / 4;
     }
 }
 

@@ -1,4 +1,5 @@
-#include "partitioners/algorithms/shared/clusters.h"
+/* Lloyd's iteration on items weighted by their agents (Thiel, 2013, §2.3.3.2 and §4.2.2). */
+#include "partitioners/algorithms/thesis/common/initial.h"
 
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/relabel.h"
@@ -6,7 +7,7 @@
 
 enum { DRAWS_FOR_A_NEW_ITEM = 16 };
 
-void clusters_recentre(clusters *self, const crowdcut_call *call, const int *owner, arena *memory)
+void lloyd_recentre(clusters *self, const crowdcut_call *call, const int *owner, arena *memory)
 {
     const crowdcut_items *items = &call->items;
     struct moment {
@@ -51,7 +52,7 @@ static crowdcut_status iterate(clusters *self, const crowdcut_call *call, int ro
         SCOPED_ARENA(sums);
         const bool has_drawn_centres = is_start && round == 0;
         if (!has_drawn_centres)
-            clusters_recentre(self, call, owner, &sums);
+            lloyd_recentre(self, call, owner, &sums);
         if (memory.failed || sums.failed)
             return fail_memory(err);
         centre_tree_update(&tree);
@@ -62,8 +63,8 @@ static crowdcut_status iterate(clusters *self, const crowdcut_call *call, int ro
     return CROWDCUT_OK;
 }
 
-crowdcut_status clusters_improve(clusters *self, const crowdcut_call *call, int rounds, int *owner,
-                                 crowdcut_error *err)
+crowdcut_status lloyd_improve(clusters *self, const crowdcut_call *call, int rounds, int *owner,
+                              crowdcut_error *err)
 {
     return iterate(self, call, rounds, false, owner, err);
 }
@@ -102,8 +103,8 @@ static crowdcut_status draw_centres(clusters *self, const crowdcut_call *call, c
     return CROWDCUT_OK;
 }
 
-crowdcut_status clusters_start(clusters *self, const crowdcut_call *call, int rounds, int *owner,
-                               crowdcut_error *err)
+crowdcut_status lloyd_start(clusters *self, const crowdcut_call *call, int rounds, int *owner,
+                            crowdcut_error *err)
 {
     TRY(draw_centres(self, call, err));
     TRY(iterate(self, call, rounds, true, owner, err));

@@ -1,6 +1,8 @@
-#include "partitioners/algorithms/shared/weights.h"
+#include "partitioners/algorithms/peers/adapter.h"
 
 #include <math.h>
+
+#include "partitioners/core/status.h"
 
 enum {
     VERTEX_BUDGET = 1 << 27,
@@ -15,7 +17,7 @@ int count_usable_parts(const crowdcut_call *call)
     return parts;
 }
 
-double fullest_load(const crowdcut_items *items, int parts)
+double load_cap(const crowdcut_items *items, int parts)
 {
     double limit = INFINITY;
     for (int full_before = -1;;) {
@@ -104,11 +106,34 @@ weighted_graph weighted_graph_build(const crowdcut_call *call, bool corners, dou
     list_edges(&graph, edges, call, seen_by, corners);
     if (graph.parts == 0)
         return graph;
-    const double fullest = fullest_load(items, graph.parts);
-    const double per_load = (double)VERTEX_BUDGET / graph.parts / fullest;
+    const double cap = load_cap(items, graph.parts);
+    const double per_load = (double)VERTEX_BUDGET / graph.parts / cap;
     for (int s = 0; s < items->count; s++) {
         const double load = (double)items->load[s];
-        graph.vertex_weight[s] = 1 + (int)((load < fullest ? load : fullest) * per_load);
+        graph.vertex_weight[s] = 1 + (int)((load < cap ? load : cap) * per_load);
     }
     return graph;
+}
+
+crowdcut_status assign_empty_sectors(const crowdcut_call *call, int *owner, crowdcut_error *err)
+{
+    const crowdcut_rows neighbours = call->setup->sectors->neighbours;
+    SCOPED_ARENA(memory);
+    int *queue = ARENA_NEW(&memory, int, call->items.count);
+    bool *is_reached = ARENA_NEW(&memory, bool, call->items.count);
+    if (memory.failed)
+        return fail_memory(err);
+    int tail = 0;
+    for (int s = 0; s < call->items.count; s++)
+        if (call->items.agents[s] > 0)
+            is_reached[queue[tail++] = s] = true;
+    for (int head = 0; head < tail; head++)
+        for (int e = neighbours.start[queue[head]]; e < neighbours.start[queue[head] + 1]; e++) {
+            const int next = neighbours.sector[e];
+            if (is_reached[next])
+                continue;
+            owner[next] = owner[queue[head]];
+            is_reached[queue[tail++] = next] = true;
+        }
+    return CROWDCUT_OK;
 }

@@ -1,20 +1,17 @@
-#include "partitioners/algorithms/shared/trade.h"
+#include "partitioners/algorithms/thesis/common/refiner.h"
 
-#include "partitioners/algorithms/shared/graph.h"
-
-trade trade_open(const crowdcut_call *call, int *owner, int detour)
+refiner refiner_create(const crowdcut_call *call, int *owner, int detour)
 {
     const int count = call->items.count;
-    trade self = {.call = call,
-                  .neighbours = call->setup->sectors->neighbours,
-                  .ranks = call->setup->ranks,
-                  .detour = detour};
+    refiner self = {.call = call,
+                    .neighbours = call->setup->sectors->neighbours,
+                    .ranks = call->setup->ranks,
+                    .detour = detour};
     self.owner = owner;
     self.has_moved = ARENA_NEW(&self.memory, bool, count);
     self.load = ARENA_NEW(&self.memory, int64_t, self.ranks);
-    self.routes.of_rank = ARENA_NEW(&self.memory, route *, self.ranks);
-    self.talk = ARENA_NEW(&self.memory, int64_t, self.ranks);
-    self.talkers = ARENA_NEW(&self.memory, int, self.ranks + 1);
+    self.queues.of_rank = ARENA_NEW(&self.memory, move_queue *, self.ranks);
+    self.affinity = affinity_create(self.ranks, &self.memory);
     self.visited_in = ARENA_NEW(&self.memory, int, detour > 0 ? count : 0);
     self.queue = ARENA_NEW(&self.memory, int, detour < count ? detour + 4 : count);
     if (self.memory.failed)
@@ -28,46 +25,37 @@ trade trade_open(const crowdcut_call *call, int *owner, int detour)
     return self;
 }
 
-void trade_release(trade *self)
+void refiner_release(refiner *self)
 {
     arena_release(&self->memory);
 }
 
-void trade_learn_sight(trade *self)
+void refiner_build_graph(refiner *self)
 {
     self->seen_by = sight_seen_by(self->call, &self->memory);
 }
 
-static void hear(trade *self, int other, int64_t weight)
+void refiner_weigh(refiner *self, int sector)
 {
-    const int rank = self->owner[other];
-    if (self->talk[rank] == 0 && weight > 0)
-        self->talkers[self->talker_count++] = rank;
-    self->talk[rank] += weight;
-}
-
-void trade_listen(trade *self, int sector)
-{
-    while (self->talker_count > 0)
-        self->talk[self->talkers[--self->talker_count]] = 0;
+    affinity_clear(&self->affinity);
     const crowdcut_rows sees = self->call->census->sees;
     const int64_t *agents = self->call->census->agents;
     for (int e = sees.start[sector]; e < sees.start[sector + 1]; e++)
-        hear(self, sees.sector[e], agents[sees.sector[e]]);
+        affinity_add(&self->affinity, self->owner[sees.sector[e]], agents[sees.sector[e]]);
     for (int e = self->seen_by.start[sector]; e < self->seen_by.start[sector + 1]; e++)
-        hear(self, self->seen_by.sector[e], agents[sector]);
+        affinity_add(&self->affinity, self->owner[self->seen_by.sector[e]], agents[sector]);
 }
 
-bool trade_has_offer(const trade *self, heap *offers)
+bool refiner_has_candidate(const refiner *self, heap *candidates)
 {
-    while (offers->count > 0 && self->has_moved[offers->at[0].item])
-        heap_pop(offers);
-    return offers->count > 0;
+    while (candidates->count > 0 && self->has_moved[candidates->at[0].item])
+        heap_pop(candidates);
+    return candidates->count > 0;
 }
 
 /* Searches outwards from one of the sector's neighbours in its part until it has met the others.
  * A part's last sector stays, since a rank without any could never get one again. */
-static bool can_be_spared(trade *self, int sector)
+static bool stays_connected(refiner *self, int sector)
 {
     const crowdcut_rows next_to = self->neighbours;
     const int part = self->owner[sector];
@@ -95,7 +83,7 @@ static bool can_be_spared(trade *self, int sector)
     return missing == 0;
 }
 
-bool trade_touches(const trade *self, int sector, int rank)
+bool refiner_touches(const refiner *self, int sector, int rank)
 {
     for (int e = self->neighbours.start[sector]; e < self->neighbours.start[sector + 1]; e++)
         if (self->owner[self->neighbours.sector[e]] == rank)
@@ -103,19 +91,48 @@ bool trade_touches(const trade *self, int sector, int rank)
     return false;
 }
 
-bool trade_allows(trade *self, int sector, int to)
+bool refiner_allows(refiner *self, int sector, int to)
 {
-    if (trade_route(self, to, self->owner[sector])->has_sent)
+    if (refiner_queue(self, to, self->owner[sector])->has_sent)
         return false;
-    return self->detour == 0 || (trade_touches(self, sector, to) && can_be_spared(self, sector));
+    return self->detour == 0 ||
+           (refiner_touches(self, sector, to) && stays_connected(self, sector));
 }
 
-void trade_move(trade *self, int sector, int to)
+void refiner_move(refiner *self, int sector, int to)
 {
     const int from = self->owner[sector];
-    trade_route(self, from, to)->has_sent = true;
+    refiner_queue(self, from, to)->has_sent = true;
     self->load[from] -= self->call->items.load[sector];
     self->load[to] += self->call->items.load[sector];
     self->owner[sector] = to;
     self->has_moved[sector] = true;
+}
+
+void refiner_lower_cut(refiner *self, double slack, double margin)
+{
+    const crowdcut_items *items = &self->call->items;
+    int *target = ARENA_NEW(&self->memory, int, items->count);
+    if (self->memory.failed)
+        return;
+    heap gains = {0};
+    for (int s = 0; s < items->count; s++) {
+        if (items->agents[s] == 0)
+            continue;
+        refiner_weigh(self, s);
+        target[s] = affinity_strongest(&self->affinity, CROWDCUT_NONE);
+        if (target[s] == CROWDCUT_NONE)
+            continue;
+        const double internal = (double)self->affinity.to[self->owner[s]];
+        const double external = (double)self->affinity.to[target[s]];
+        if (external > internal * (1 + margin))
+            heap_push(&gains, &self->memory, internal - external, s);
+    }
+    while (gains.count > 0) {
+        const int s = heap_pop(&gains).item;
+        if ((double)(self->load[target[s]] + items->load[s]) <= self->average * (1 + slack) &&
+            (double)(self->load[self->owner[s]] - items->load[s]) >= self->average * (1 - slack) &&
+            refiner_allows(self, s, target[s]))
+            refiner_move(self, s, target[s]);
+    }
 }

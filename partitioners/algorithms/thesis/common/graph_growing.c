@@ -1,4 +1,6 @@
-#include "partitioners/algorithms/shared/halving.h"
+/* Recursive bisection by graph growing (Lui and Chan, 2002, after Thiel, 2013, fig. 2.11). Two
+ * breadth-first searches find a part's far ends. A half grows from each, the lighter one first. */
+#include "partitioners/algorithms/thesis/common/initial.h"
 
 #include <string.h>
 
@@ -11,25 +13,26 @@ typedef struct part {
     int first, count;
 } part;
 
-/* Sectors in the order of a breadth-first search. Those before `done` have been looked round. */
+/* Sectors in the order of a breadth-first search. Those before `done` have had their neighbours
+ * visited. */
 typedef struct front {
     int *sectors;
     int count, done;
     int64_t load;
 } front;
 
-typedef struct halving {
+typedef struct grower {
     const crowdcut_items *items;
     crowdcut_rows neighbours;
     int *members;
     int *mark, last_mark; /* a search takes the sectors of one mark, and gives them a new one */
-    int *room[2];
+    int *buffer[2];
     part *parts;
     heap to_split;
     arena *memory;
-} halving;
+} grower;
 
-static void take(halving *self, front *into, int sector, int mark)
+static void take(grower *self, front *into, int sector, int mark)
 {
     self->mark[sector] = mark;
     into->sectors[into->count++] = sector;
@@ -37,7 +40,7 @@ static void take(halving *self, front *into, int sector, int mark)
 }
 
 /* Takes the nearest sector marked `free`, if the front still touches any. */
-static bool grow(halving *self, front *half, int free, int mark)
+static bool grow(grower *self, front *half, int free, int mark)
 {
     for (; half->done < half->count; half->done++) {
         const int from = half->sectors[half->done];
@@ -50,8 +53,8 @@ static bool grow(halving *self, front *half, int free, int mark)
     return false;
 }
 
-/* Takes the whole piece round `start` under a new mark, and returns its farthest sector. */
-static int flood(halving *self, front *into, int start)
+/* Takes the whole component round `start` under a new mark, and returns its farthest sector. */
+static int take_component(grower *self, front *into, int start)
 {
     const int free = self->mark[start];
     const int mark = ++self->last_mark;
@@ -66,8 +69,9 @@ static bool is_lighter(const front *a, const front *b)
     return a->load < b->load || (a->load == b->load && a->count < b->count);
 }
 
-/* The sector farthest from the first of the part's heaviest piece. Each piece gets its own mark. */
-static int find_far_end(halving *self, const int *members, int count)
+/* The sector farthest from the first of the part's heaviest component. Each component gets its own
+ * mark. */
+static int find_far_end(grower *self, const int *members, int count)
 {
     const int unseen = ++self->last_mark;
     for (int i = 0; i < count; i++)
@@ -77,26 +81,26 @@ static int find_far_end(halving *self, const int *members, int count)
     for (int i = 0; i < count; i++) {
         if (self->mark[members[i]] != unseen)
             continue;
-        front piece = {.sectors = self->room[0]};
-        const int farthest = flood(self, &piece, members[i]);
-        if (is_lighter(&heaviest, &piece)) {
-            heaviest = piece;
+        front component = {.sectors = self->buffer[0]};
+        const int farthest = take_component(self, &component, members[i]);
+        if (is_lighter(&heaviest, &component)) {
+            heaviest = component;
             end = farthest;
         }
     }
     return end;
 }
 
-/* Only the heaviest piece is cut; the others go whole. Returns the size of the first half. */
-static int split(halving *self, int *members, int count)
+/* Only the heaviest component is cut; the others go whole. Returns the size of the first half. */
+static int split(grower *self, int *members, int count)
 {
     int ends[2] = {find_far_end(self, members, count)};
-    ends[1] = flood(self, &(front){.sectors = self->room[0]}, ends[0]);
+    ends[1] = take_component(self, &(front){.sectors = self->buffer[0]}, ends[0]);
     const int free = self->last_mark;
-    front halves[2] = {{.sectors = self->room[0]}, {.sectors = self->room[1]}};
+    front halves[2] = {{.sectors = self->buffer[0]}, {.sectors = self->buffer[1]}};
     for (int i = 0; i < count; i++)
         if (self->mark[members[i]] < free)
-            flood(self, &halves[is_lighter(&halves[1], &halves[0])], members[i]);
+            take_component(self, &halves[is_lighter(&halves[1], &halves[0])], members[i]);
 
     const int taken = ++self->last_mark;
     for (int turn = 0, side = is_lighter(&halves[1], &halves[0]); turn < 2; turn++, side = !side)
@@ -113,7 +117,7 @@ static int split(halving *self, int *members, int count)
 }
 
 /* Cutting a part with one occupied sector relieves nobody, so those come last, by size. */
-static void enlist(halving *self, int index, part range)
+static void enqueue(grower *self, int index, part range)
 {
     self->parts[index] = range;
     int64_t load = 0;
@@ -127,33 +131,33 @@ static void enlist(halving *self, int index, part range)
                   index);
 }
 
-static void split_all(halving *self, int ranks, int *owner)
+static void split_all(grower *self, int ranks, int *owner)
 {
     for (int s = 0; s < self->items->count; s++)
         self->members[s] = s;
-    enlist(self, 0, (part){0, self->items->count});
+    enqueue(self, 0, (part){0, self->items->count});
     for (int next = 1; next < ranks && self->to_split.count > 0; next++) {
         const int index = heap_pop(&self->to_split).item;
         const part whole = self->parts[index];
         const int kept = split(self, self->members + whole.first, whole.count);
-        enlist(self, index, (part){whole.first, kept});
-        enlist(self, next, (part){whole.first + kept, whole.count - kept});
+        enqueue(self, index, (part){whole.first, kept});
+        enqueue(self, next, (part){whole.first + kept, whole.count - kept});
     }
     for (int r = 0; r < ranks; r++)
         for (int i = 0; i < self->parts[r].count; i++)
             owner[self->members[self->parts[r].first + i]] = r;
 }
 
-crowdcut_status halving_start(const crowdcut_call *call, int *owner, crowdcut_error *err)
+crowdcut_status graph_growing_start(const crowdcut_call *call, int *owner, crowdcut_error *err)
 {
     const int count = call->items.count;
     SCOPED_ARENA(memory);
-    halving self = {
+    grower self = {
         .items = &call->items,
         .neighbours = call->setup->sectors->neighbours,
         .members = ARENA_NEW(&memory, int, count),
         .mark = ARENA_NEW(&memory, int, count),
-        .room = {ARENA_NEW(&memory, int, count), ARENA_NEW(&memory, int, count)},
+        .buffer = {ARENA_NEW(&memory, int, count), ARENA_NEW(&memory, int, count)},
         .parts = ARENA_NEW(&memory, part, call->setup->ranks),
         .memory = &memory,
     };

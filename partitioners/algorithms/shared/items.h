@@ -1,0 +1,33 @@
+/* What several algorithms ask about the items of a call. */
+#pragma once
+
+#include "partitioners/core/memory.h"
+#include "partitioners/crowdcut.h"
+
+/* For each occupied sector, the others from which it is seen. Empty if `memory` fails. */
+crowdcut_rows sight_seen_by(const crowdcut_call *call, arena *memory);
+
+/* At level agents: lists the item's own sector and the others that it sees. Gives their number. */
+int item_sees(const crowdcut_call *call, int item, int *sectors);
+
+static inline int count_occupied(const crowdcut_items *items)
+{
+    int occupied = 0;
+    for (int i = 0; i < items->count; i++)
+        occupied += items->agents[i] > 0;
+    return occupied;
+}
+
+/* When an algorithm that only adjusts its partition makes its first. One with fewer occupied items
+ * than ranks leaves ranks idle, often for good, so it is made again whenever there are more.
+ * *occupied_at_start begins as 0. */
+static inline bool start_is_due(int *occupied_at_start, const crowdcut_call *call)
+{
+    if (*occupied_at_start >= call->setup->ranks)
+        return false;
+    const int occupied = count_occupied(&call->items);
+    if (occupied <= *occupied_at_start)
+        return false;
+    *occupied_at_start = occupied;
+    return true;
+}

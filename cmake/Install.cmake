@@ -14,6 +14,10 @@ set_target_properties(libcrowdcut PROPERTIES
   OUTPUT_NAME crowdcut EXPORT_NAME crowdcut
   SOVERSION ${abi_version} VERSION ${abi_version}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
 
+# Otherwise CMake pads the RUNPATH with an empty entry, which stands for the current folder.
+set_target_properties(crowdcut libcrowdcut PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+
 add_dependencies(crowdcut libcrowdcut) # so that building the program is enough to install
 install(TARGETS crowdcut)
 install(TARGETS libcrowdcut EXPORT crowdcut INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")

@@ -3,6 +3,7 @@
 
 #include "command_list.h"
 #include "harness/cli/command.h"
+#include "harness/cli/out_of_memory.h"
 #include "harness/live/launch.h"
 #include "harness/workers/worker.h"
 #include "partitioners/core/status.h"
@@ -59,6 +60,7 @@ static exit_code dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     gsl_set_error_handler_off();
+    out_of_memory_catch(argc > 1 && g_str_equal(argv[1], WORKER_ARGUMENT));
     const exit_code code = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         perror("crowdcut: cannot write the output");

@@ -4,6 +4,7 @@
 
 #include "harness/catalogue.h"
 #include "harness/cli/options.h"
+#include "harness/results/ownership.h"
 #include "harness/results/study_file.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
@@ -22,6 +23,12 @@ static const char *member_text(const json_t *object, const char *key)
 bool rerun_is_comparison(const rerun *self)
 {
     return g_str_equal(member_text(self->recorded, "command"), compare_command.name);
+}
+
+bool rerun_is_redrawn(const rerun *self)
+{
+    return self->owned && rerun_is_comparison(self) &&
+           g_ptr_array_find_with_equal_func(self->owned, "report.html", g_str_equal, NULL);
 }
 
 /* Replay subscribes to what agents see, and a live run may have subscribed to more. */
@@ -71,6 +78,7 @@ static crowdcut_status open_folder(rerun *self, settings *settings, crowdcut_err
 {
     if (!settings->update)
         return folder_open_temporary(&self->folder, err);
+    self->owned = owned_files(self->path, self->path);
     settings->out = self->path;
     settings->force = true;
     return folder_open(settings, &self->folder, err);
@@ -117,13 +125,11 @@ static crowdcut_status add_run(rerun *self, const run_result *before, bool filme
 
 static crowdcut_status add_runs(rerun *self, crowdcut_error *err)
 {
-    const bool redrawn = self->study->settings->update && rerun_is_comparison(self) &&
-                         file_is_in(self->path, "report.html");
     int films = 0;
     for (guint r = 0; r < self->before->runs->len; r++) {
         const run_result *run = baseline_run_at(self->before, r);
         if (r == 0 || !g_str_equal(run->source, run[-1].source))
-            films = redrawn ? STUDY_FILMS_PER_SOURCE : 0;
+            films = rerun_is_redrawn(self) ? STUDY_FILMS_PER_SOURCE : 0;
         TRY(add_run(self, run, run->seed == self->study->options.seed && films-- > 0, err));
     }
     return CROWDCUT_OK;
@@ -154,6 +160,7 @@ crowdcut_status rerun_baseline(rerun *self, const char *path, settings *settings
 void rerun_clear(rerun *self)
 {
     g_clear_pointer(&self->runs, g_array_unref);
+    g_clear_pointer(&self->owned, g_ptr_array_unref);
     g_clear_pointer(&self->before, baseline_destroy);
     study_destroy(self->study);
     folder_close(self->folder);

@@ -10,6 +10,7 @@ typedef struct rerun {
     const char *path;       /* of the baseline's folder */
     json_t *recorded, *now; /* its manifest, and one for the reruns */
     baseline *before;
+    GPtrArray *owned; /* the files that --update may renew */
     folder *folder;
     study *study;
     GArray *runs; /* of run_result, one for each of the baseline's, as gate_judge takes them */
@@ -24,6 +25,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rerun, rerun_clear)
 
 /* Appends a sentence to `notes` for each version, input file and method that has changed. */
 void rerun_list_changes(const rerun *self, GPtrArray *notes);
+
+/* Whether --update draws the plots and the report again. */
+bool rerun_is_redrawn(const rerun *self);
 
 /* Whether `compare` made the baseline. */
 bool rerun_is_comparison(const rerun *self);

@@ -15,6 +15,7 @@ static atomic_int guard_cause; /* the first of a signal's number and UNGUARDED *
 static sem_t guard_bell;
 static GThread *guard_thread;
 static void (*guard_tidy)(void *data);
+static void *guard_data;
 
 /* Signals that are ignored, as under nohup, stay so. */
 static void handle_with(void (*handler)(int), struct sigaction *before)
@@ -78,8 +79,15 @@ void interrupt_guard(void (*tidy)(void *data), void *data)
     sem_init(&guard_bell, 0, 0);
     guard_cause = 0;
     guard_tidy = tidy;
+    guard_data = data;
     guard_thread = g_thread_new("guard", stand_guard, data);
     handle_with(wake_guard, before);
+}
+
+void interrupt_tidy(void)
+{
+    if (guard_tidy && guard_cause == 0)
+        guard_tidy(guard_data);
 }
 
 void interrupt_unguard(void)

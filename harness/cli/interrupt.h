@@ -16,3 +16,6 @@ void interrupt_guard(void (*tidy)(void *data), void *data);
 /* Does not return if a signal has come. Later ones are ignored, so that what follows, such as
  * committing the results, is done in full. Does nothing without a guard. */
 void interrupt_unguard(void);
+
+/* Tidies as a signal would, for a process that must end at once. */
+void interrupt_tidy(void);

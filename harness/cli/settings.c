@@ -74,3 +74,14 @@ const char *settings_locate(const settings *self, const char *name)
     }
     return g_hash_table_lookup(inputs->paths, name);
 }
+
+GPtrArray *settings_input_files(const settings *self)
+{
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    for (size_t s = 0; s < self->sources.count; s++)
+        g_ptr_array_add(files, g_strdup(self->sources.at[s]));
+    g_autoptr(GList) paths = g_hash_table_get_values(self->inputs->paths);
+    for (const GList *path = paths; path; path = path->next)
+        g_ptr_array_add(files, g_strdup(path->data));
+    return files;
+}

@@ -75,3 +75,6 @@ bool word_list_has(word_list list, const char *word);
 /* Where the input file is that the user called `name`. */
 const char *settings_locate(const settings *self, const char *name);
 void settings_place(const settings *self, const char *name, const char *path);
+
+/* The paths of the sources, and of all that has been located. The caller owns the array. */
+GPtrArray *settings_input_files(const settings *self);

@@ -1,7 +1,6 @@
 /* crowdcut calibrate: measures a cost profile with live runs. */
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
@@ -9,9 +8,9 @@
 #include "harness/live/calibration.h"
 #include "harness/mpi_session.h"
 #include "harness/results/folder.h"
+#include "harness/results/ownership.h"
 #include "partitioners/core/status.h"
 #include "reports/article/article.h"
-#include "scenarios/io/file.h"
 #include "scenarios/io/json.h"
 
 enum { MOST_DEFAULT_RANKS = 8 };
@@ -60,18 +59,6 @@ static void describe_trials(article *out, const calibration *found)
             100 * found->busiest_error);
 }
 
-static crowdcut_status check_place(const char *path, bool force, crowdcut_error *err)
-{
-    g_autofree char *parent = g_path_get_dirname(path);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "%s is a folder; give -o a file's name",
-                             path);
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !force)
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "%s exists; choose another -o, or replace it with --force", path);
-    return access(parent, W_OK) == 0 ? CROWDCUT_OK : fail_write(path, err);
-}
-
 static crowdcut_status measure(settings *settings, calibration *found, crowdcut_error *err)
 {
     if (mpi_launched_size() > 0)
@@ -87,7 +74,9 @@ static crowdcut_status measure(settings *settings, calibration *found, crowdcut_
 static crowdcut_status write_profile(settings *settings, crowdcut_error *err)
 {
     const char *path = settings->out ? settings->out : "costs.json";
-    TRY(check_place(path, settings->force, err));
+    for (size_t p = 0; p < settings->plugins.count; p++)
+        settings_locate(settings, settings->plugins.at[p]);
+    TRY(owned_check_file(settings, path, err));
     calibration found = {0};
     TRY(measure(settings, &found, err));
     json_auto_t *details =

@@ -4,22 +4,21 @@
 #include "harness/check/update.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/results/ownership.h"
 #include "partitioners/core/status.h"
 #include "reports/regression/account.h"
-#include "scenarios/io/file.h"
 
-/* Writes in place, since CI systems hand out files and pipes that they have made. */
-static crowdcut_status write_if_asked(const char *path, const char *text, crowdcut_error *err)
+static crowdcut_status check_reports(const settings *settings, crowdcut_error *err)
 {
-    if (!path)
-        return CROWDCUT_OK;
-    g_autofree char *parent = g_path_get_dirname(path);
-    TRY(file_make_folder(parent, err));
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return fail_write(path, err);
-    fputs(text, file);
-    return close_written(file, path, err);
+    if (settings->markdown)
+        TRY(owned_check_report(settings, settings->markdown, "The check (passes|fails)\\. Of",
+                               err));
+    if (settings->junit)
+        TRY(owned_check_report(settings, settings->junit, "<testsuite name=\"crowdcut check", err));
+    if (settings->junit && g_strcmp0(settings->junit, settings->markdown) == 0 &&
+        !g_str_has_prefix(settings->junit, "/dev/"))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "give --junit and --markdown a file each");
+    return CROWDCUT_OK;
 }
 
 static crowdcut_status report(const settings *settings, const gate *judged, bool passed,
@@ -31,8 +30,9 @@ static crowdcut_status report(const settings *settings, const gate *judged, bool
     g_autofree char *markdown = article_markdown(page);
     g_autofree char *junit = account_junit(judged);
     fputs(text, stdout);
-    TRY(write_if_asked(settings->markdown, markdown, err));
-    return write_if_asked(settings->junit, junit, err);
+    if (settings->markdown)
+        TRY(owned_write_report(settings->markdown, markdown, err));
+    return settings->junit ? owned_write_report(settings->junit, junit, err) : CROWDCUT_OK;
 }
 
 static crowdcut_status check(settings *settings, pool *pool, bool *passed, crowdcut_error *err)
@@ -41,6 +41,7 @@ static crowdcut_status check(settings *settings, pool *pool, bool *passed, crowd
     TRY(tolerances_parse(settings->tolerance, &limits, err));
     const char *path = settings->sources.at[0];
     settings->sources = (word_list){0};
+    TRY(check_reports(settings, err));
     g_auto(rerun) made = {0};
     TRY(rerun_baseline(&made, path, settings, pool, err));
     pool_dismiss(pool);

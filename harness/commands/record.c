@@ -6,6 +6,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
+#include "harness/results/ownership.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"
 #include "scenarios/traces/export.h"
@@ -65,13 +66,12 @@ static const output *output_for(const char *path)
     return NULL;
 }
 
-static crowdcut_status write_source(const settings *settings, const char *draft, const char *path,
-                                    const output *as, crowdcut_error *err)
+static crowdcut_status write_source(const char *name, const source_options *options,
+                                    const char *draft, const char *path, const output *as,
+                                    crowdcut_error *err)
 {
-    source_options options;
-    TRY(options_for_source(settings, &options, err));
     g_autoptr(source) from = NULL;
-    TRY(source_open_once(settings->sources.at[0], &options, &from, err));
+    TRY(source_open_once(name, options, &from, err));
     TRY(as->write(from, draft, err));
     if (rename(draft, path) != 0)
         return fail_write(path, err);
@@ -93,9 +93,9 @@ static crowdcut_status record(const settings *settings, crowdcut_error *err)
     if (!as)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "give the file to write as -o NAME.trace, NAME.csv or NAME.wkt");
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !settings->force)
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "%s exists; choose another name, or replace it with --force", path);
+    source_options options;
+    TRY(options_for_source(settings, &options, err));
+    TRY(owned_check_file(settings, path, err));
     /* It gets its real name when it is whole. */
     g_autofree char *draft = g_strconcat(path, ".partial-XXXXXX", NULL);
     const int descriptor = g_mkstemp_full(draft, O_RDWR, 0666);
@@ -103,7 +103,8 @@ static crowdcut_status record(const settings *settings, crowdcut_error *err)
         return fail_write(path, err);
     close(descriptor);
     interrupt_guard(discard, draft);
-    const crowdcut_status status = write_source(settings, draft, path, as, err);
+    const crowdcut_status status =
+        write_source(settings->sources.at[0], &options, draft, path, as, err);
     interrupt_unguard();
     discard(draft);
     return status;

@@ -1,8 +1,8 @@
 #include "harness/live/pictures.h"
 
-#include <glib/gstdio.h>
 #include <inttypes.h>
 
+#include "harness/results/ownership.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"
 
@@ -40,11 +40,10 @@ crowdcut_status picture_save(const raster *image, const live_terms *terms, int64
 {
     g_autoptr(GBytes) png = NULL;
     TRY(raster_encode(image, &png, err));
-    g_autoptr(GPtrArray) earlier = frame_index == 0 ? list_pictures(terms->pictures) : NULL;
-    for (guint p = 0; earlier && p < earlier->len; p++)
-        g_remove(earlier->pdata[p]);
+    if (frame_index == 0)
+        owned_remove_added(terms->pictures);
     g_autofree char *path = path_of(terms, frame_index);
-    return file_write(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png), err);
+    return owned_add(terms->pictures, strrchr(path, '/') + 1, png, err);
 }
 
 crowdcut_status picture_equals_saved(const raster *image, const live_terms *terms,

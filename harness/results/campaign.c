@@ -40,9 +40,24 @@ crowdcut_status campaign_begin(campaign *self, bool resumable, crowdcut_error *e
     return CROWDCUT_OK;
 }
 
+static bool has_only_failures(const study *study)
+{
+    for (guint r = 0; r < study->runs->len; r++)
+        if (!study_run_at(study, r)->failure)
+            return false;
+    return study->runs->len > 0;
+}
+
 crowdcut_status campaign_end(campaign *self, const char *findings, bool has_report,
                              crowdcut_error *err)
 {
+    if (has_only_failures(self->study) && folder_has_results(self->folder)) {
+        self->folder->keeps_work = false;
+        study_report_failures(self->study);
+        return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER,
+                             "every run failed, so the earlier results in %s stay as they are",
+                             self->folder->path);
+    }
     manifest_set_list(self->manifest, "workers", self->study->workers);
     TRY(folder_commit(self->folder, self->manifest, err));
     folder_announce(self->folder, findings, has_report);

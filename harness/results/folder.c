@@ -7,32 +7,56 @@
 
 #include "harness/cli/interrupt.h"
 #include "harness/results/manifest.h"
+#include "harness/results/ownership.h"
 #include "harness/results/staging.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"
 
 #define WORK ".unfinished"
-#define STAGING WORK "/staging"
-#define TRASH ".unfinished.old"
+#define STAGING "staging"
 
-static int count_entries(const char *path)
+/* What a folder holds. Work without a manifest is scraps: that of a command that cannot resume, or
+ * that made no run. */
+typedef struct contents {
+    GPtrArray *scraps;
+    char *resumable;
+    int others;
+} contents;
+
+static contents contents_of(const char *folder)
 {
-    int count = 0;
-    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
-    while (entries && g_dir_read_name(entries))
-        count++;
-    return count;
+    contents found = {.scraps = g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!g_regex_match_simple("^\\" WORK "(-\\d+)?$", name, G_REGEX_RAW, 0) ||
+            !owned_is_work(path))
+            found.others++;
+        else if (!found.resumable && file_is_in(path, MANIFEST_NAME))
+            found.resumable = g_steal_pointer(&path);
+        else
+            g_ptr_array_add(found.scraps, g_steal_pointer(&path));
+    }
+    return found;
 }
 
-/* Work without a manifest is that of a command that cannot resume, or that made no run. */
+static void contents_clear(contents *self)
+{
+    g_ptr_array_unref(self->scraps);
+    g_free(self->resumable);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contents, contents_clear)
+
 static bool is_resumable(const char *path)
 {
-    return file_is_in(path, WORK "/" MANIFEST_NAME);
+    g_auto(contents) found = contents_of(path);
+    return found.resumable != NULL;
 }
 
 static bool holds_only_scraps(const char *path)
 {
-    return file_is_in(path, WORK) && count_entries(path) == 1 && !is_resumable(path);
+    g_auto(contents) found = contents_of(path);
+    return found.scraps->len > 0 && !found.resumable && found.others == 0;
 }
 
 /* Gives 0 or an errno. */
@@ -90,11 +114,11 @@ static crowdcut_status make_and_lock(folder *self, crowdcut_error *err)
     return self->lock >= 0 ? CROWDCUT_OK : fail_read(self->path, err);
 }
 
-static void empty_trash(folder *self)
+static void remove_displaced(folder *self)
 {
-    g_autofree char *trash = g_build_filename(self->path, TRASH, NULL);
-    file_remove_tree(trash);
-    self->displaced = false;
+    if (self->displaced)
+        owned_remove_work(self->displaced);
+    g_clear_pointer(&self->displaced, g_free);
 }
 
 static void say_how_to_resume(const folder *self)
@@ -112,17 +136,20 @@ static void tidy_on_signal(void *data)
         return;
     }
     fputs("crowdcut: interrupted; no results were written\n", stderr);
-    file_remove_tree(self->work);
+    owned_remove_work(self->work);
     if (self->made)
         rmdir(self->path);
 }
 
 static crowdcut_status start_work(folder *self, crowdcut_error *err)
 {
-    self->work = g_build_filename(self->path, WORK, NULL);
-    self->staging = g_build_filename(self->path, STAGING, NULL);
-    if (g_mkdir_with_parents(self->staging, 0777) != 0)
-        return fail_write(self->path, err);
+    for (int number = 1; !self->work; number++) {
+        g_autofree char *name = number == 1 ? g_strdup(WORK) : g_strdup_printf(WORK "-%d", number);
+        self->work = file_is_in(self->path, name) ? NULL : g_build_filename(self->path, name, NULL);
+    }
+    self->staging = g_build_filename(self->work, STAGING, NULL);
+    TRY(owned_make_work(self->work, err));
+    TRY(file_make_folder(self->staging, err));
     interrupt_guard(tidy_on_signal, self);
     return CROWDCUT_OK;
 }
@@ -144,25 +171,26 @@ crowdcut_status folder_open(const settings *settings, folder **out, crowdcut_err
     if (!*self->path)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "--out is empty; give a folder's name");
     TRY(make_and_lock(self, err));
-    g_autofree char *trash = g_build_filename(self->path, TRASH, NULL);
-    g_autofree char *work = g_build_filename(self->path, WORK, NULL);
-    g_autofree char *staging = g_build_filename(self->path, STAGING, NULL);
-    empty_trash(self);
-    staging_discard(staging, self->path);
-    const bool unfinished = is_resumable(self->path);
-    if (!unfinished)
-        file_remove_tree(work);
+    g_auto(contents) before = contents_of(self->path);
+    for (guint w = 0; w <= before.scraps->len; w++) {
+        const char *work = w < before.scraps->len ? before.scraps->pdata[w] : before.resumable;
+        g_autofree char *staging = work ? g_build_filename(work, STAGING, NULL) : NULL;
+        if (work)
+            staging_discard(staging, self->path);
+        if (work != before.resumable)
+            owned_remove_work(work);
+    }
 
-    self->resumed = self->keeps_work = resume && unfinished;
-    self->complete = resume && !unfinished && file_is_in(self->path, MANIFEST_NAME);
-    if (!self->resumed && !self->complete && !settings->force && count_entries(self->path) > 0)
-        return crowdcut_fail(
-            err, CROWDCUT_ERR_INPUT,
-            "%s %s; choose another --out, or replace the results with --force", self->path,
-            unfinished ? "holds an interrupted study, which --resume finishes" : "is not empty");
-    self->displaced = unfinished && !resume;
-    if (self->displaced && rename(work, trash) != 0)
-        return fail_write(self->path, err);
+    g_auto(contents) found = contents_of(self->path);
+    self->resumed = self->keeps_work = resume && found.resumable;
+    self->complete = resume && !found.resumable && file_is_in(self->path, MANIFEST_NAME);
+    if (!self->resumed && !self->complete && !settings->force && (found.others || found.resumable))
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "%s %s; choose another --out, or replace the results with --force",
+                             self->path,
+                             found.resumable ? "holds an interrupted study, which --resume finishes"
+                                             : "is not empty");
+    *(resume ? &self->work : &self->displaced) = g_steal_pointer(&found.resumable);
     return start_work(self, err);
 }
 
@@ -179,14 +207,20 @@ crowdcut_status folder_open_temporary(folder **out, crowdcut_error *err)
 void folder_keep_work(folder *self)
 {
     self->keeps_work = self->begun = true;
-    empty_trash(self);
+    remove_displaced(self);
+}
+
+bool folder_has_results(const folder *self)
+{
+    g_autoptr(GPtrArray) owned = owned_files(self->path, self->path);
+    return owned->len > 0;
 }
 
 crowdcut_status folder_commit(folder *self, json_t *manifest, crowdcut_error *err)
 {
     interrupt_unguard();
     TRY(staging_commit(self->staging, self->path, manifest, err));
-    empty_trash(self);
+    remove_displaced(self);
     self->keeps_work = false;
     return CROWDCUT_OK;
 }
@@ -197,15 +231,6 @@ void folder_announce(const folder *self, const char *findings, bool has_report)
            has_report ? "; open report.html there." : ".");
 }
 
-/* Renamed first, so that half of a journal never passes for an interrupted study. */
-static void remove_work(const folder *self)
-{
-    g_autofree char *trash = g_build_filename(self->path, TRASH, NULL);
-    file_remove_tree(rename(self->work, trash) == 0 ? trash : self->work);
-    if (self->displaced)
-        rename(trash, self->work);
-}
-
 void folder_close(folder *self)
 {
     if (!self)
@@ -214,12 +239,13 @@ void folder_close(folder *self)
     if (self->keeps_work && self->begun)
         say_how_to_resume(self);
     if (!self->keeps_work && self->work)
-        remove_work(self);
+        owned_remove_work(self->work);
     if (self->made)
         rmdir(self->path); /* if it stayed empty */
     drop_lock(self);
     g_free(self->path);
     g_free(self->work);
     g_free(self->staging);
+    g_free(self->displaced);
     g_free(self);
 }

@@ -11,10 +11,10 @@ typedef struct folder {
     char *path;
     char *work;      /* for journals and scratch files; removed at the end */
     char *staging;   /* the command writes its results here */
+    char *displaced; /* interrupted work, which --force removes once this command gets going */
     bool resumed;    /* it holds the work of an earlier, interrupted command */
     bool complete;   /* --resume found that the earlier command had finished */
     bool made;       /* by this command */
-    bool displaced;  /* --force has moved interrupted work aside, until this command gets going */
     bool keeps_work; /* on a failure or a signal */
     bool begun;      /* the same command with --resume would go on */
     int lock;
@@ -28,6 +28,9 @@ crowdcut_status folder_open_temporary(folder **out, crowdcut_error *err);
 
 /* From now on, a failure or a signal leaves the work in place and says how to resume it. */
 void folder_keep_work(folder *self);
+
+/* Whether it holds an earlier command's results. */
+bool folder_has_results(const folder *self);
 
 /* As staging_commit. Signals are ignored from here on. */
 crowdcut_status folder_commit(folder *self, json_t *manifest, crowdcut_error *err);

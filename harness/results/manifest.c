@@ -11,7 +11,7 @@
 #include "partitioners/registry.h"
 #include "scenarios/io/file.h"
 
-const document_format MANIFEST_FORMAT = {"crowdcut-results", 1};
+const document_format MANIFEST_FORMAT = {"crowdcut-results", 2};
 
 static int by_text(const void *a, const void *b)
 {
@@ -49,6 +49,16 @@ static char *relative_path(const char *file, const char *folder)
     return g_string_free(g_string_append(path, name), FALSE);
 }
 
+static char *spell_hash(XXH128_hash_t digest)
+{
+    return g_strdup_printf("%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
+}
+
+char *manifest_hash_of(const void *bytes, size_t size)
+{
+    return spell_hash(XXH3_128bits(bytes, size));
+}
+
 crowdcut_status manifest_set_hash(json_t *object, const char *key, const char *path,
                                   crowdcut_error *err)
 {
@@ -62,11 +72,9 @@ crowdcut_status manifest_set_hash(json_t *object, const char *key, const char *p
     for (size_t size = 0; (size = fread(chunk, 1, CHUNK, file)) > 0;)
         XXH3_128bits_update(hash, chunk, size);
     fclose(file);
-    const XXH128_hash_t digest = XXH3_128bits_digest(hash);
+    g_autofree char *digest = spell_hash(XXH3_128bits_digest(hash));
     XXH3_freeState(hash);
-
-    json_object_set_new(object, key,
-                        json_sprintf("%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64));
+    json_object_set_new(object, key, json_string(digest));
     return CROWDCUT_OK;
 }
 

@@ -17,6 +17,9 @@ crowdcut_status manifest_create(const command *command, const study *study, cons
 /* A new object of the options that bear on results or, with `wishes`, of the lasting ones. */
 json_t *manifest_settings(const command *command, const settings *settings, bool wishes);
 
+/* Release with g_free. */
+char *manifest_hash_of(const void *bytes, size_t size);
+
 /* These set a member to a file's hash, and to the texts in sorted order. */
 crowdcut_status manifest_set_hash(json_t *object, const char *key, const char *path,
                                   crowdcut_error *err);

@@ -93,10 +93,8 @@ crowdcut_status resume_begin(const command *command, json_t *manifest, settings 
         json_object_set(manifest, "command_line", line);
         settings->command_line =
             g_intern_string(json_is_string(line) ? json_string_value(line) : "");
-    } else {
-        TRY(document_save(now, path, err));
     }
     if (!folder->complete)
         folder_keep_work(folder);
-    return CROWDCUT_OK;
+    return folder->resumed || folder->complete ? CROWDCUT_OK : document_save(now, path, err);
 }

@@ -11,5 +11,10 @@
 crowdcut_status staging_commit(const char *staging, const char *folder, json_t *manifest,
                                crowdcut_error *err);
 
+/* Replaces those of the folder's results that are staged anew, each in one
+ * step, and then its manifest. Only plots/ may gain or lose files. */
+crowdcut_status staging_renew(const char *staging, const char *folder, json_t *manifest,
+                              crowdcut_error *err);
+
 /* Removes what an interrupted command has staged, and what of that it had moved already. */
 void staging_discard(const char *staging, const char *folder);

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/cli/out_of_memory.h"
 #include "harness/mpi_session.h"
 #include "harness/workers/worker.h"
 
@@ -91,6 +92,8 @@ static void explain_end(const child *self, int wait_status, batch_outcome *outco
     } else if (signal_number) {
         crowdcut_fail(reason, CROWDCUT_ERR_SYSTEM, "%s (%s)",
                       told_to_end ? "a worker was stopped" : "crashed", strsignal(signal_number));
+    } else if (WEXITSTATUS(wait_status) == OUT_OF_MEMORY_STATUS) {
+        crowdcut_fail(reason, CROWDCUT_ERR_SYSTEM, OUT_OF_MEMORY_MESSAGE);
     } else {
         crowdcut_fail(reason, CROWDCUT_ERR_SYSTEM, "crashed (ended its process with status %d)",
                       WEXITSTATUS(wait_status));

@@ -20,6 +20,9 @@ crowdcut_status file_read(const char *path, GBytes **out, crowdcut_error *err);
 /* A link counts, wherever it leads. */
 bool file_is_in(const char *folder, const char *name);
 
+/* Whether both paths lead to one file or folder. */
+bool file_is_same(const char *a, const char *b);
+
 /* Removes a file, or a folder with all in it, without following links. */
 void file_remove_tree(const char *path);
 

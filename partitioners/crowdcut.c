@@ -5,22 +5,20 @@
 #include <stdlib.h>
 
 #include "partitioners/core/costs.h"
+#include "partitioners/core/driver.h"
 #include "partitioners/core/intake.h"
-#include "partitioners/core/placement.h"
 #include "partitioners/core/status.h"
 
 struct crowdcut_partitioner {
     crowdcut_world world;
     grid *grid;
-    grid tracked_grid;
     intake intake;
     frame frame;
     tracker *tracker;
-    census *census; /* at level sectors */
-    placement *placement;
+    driver *driver;
     bool broken;
 
-    VECTOR(int) rank, slot_rank, cell_owner;
+    VECTOR(int) placed, rank, slot_rank, cell_owner;
     VECTOR(crowdcut_move) moves;
 };
 
@@ -62,19 +60,14 @@ static crowdcut_status set_up(crowdcut_partitioner *self, const crowdcut_config 
     self->frame =
         (frame){.time_s = NAN, .ticks = config->ticks_per_frame > 0 ? config->ticks_per_frame : 1};
 
-    /* Only the census needs to know who sees what. */
-    const bool by_sectors = choice.level == CROWDCUT_LEVEL_SECTORS;
-    self->tracked_grid = grid_without_sight(self->grid);
-    TRY(tracker_create(by_sectors ? self->grid : &self->tracked_grid, &self->tracker, err));
-    if (by_sectors)
-        TRY(census_create(self->grid->sectors.count, &self->census, err));
+    TRY(tracker_create(self->grid, level_of(choice.level)->to_call, &self->tracker, err));
     const balancer_config balancing = {.choice = &choice,
                                        .grid = self->grid,
                                        .ranks = config->ranks,
                                        .seed = config->seed,
                                        .costs = costs_of(config),
                                        .ticks_per_frame = self->frame.ticks};
-    return placement_create(&balancing, &self->placement, err);
+    return driver_create(&balancing, NULL, &self->driver, err);
 }
 
 crowdcut_status crowdcut_partitioner_create(const crowdcut_config *config,
@@ -93,11 +86,11 @@ void crowdcut_partitioner_destroy(crowdcut_partitioner *self)
 {
     if (!self)
         return;
-    placement_destroy(self->placement);
-    census_destroy(self->census);
+    driver_destroy(self->driver);
     tracker_destroy(self->tracker);
     grid_destroy(self->grid);
     intake_release(&self->intake);
+    free(self->placed.at);
     free(self->rank.at);
     free(self->slot_rank.at);
     free(self->cell_owner.at);
@@ -106,19 +99,20 @@ void crowdcut_partitioner_destroy(crowdcut_partitioner *self)
 }
 
 static bool list_ranks_and_moves(crowdcut_partitioner *self, const tracked_frame *tracked,
-                                 const assignment *placed)
+                                 const ownership *owned)
 {
-    if (!VECTOR_RESIZE(self->rank, self->frame.count) ||
+    if (!VECTOR_RESIZE(self->placed, self->frame.count) ||
+        !VECTOR_RESIZE(self->rank, self->frame.count) ||
         !VECTOR_RESIZE(self->slot_rank, tracked->slot_count))
         return false;
     for (size_t c = 0; c < tracked->change_count; c++)
         if (tracked->changes[c].from == CROWDCUT_NONE)
             self->slot_rank.at[tracked->changes[c].slot] = CROWDCUT_NONE;
+    owned->level->place(owned, tracked, self->placed.at);
     self->moves.count = 0;
     for (size_t i = 0; i < self->frame.count; i++) {
         int *kept = &self->slot_rank.at[tracked->slot[i]];
-        const crowdcut_move move = {intake_index(&self->intake, i), *kept,
-                                    assignment_rank(placed, tracked, i)};
+        const crowdcut_move move = {intake_index(&self->intake, i), *kept, self->placed.at[i]};
         *kept = self->rank.at[move.agent] = move.to;
         if (move.from != move.to && move.from != CROWDCUT_NONE && !VECTOR_PUSH(self->moves, move))
             return false;
@@ -150,13 +144,11 @@ crowdcut_status crowdcut_partitioner_assign(crowdcut_partitioner *self,
 
     self->broken = true;
     tracked_frame tracked;
-    assignment placed;
+    const ownership *owned = driver_ownership(self->driver);
     TRY(tracker_advance(self->tracker, &self->frame, &tracked, err));
-    if (self->census)
-        TRY(census_advance(self->census, &tracked, err));
-    TRY(placement_advance(self->placement, &tracked, self->census, &placed, err));
-    if (!list_ranks_and_moves(self, &tracked, &placed) ||
-        (placed.called && placed.sector_owner && !list_cell_owners(self, placed.sector_owner)))
+    TRY(driver_advance(self->driver, &tracked, NULL, err));
+    if (!list_ranks_and_moves(self, &tracked, owned) ||
+        (owned->called && owned->sector_owner && !list_cell_owners(self, owned->sector_owner)))
         return fail_memory(err);
     self->broken = false;
 
@@ -165,6 +157,6 @@ crowdcut_status crowdcut_partitioner_assign(crowdcut_partitioner *self,
                                  .moves = self->moves.at,
                                  .move_count = self->moves.count,
                                  .cell_owner = self->cell_owner.at,
-                                 .sector_owner = placed.sector_owner};
+                                 .sector_owner = owned->sector_owner};
     return CROWDCUT_OK;
 }

@@ -8,18 +8,17 @@
 typedef struct viewpoint {
     double sector_size, view;
     grid *grid;
-    tracker *tracker;
-    census *census; /* once a run at level sectors needs it */
+    tracking needs;   /* of all its runs */
+    tracker *tracker; /* from the first frame */
     tracked_frame tracked;
 } viewpoint;
 
 typedef struct run {
     viewpoint *viewpoint;
     int ranks;
-    placement *placement;
+    driver *driver;
     scorer *scorer;
     timeline *timeline;
-    assignment placed;
     frame_score score;
     char *failure;
 } run;
@@ -35,7 +34,6 @@ struct replay {
 static void destroy_viewpoint(void *data)
 {
     viewpoint *self = data;
-    census_destroy(self->census);
     tracker_destroy(self->tracker);
     grid_destroy(self->grid);
     g_free(self);
@@ -58,9 +56,10 @@ void replay_destroy(replay *self)
     for (guint r = 0; r < self->runs->len; r++) {
         const run *each = self->runs->pdata[r];
         *self->active = (int)r;
-        placement_destroy(each->placement);
+        driver_destroy(each->driver);
         *self->active = CROWDCUT_NONE;
-        scorer_destroy(each->scorer);
+        if (each->scorer)
+            each->scorer->destroy(each->scorer);
         timeline_destroy(each->timeline);
         g_free(each->failure);
     }
@@ -81,9 +80,7 @@ static crowdcut_status find_viewpoint(replay *self, const source_info *info, vie
     }
     viewpoint *added = *out = g_new(viewpoint, 1);
     *added = (viewpoint){.sector_size = info->world.sector_size, .view = info->world.view};
-    crowdcut_status status = grid_create(&info->world, info->scale, &added->grid, err);
-    if (status == CROWDCUT_OK)
-        status = tracker_create(added->grid, &added->tracker, err);
+    const crowdcut_status status = grid_create(&info->world, info->scale, &added->grid, err);
     if (status == CROWDCUT_OK)
         g_ptr_array_add(self->viewpoints, added);
     else
@@ -96,13 +93,13 @@ static crowdcut_status start_run(replay *self, run *added, const source_info *in
 {
     TRY(find_viewpoint(self, info, &added->viewpoint, err));
     const grid *grid = added->viewpoint->grid;
-    if (plan->choice->level == CROWDCUT_LEVEL_SECTORS && !added->viewpoint->census)
-        TRY(census_create(grid->sectors.count, &added->viewpoint->census, err));
+    const level *level = level_of(plan->choice->level);
+    added->viewpoint->needs |= level->to_call | level->to_count_halo;
     const balancer_config balancing = {plan->choice, grid,        plan->ranks,
                                        plan->seed,   plan->costs, info->ticks_per_frame};
-    TRY(placement_create(&balancing, &added->placement, err));
+    TRY(driver_create(&balancing, NULL, &added->driver, err));
     added->ranks = plan->ranks;
-    added->scorer = scorer_create(grid, plan->ranks, plan->choice->level);
+    added->scorer = scorer_create(driver_ownership(added->driver));
     added->timeline = timeline_create(
         &(timeline_config){plan->ranks, plan->costs, info->frames, info->frame_dt_s, plan->step_s});
     return CROWDCUT_OK;
@@ -122,9 +119,8 @@ void replay_add(replay *self, const source_info *info, const replay_plan *plan)
 static crowdcut_status advance_run(run *self, crowdcut_error *err)
 {
     const viewpoint *seen = self->viewpoint;
-    TRY(placement_advance(self->placement, &seen->tracked, seen->census, &self->placed, err));
-    TRY(scorer_advance(self->scorer, seen->tracker, &seen->tracked, seen->census, &self->placed,
-                       &self->score, err));
+    TRY(driver_advance(self->driver, &seen->tracked, NULL, err));
+    TRY(self->scorer->advance(self->scorer, &seen->tracked, &self->score, err));
     timeline_add(self->timeline, seen->tracked.frame, &self->score);
     return CROWDCUT_OK;
 }
@@ -134,9 +130,9 @@ crowdcut_status replay_advance(replay *self, const frame *frame, crowdcut_error 
     self->checksum += frame_checksum(frame);
     for (guint v = 0; v < self->viewpoints->len; v++) {
         viewpoint *each = self->viewpoints->pdata[v];
+        if (!each->tracker)
+            TRY(tracker_create(each->grid, each->needs, &each->tracker, err));
         TRY(tracker_advance(each->tracker, frame, &each->tracked, err));
-        if (each->census)
-            TRY(census_advance(each->census, &each->tracked, err));
     }
     for (guint r = 0; r < self->runs->len; r++) {
         run *each = self->runs->pdata[r];
@@ -170,17 +166,17 @@ scene replay_scene(replay *self, size_t run, const ground *ground)
     const tracked_frame *tracked = &shown->viewpoint->tracked;
     const grid *grid = shown->viewpoint->grid;
     self->agent_rank = g_renew(int, self->agent_rank, tracked->frame->count);
-    for (size_t i = 0; i < tracked->frame->count; i++)
-        self->agent_rank[i] = assignment_rank(&shown->placed, tracked, i);
+    const ownership *owned = driver_ownership(shown->driver);
+    owned->level->place(owned, tracked, self->agent_rank);
     self->subscribers = g_renew(int, self->subscribers, (gsize)grid->sectors.count);
     for (int s = 0; s < grid->sectors.count; s++)
-        self->subscribers[s] = scorer_subscribers(shown->scorer, s);
+        self->subscribers[s] = shown->scorer->subscribers(shown->scorer, s);
     return (scene){.grid = grid,
                    .ground = ground,
                    .frame = tracked->frame,
                    .ranks = shown->ranks,
                    .agent_rank = self->agent_rank,
-                   .sector_owner = shown->placed.sector_owner,
+                   .sector_owner = owned->sector_owner,
                    .subscribers = self->subscribers,
                    .counts = shown->score.counts,
                    .migrations = timeline_migrations(shown->timeline)};
@@ -193,6 +189,6 @@ void replay_finish(replay *self, size_t run, run_result *out)
     if (finished->failure)
         return;
     out->checksum = self->checksum;
-    out->partition_s = placement_seconds(finished->placement);
+    out->partition_s = driver_seconds(finished->driver);
     timeline_finish(finished->timeline, out);
 }

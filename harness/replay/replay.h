@@ -3,6 +3,7 @@
 #pragma once
 
 #include "metrics/scoring/scorer.h"
+#include "partitioners/core/driver.h"
 #include "plots/scene.h"
 
 typedef struct replay_plan {

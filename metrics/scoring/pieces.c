@@ -2,11 +2,11 @@
 
 #include <glib.h>
 
-static int find_root(int *parent, int holding)
+static int find_root(int *parent, int node)
 {
-    while (parent[holding] != holding)
-        holding = parent[holding] = parent[parent[holding]];
-    return holding;
+    while (parent[node] != node)
+        node = parent[node] = parent[parent[node]];
+    return node;
 }
 
 /* Whether the two were apart. */
@@ -18,9 +18,9 @@ static bool join(int *parent, int a, int b)
     return a != b;
 }
 
-/* A holding is one rank's presence in one sector. Each starts as a piece, and joins the same rank's
- * holdings in the neighbours numbered before it. */
-double pieces_per_rank(const ledger *ledger, const crowdcut_sectors *sectors, int ranks)
+/* A node is one rank's arrived in one sector. Each starts as a piece, and joins the same rank's
+ * nodes in the neighbours numbered before it. */
+double pieces_per_rank(const occupancy *occupancy, const crowdcut_sectors *sectors, int ranks)
 {
     g_autofree int *start = g_new(int, (gsize)sectors->count + 1);
     g_autofree bool *holds = g_new0(bool, (gsize)ranks);
@@ -36,7 +36,7 @@ double pieces_per_rank(const ledger *ledger, const crowdcut_sectors *sectors, in
             rank = g_renew(int, rank, (gsize)capacity);
             parent = g_renew(int, parent, (gsize)capacity);
         }
-        start[s + 1] = start[s] + ledger_holders(ledger, s, rank + start[s]);
+        start[s + 1] = start[s] + occupancy_holders(occupancy, s, rank + start[s]);
         for (int h = start[s]; h < start[s + 1]; h++) {
             parent[h] = h;
             pieces++;

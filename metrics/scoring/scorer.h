@@ -1,21 +1,31 @@
-/* Judges one run, frame by frame, at a cost that follows what changed. It keeps its own record of
- * where everything was. */
+/* Judges one run, frame by frame. It keeps its own record of where everything was. */
 #pragma once
 
 #include "metrics/scoring/timeline.h"
-#include "partitioners/core/placement.h"
+#include "partitioners/core/level.h"
 
 typedef struct scorer scorer;
 
-/* The grid must outlive the scorer, which the caller owns. */
-scorer *scorer_create(const grid *grid, int ranks, crowdcut_level level);
-void scorer_destroy(scorer *self);
-
-/* Takes every frame in turn, after the tracker, the census (needed at level sectors) and the
- * placement have. *out lasts until the next. */
-crowdcut_status scorer_advance(scorer *self, tracker *tracker, const tracked_frame *tracked,
-                               const census *census, const assignment *placed, frame_score *out,
+/* Each halo rule has a scorer that starts with this. */
+struct scorer {
+    const ownership *owned;
+    /* Takes every frame in turn, after the driver has. *out lasts until the next. */
+    crowdcut_status (*advance)(scorer *self, const tracked_frame *tracked, frame_score *out,
                                crowdcut_error *err);
+    /* How many ranks subscribe to the sector. */
+    int (*subscribers)(const scorer *self, int sector);
+    void (*destroy)(scorer *self);
+};
 
-/* How many ranks subscribe to the sector. */
-int scorer_subscribers(const scorer *self, int sector);
+/* The caller owns the scorer, which borrows its argument. */
+scorer *scorer_for_owned_sectors(const ownership *owned);
+scorer *scorer_for_occupied_sectors(const ownership *owned);
+
+static inline scorer *scorer_create(const ownership *owned)
+{
+    scorer *(*const create[HALO_RULE_COUNT])(const ownership *) = {
+        [HALO_OF_OWNED_SECTORS] = scorer_for_owned_sectors,
+        [HALO_OF_OCCUPIED_SECTORS] = scorer_for_occupied_sectors,
+    };
+    return create[owned->level->halo](owned);
+}

@@ -1,9 +1,8 @@
-/* A running algorithm: the rules for when to call it, what it is shown, and the checks and the
- * relabelling that follow. Replay, the library's users and the live engine all call through it. */
+/* A running algorithm: its state, and the checks and the relabelling that follow each call. */
 #pragma once
 
 #include "partitioners/core/choice.h"
-#include "partitioners/core/grid.h"
+#include "partitioners/core/level.h"
 
 typedef struct balancer_config {
     const choice *choice; /* copied */
@@ -14,26 +13,17 @@ typedef struct balancer_config {
     double ticks_per_frame;
 } balancer_config;
 
-typedef struct balancer balancer;
-
+/* The caller owns *out, even on failure. */
 crowdcut_status balancer_create(const balancer_config *config, balancer **out, crowdcut_error *err);
 void balancer_destroy(balancer *self);
 
-/* Whether a due call is made, given each rank's load as it would be without the call. */
-bool balancer_triggered(const choice *choice, int64_t frame_index, const int64_t *rank_load,
-                        int ranks);
-
-/* `tick` is the sum of the ticks of frames 1 up to this one. owner[] holds each sector's rank
- * before and after, all 0 before the first call. */
-crowdcut_status balancer_call_sectors(balancer *self, int64_t frame_index, double tick,
-                                      const crowdcut_census *census, int *owner,
-                                      crowdcut_error *err);
-
-/* The arrays go by index in the frame. previous[] is CROWDCUT_NONE for a newcomer; rank[] holds
- * where each agent would be without the call, and receives the result. */
-crowdcut_status balancer_call_agents(balancer *self, const frame *frame, double tick,
-                                     const int *sector, const int *previous, int *rank,
+/* The agents as items, which borrow from both arguments. */
+crowdcut_status balancer_show_agents(balancer *self, const agent_table *agents, crowdcut_items *out,
                                      crowdcut_error *err);
+
+/* Completes the call, and makes it. owner[] holds each item's rank before and after. */
+crowdcut_status balancer_assign(balancer *self, crowdcut_call *call, int *owner,
+                                crowdcut_error *err);
 
 /* The calling thread's processor time in the algorithm's start, its calls and the relabelling. */
 double balancer_seconds(const balancer *self);

@@ -1,9 +1,8 @@
-/* Each sector's agents, load and sight, kept up to date from a tracker's changes. One census serves
- * every run on the same movement and grid. */
+/* Each sector's agents, load and sight, which a tracker keeps up to date. */
 #pragma once
 
+#include "partitioners/core/memory.h"
 #include "partitioners/core/pairs.h"
-#include "partitioners/core/tracker.h"
 
 /* The first agent in `from` began to see `to` (+1), or the last one ceased to (-1). */
 typedef struct sight_change {
@@ -17,14 +16,12 @@ typedef struct census {
     arena memory;
 } census;
 
-crowdcut_status census_create(int sectors, census **out, crowdcut_error *err);
-void census_destroy(census *self);
+/* Release with census_release, even on failure. */
+crowdcut_status census_init(census *self, int sectors, crowdcut_error *err);
+void census_release(census *self);
 
-crowdcut_status census_advance(census *self, const tracked_frame *tracked, crowdcut_error *err);
-
-/* Adds the agents that changed sector to `arrivals`, which each run keeps between its calls. */
-crowdcut_status census_count_arrivals(const tracked_frame *tracked, pairs *arrivals,
-                                      crowdcut_error *err);
+/* Adds (+1) or removes (-1) an agent in `from` as one who sees these. False if memory ran out. */
+bool census_see(census *self, int from, const int *seen, int count, int sign);
 
 /* The view that algorithms get. It borrows from both arguments. */
 crowdcut_status census_view(const census *self, pairs *arrivals, crowdcut_census *out,

@@ -302,12 +302,3 @@ void grid_destroy(grid *self)
         arena_release(&self->memory);
     free(self);
 }
-
-grid grid_without_sight(const grid *self)
-{
-    grid blind = *self;
-    blind.memory = (arena){0};
-    blind.view = 0;
-    blind.x.reach = blind.y.reach = blind.z.reach = 0;
-    return blind;
-}

@@ -89,16 +89,3 @@ static inline int grid_sector_of(const grid *self, grid_cell cell)
     }
     return self->sectors.of_cell[index];
 }
-
-static inline int grid_sector_in(const grid *self, int column, int row)
-{
-    return grid_sector_of(self, (grid_cell){{column, row}});
-}
-
-static inline int grid_sector_at(const grid *self, int32_t x, int32_t y)
-{
-    return self->geometry->locate(self, (coordinates){{x, y}});
-}
-
-/* A copy that borrows from `self`, in which agents see only their own sector. */
-grid grid_without_sight(const grid *self);

@@ -1,11 +1,94 @@
-/* The levels as users spell them. */
+/* A level of ownership says what a rank owns. It is one constant object: where an agent runs, what
+ * an algorithm is shown and returns, and the halo's rule. Replay, the library and the live engine
+ * share it. partitioners/levels has a file for each. */
 #pragma once
 
-#include "partitioners/crowdcut.h"
+#include "partitioners/core/tracker.h"
 
-static inline const char *level_name(crowdcut_level level)
+typedef struct balancer balancer;
+typedef struct level level;
+
+/* Agents with what a call needs to know of them, by index in the frame. */
+typedef struct agent_table {
+    frame frame;
+    const int *sector;   /* NULL at a level without sectors */
+    const int *previous; /* the rank before the call; CROWDCUT_NONE for a newcomer */
+    int *rank;           /* where each would be without the call, and then its outcome */
+} agent_table;
+
+/* How the processes of a distributed run meet for a call, when each sees only its own agents. */
+typedef struct collectives {
+    void *context;
+    bool is_root; /* it runs the algorithm */
+    void (*sum)(void *context, int64_t *values, int count);
+    void (*broadcast)(void *context, void *bytes, size_t size);
+    /* These two put the whole in place of the root's own share, until the next gather. */
+    crowdcut_status (*gather_census)(void *context, crowdcut_census *census, crowdcut_error *err);
+    crowdcut_status (*gather_agents)(void *context, agent_table *agents, crowdcut_error *err);
+    /* Gives each process its share of the ranks of the agents that were gathered. */
+    void (*scatter_ranks)(void *context, const int *whole, int *own);
+} collectives;
+
+/* Who owns what in one run. Each level's state starts with this. */
+typedef struct ownership {
+    const level *level;
+    const grid *grid;
+    int ranks;
+    const collectives *collectives;
+    balancer *balancer; /* on the root */
+
+    int64_t calls;
+    bool called; /* in the latest frame */
+    /* Each level fills its own. */
+    const int *sector_owner;
+    const int *slot_rank;
+} ownership;
+
+/* One frame, as a level gets it. */
+typedef struct level_input {
+    const tracked_frame *tracked;
+    const int *present; /* by index, the rank that holds each agent or CROWDCUT_NONE; may be NULL */
+    crowdcut_call call; /* its number, frame and tick */
+} level_input;
+
+typedef enum halo_rule {
+    HALO_OF_OWNED_SECTORS,    /* a rank subscribes to the sectors in sight that another owns */
+    HALO_OF_OCCUPIED_SECTORS, /* or to those that another has agents in */
+    HALO_RULE_COUNT
+} halo_rule;
+
+struct level {
+    const char *name; /* as users spell it */
+    const char *item; /* what an algorithm assigns */
+    bool owns_space;  /* so an agent changes rank as it moves, also between calls */
+    halo_rule halo;
+    tracking to_call, to_count_halo; /* what the tracker has to follow */
+    size_t state_size;
+
+    /* `stop` follows even if this fails. */
+    crowdcut_status (*start)(ownership *self, crowdcut_error *err);
+    void (*stop)(ownership *self);
+    /* Takes every frame, before any call. */
+    crowdcut_status (*follow)(ownership *self, const level_input *now, crowdcut_error *err);
+    /* Shows the algorithm the frame, and takes its answer. Collective. */
+    crowdcut_status (*call)(ownership *self, const level_input *now, crowdcut_error *err);
+    /* Where each agent of the latest frame runs. */
+    void (*place)(const ownership *self, const tracked_frame *tracked, int *rank);
+    /* Where an agent would run that appeared at this position before the next call. */
+    int (*place_newcomer)(ownership *self, coordinates position);
+};
+
+extern const level level_sectors, level_agents;
+
+const level *level_of(crowdcut_level id);
+crowdcut_status level_parse(const char *name, crowdcut_level *id, crowdcut_error *err);
+
+static inline const char *level_name(crowdcut_level id)
 {
-    return level == CROWDCUT_LEVEL_AGENTS ? "agents" : "sectors";
+    return level_of(id)->name;
 }
 
-crowdcut_status level_parse(const char *name, crowdcut_level *level, crowdcut_error *err);
+static inline bool level_has_sectors(crowdcut_level id)
+{
+    return level_of(id)->to_call & TRACK_SECTORS;
+}

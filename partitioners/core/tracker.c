@@ -11,46 +11,54 @@
  * those to look at whatever their key: newcomers, and agents outside every sector. */
 enum { SECTOR, SLOT, UNSETTLED, WEIGHT, KEY };
 
-typedef struct roster {
+/* A wide view in three dimensions holds thousands of sectors, too many to list for every agent. */
+enum { SEEN_PER_AGENT = 8 };
+
+typedef struct agent_words {
     VECTOR(uint64_t) ids;
     VECTOR(int32_t) words;
     size_t stride;
-} roster;
+} agent_words;
 
 struct tracker {
-    const grid *grid;
-    int words; /* of an agent */
-    roster now, before;
+    grid grid; /* borrows its arrays */
+    tracking what;
+    int key_words;
+    agent_words now, before;
     bool weighted; /* some frame had weights */
+    census census;
 
     size_t slot_count;
     VECTOR(int) free_slots;
     VECTOR(agent_change) changes;
+    /* For each change, its lost and gained sectors. Once those fill the budget, its two keys. */
     VECTOR(int) seen;
+    size_t seen_budget;
 
     arena memory;
     int32_t *keys; /* of one block */
-    int *old_seen, *new_seen;
+    int *old_seen, *new_seen, *sorted;
     bool *marked; /* by sector; all false between uses */
 };
 
-crowdcut_status tracker_create(const grid *grid, tracker **out, crowdcut_error *err)
+crowdcut_status tracker_create(const grid *grid, tracking what, tracker **out, crowdcut_error *err)
 {
     tracker *self = *out = calloc(1, sizeof *self);
     if (!self)
         return fail_memory(err);
-    self->grid = grid;
-    self->words = KEY + sight_words(grid);
-    self->keys =
-        aligned_alloc(CACHE_LINE, (size_t)sight_words(grid) * SIGHT_BLOCK * sizeof(int32_t));
+    self->grid = *grid;
+    self->what = what;
+    if (!(what & (TRACK_SIGHT | TRACK_CENSUS)))
+        self->grid.view = self->grid.x.reach = self->grid.y.reach = self->grid.z.reach = 0;
+    self->key_words = sight_words(&self->grid);
+    self->keys = aligned_alloc(CACHE_LINE, (size_t)self->key_words * SIGHT_BLOCK * sizeof(int32_t));
     self->old_seen = ARENA_NEW(&self->memory, int, grid->sectors.count);
     self->new_seen = ARENA_NEW(&self->memory, int, grid->sectors.count);
+    self->sorted = ARENA_NEW(&self->memory, int, grid->sectors.count);
     self->marked = ARENA_NEW(&self->memory, bool, grid->sectors.count);
-    if (self->keys && !self->memory.failed)
-        return CROWDCUT_OK;
-    tracker_destroy(self);
-    *out = NULL;
-    return fail_memory(err);
+    if (!self->keys || self->memory.failed)
+        return fail_memory(err);
+    return what & TRACK_CENSUS ? census_init(&self->census, grid->sectors.count, err) : CROWDCUT_OK;
 }
 
 void tracker_destroy(tracker *self)
@@ -65,69 +73,139 @@ void tracker_destroy(tracker *self)
     free(self->changes.at);
     free(self->seen.at);
     free(self->keys);
+    census_release(&self->census);
     arena_release(&self->memory);
     free(self);
 }
 
-static int32_t *word(const roster *roster, int which, size_t agent)
+static int32_t *word(const agent_words *table, int which, size_t agent)
 {
-    return roster->words.at + (size_t)which * roster->stride + agent;
+    return table->words.at + (size_t)which * table->stride + agent;
 }
 
-static int list_seen(const tracker *self, const roster *roster, size_t agent, int *sectors)
+/* An agent's key, whose words lie `stride` apart. */
+typedef struct key_words {
+    const int32_t *first;
+    size_t stride;
+} key_words;
+
+static key_words key_of(const agent_words *table, size_t agent)
 {
-    const int own = *word(roster, SECTOR, agent);
-    if (own == CROWDCUT_NONE)
-        return 0;
-    return sight_sectors(self->grid, word(roster, KEY, agent), roster->stride, own, sectors);
+    return (key_words){word(table, KEY, agent), table->stride};
+}
+
+static int list_seen(const tracker *self, key_words key, int own, int *sectors)
+{
+    return own == CROWDCUT_NONE ? 0
+                                : sight_sectors(&self->grid, key.first, key.stride, own, sectors);
 }
 
 const int *tracker_seen(tracker *self, size_t agent, int *count)
 {
-    *count = list_seen(self, &self->now, agent, self->new_seen);
+    *count = list_seen(self, key_of(&self->now, agent), *word(&self->now, SECTOR, agent),
+                       self->new_seen);
     return self->new_seen;
 }
 
-/* Sorts old_seen and new_seen into lost, kept and gained, and lists the change if there is one. */
-static bool record(tracker *self, agent_change change, int old_count, int new_count)
+/* Fills `sorted` with the sectors lost and then those gained, and `old_seen` with those kept, whose
+ * number it gives. */
+static int compare_sight(tracker *self, agent_change *change, key_words old, key_words new)
 {
-    if (!VECTOR_RESERVE(self->seen, self->seen.count + (size_t)(old_count + new_count)))
-        return false;
-    int *out = self->seen.at + self->seen.count;
+    const int old_count = list_seen(self, old, change->from, self->old_seen);
+    const int new_count = list_seen(self, new, change->to, self->new_seen);
+    int *out = self->sorted;
+    int kept = 0;
+    change->lost = change->gained = 0;
     for (int i = 0; i < new_count; i++)
         self->marked[self->new_seen[i]] = true;
-    for (int i = 0; i < old_count; i++)
-        if (!self->marked[self->old_seen[i]])
-            out[change.lost++] = self->old_seen[i];
-    for (int i = 0; i < old_count; i++)
-        if (self->marked[self->old_seen[i]]) {
-            self->marked[self->old_seen[i]] = false;
-            out[change.lost + change.kept++] = self->old_seen[i];
-        }
+    for (int i = 0; i < old_count; i++) {
+        const int sector = self->old_seen[i];
+        if (self->marked[sector])
+            self->old_seen[kept++] = sector;
+        else
+            out[change->lost++] = sector;
+        self->marked[sector] = false;
+    }
     for (int i = 0; i < new_count; i++)
         if (self->marked[self->new_seen[i]]) {
             self->marked[self->new_seen[i]] = false;
-            out[old_count + change.gained++] = self->new_seen[i];
+            out[change->lost + change->gained++] = self->new_seen[i];
         }
-    if (!change.lost && !change.gained && change.from == change.to &&
-        change.old_weight == change.new_weight)
-        return true;
-    change.first_seen = self->seen.count;
-    self->seen.count += (size_t)(old_count + change.gained);
-    return VECTOR_PUSH(self->changes, change);
+    return kept;
 }
 
-static agent_change state_of(const roster *roster, size_t agent)
+const int *tracker_sight_change(tracker *self, const agent_change *change)
 {
-    return (agent_change){.slot = *word(roster, SLOT, agent),
-                          .from = *word(roster, SECTOR, agent),
+    const int *stored = self->seen.at + change->first_seen;
+    if (change->first_seen < self->seen_budget)
+        return stored;
+    agent_change again = *change;
+    compare_sight(self, &again, (key_words){stored, 1}, (key_words){stored + self->key_words, 1});
+    return self->sorted;
+}
+
+static bool store_sight(tracker *self, agent_change *change, key_words old, key_words new)
+{
+    change->first_seen = self->seen.count;
+    const bool listed = change->first_seen < self->seen_budget;
+    const size_t size = (size_t)(listed ? change->lost + change->gained : 2 * self->key_words);
+    if (!VECTOR_RESIZE(self->seen, change->first_seen + size))
+        return false;
+    int *out = self->seen.at + change->first_seen;
+    for (size_t i = 0; listed && i < size; i++)
+        out[i] = self->sorted[i];
+    for (size_t w = 0; !listed && w < size / 2; w++) {
+        out[w] = old.first[w * old.stride];
+        out[size / 2 + w] = new.first[w * new.stride];
+    }
+    return true;
+}
+
+static bool count_in_census(tracker *self, const agent_change *change, int kept)
+{
+    census *sums = &self->census;
+    if (change->from != CROWDCUT_NONE) {
+        sums->agents[change->from]--;
+        sums->load[change->from] -= change->old_weight;
+    }
+    if (change->to != CROWDCUT_NONE) {
+        sums->agents[change->to]++;
+        sums->load[change->to] += change->new_weight;
+    }
+    /* From another sector, even what stays in sight is seen anew. */
+    const int renewed = change->from == change->to ? 0 : kept;
+    return census_see(sums, change->from, self->sorted, change->lost, -1) &&
+           census_see(sums, change->from, self->old_seen, renewed, -1) &&
+           census_see(sums, change->to, self->old_seen, renewed, +1) &&
+           census_see(sums, change->to, self->sorted + change->lost, change->gained, +1);
+}
+
+/* Lists the change, if there is one. */
+static bool record(tracker *self, agent_change change, key_words old, key_words new)
+{
+    const int kept =
+        self->what & (TRACK_SIGHT | TRACK_CENSUS) ? compare_sight(self, &change, old, new) : 0;
+    const bool stayed = change.from == change.to && change.old_weight == change.new_weight;
+    if (stayed && !change.lost && !change.gained)
+        return true;
+    if (self->what & TRACK_CENSUS && !count_in_census(self, &change, kept))
+        return false;
+    if (self->what & TRACK_SIGHT)
+        return store_sight(self, &change, old, new) && VECTOR_PUSH(self->changes, change);
+    return stayed || VECTOR_PUSH(self->changes, change);
+}
+
+static agent_change state_of(const agent_words *table, size_t agent)
+{
+    return (agent_change){.slot = *word(table, SLOT, agent),
+                          .from = *word(table, SECTOR, agent),
                           .to = CROWDCUT_NONE,
-                          .old_weight = (uint32_t)*word(roster, WEIGHT, agent)};
+                          .old_weight = (uint32_t)*word(table, WEIGHT, agent)};
 }
 
 static void admit(tracker *self, size_t agent)
 {
-    for (int w = 0; w < self->words; w++)
+    for (int w = 0; w < KEY + self->key_words; w++)
         *word(&self->now, w, agent) = 0;
     *word(&self->now, SECTOR, agent) = CROWDCUT_NONE;
     *word(&self->now, UNSETTLED, agent) = 1;
@@ -147,17 +225,17 @@ static size_t common_run(const uint64_t *a, const uint64_t *b, size_t limit)
     return run;
 }
 
-/* Lines the roster up with the next frame's ids, and records the departures. */
+/* Lines the table up with the next frame's ids, and records the departures. */
 static bool align(tracker *self, const frame *next)
 {
-    const roster spare = self->before;
+    const agent_words spare = self->before;
     self->before = self->now;
     self->now = spare;
-    const roster *before = &self->before;
-    roster *now = &self->now;
+    const agent_words *before = &self->before;
+    agent_words *now = &self->now;
     now->stride = next->count;
     if (!VECTOR_RESIZE(now->ids, next->count) ||
-        !VECTOR_RESIZE(now->words, next->count * (size_t)self->words))
+        !VECTOR_RESIZE(now->words, next->count * (size_t)(KEY + self->key_words)))
         return false;
     if (next->count)
         memcpy(now->ids.at, next->id, next->count * sizeof *next->id);
@@ -167,8 +245,7 @@ static bool align(tracker *self, const frame *next)
     while (old < before->ids.count || agent < next->count) {
         if (agent == next->count ||
             (old < before->ids.count && before->ids.at[old] < next->id[agent])) {
-            if (!record(self, state_of(before, old), list_seen(self, before, old, self->old_seen),
-                        0))
+            if (!record(self, state_of(before, old), key_of(before, old), key_of(before, old)))
                 return false;
             old++;
         } else if (old == before->ids.count || next->id[agent] < before->ids.at[old]) {
@@ -178,7 +255,7 @@ static bool align(tracker *self, const frame *next)
             const size_t new_left = next->count - agent;
             const size_t run = common_run(before->ids.at + old, next->id + agent,
                                           old_left < new_left ? old_left : new_left);
-            for (int w = 0; w < self->words; w++)
+            for (int w = 0; w < KEY + self->key_words; w++)
                 memcpy(word(now, w, agent), word(before, w, old), run * sizeof(int32_t));
             old += run;
             agent += run;
@@ -196,7 +273,7 @@ VECTORISED static void flag_changed(const tracker *self, const frame *next, size
 {
     _Alignas(CACHE_LINE) int32_t differs[SIGHT_BLOCK];
     memcpy(differs, word(&self->now, UNSETTLED, first), count * sizeof *differs);
-    for (int w = KEY; w < self->words; w++) {
+    for (int w = KEY; w < KEY + self->key_words; w++) {
         const int32_t *restrict old = word(&self->now, w, first);
         const int32_t *restrict fresh = self->keys + (w - KEY) * SIGHT_BLOCK;
         for (size_t i = 0; i < count; i++)
@@ -218,26 +295,26 @@ VECTORISED static void flag_changed(const tracker *self, const frame *next, size
 
 static bool update(tracker *self, const frame *next, size_t agent, const int32_t *key)
 {
-    const roster *now = &self->now;
+    const agent_words *now = &self->now;
     agent_change change = state_of(now, agent);
-    const int old_count = list_seen(self, now, agent, self->old_seen);
-
     change.new_weight = frame_weight(next, agent);
-    change.to = next->sector ? next->sector[agent] : sight_home(self->grid, key, SIGHT_BLOCK);
+    change.to = next->sector ? next->sector[agent] : sight_home(&self->grid, key, SIGHT_BLOCK);
     *word(now, UNSETTLED, agent) = change.to == CROWDCUT_NONE;
     if (change.to == CROWDCUT_NONE)
-        change.to = self->grid->geometry->locate(self->grid, frame_coordinates(next, agent));
+        change.to = self->grid.geometry->locate(&self->grid, frame_coordinates(next, agent));
+    if (!record(self, change, key_of(now, agent), (key_words){key, SIGHT_BLOCK}))
+        return false;
     *word(now, SECTOR, agent) = change.to;
     *word(now, WEIGHT, agent) = (int32_t)change.new_weight;
-    for (int w = KEY; w < self->words; w++)
-        *word(now, w, agent) = key[(w - KEY) * SIGHT_BLOCK];
-    return record(self, change, old_count, list_seen(self, now, agent, self->new_seen));
+    for (int w = 0; w < self->key_words; w++)
+        *word(now, KEY + w, agent) = key[w * SIGHT_BLOCK];
+    return true;
 }
 
 static bool update_block(tracker *self, const frame *next, size_t first, size_t count)
 {
     uint8_t changed[SIGHT_BLOCK];
-    sight_keys(self->grid, next, first, count, self->keys);
+    sight_keys(&self->grid, next, first, count, self->keys);
     flag_changed(self, next, first, count, changed);
     const uint8_t *end = changed + count;
     for (const uint8_t *at = changed; (at = memchr(at, 1, (size_t)(end - at))); at++)
@@ -260,6 +337,8 @@ static crowdcut_status follow(tracker *self, const frame *next, bool moved, trac
 {
     self->changes.count = 0;
     self->seen.count = 0;
+    self->seen_budget = SEEN_PER_AGENT * (next->count + self->now.ids.count);
+    self->census.sight_changes.count = 0;
     self->weighted |= next->weight != NULL;
     const bool same_agents = next->count > 0 && next->count == self->now.ids.count &&
                              !memcmp(next->id, self->now.ids.at, next->count * sizeof *next->id);
@@ -276,7 +355,8 @@ static crowdcut_status follow(tracker *self, const frame *next, bool moved, trac
                            .slot_count = self->slot_count,
                            .changes = self->changes.at,
                            .change_count = self->changes.count,
-                           .seen = self->seen.at};
+                           .census = &self->census,
+                           .tracker = self};
     return CROWDCUT_OK;
 }
 

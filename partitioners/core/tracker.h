@@ -2,16 +2,27 @@
  * gained or lost sight of one. One tracker serves every run on the same movement and grid. */
 #pragma once
 
+#include "partitioners/core/census.h"
 #include "partitioners/core/grid.h"
+
+/* What to follow, besides who comes and goes. */
+enum {
+    TRACK_SECTORS = 1, /* where agents stand; without it, all count as in sector 0 */
+    TRACK_SIGHT = 2,   /* what each agent sees */
+    TRACK_CENSUS = 4   /* the sums of both for each sector */
+};
+typedef unsigned tracking;
 
 /* An agent keeps its slot while it is present, whereas its index in the frame shifts. */
 typedef struct agent_change {
     int slot;
     int from, to; /* sectors; CROWDCUT_NONE before an arrival and after a departure */
     uint32_t old_weight, new_weight;
-    size_t first_seen;      /* where its sectors start in `seen`, own sectors included: */
-    int lost, kept, gained; /* those that it saw only before, in both frames, and only now */
+    int lost, gained;  /* how many sectors left and entered its sight */
+    size_t first_seen; /* for tracker_sight_change */
 } agent_change;
+
+typedef struct tracker tracker;
 
 /* Lasts until the tracker advances again. */
 typedef struct tracked_frame {
@@ -20,13 +31,12 @@ typedef struct tracked_frame {
     size_t slot_count;        /* above every slot */
     const agent_change *changes;
     size_t change_count;
-    const int *seen;
+    const census *census; /* with TRACK_CENSUS */
+    tracker *tracker;     /* with TRACK_SIGHT, for the two questions below */
 } tracked_frame;
 
-typedef struct tracker tracker;
-
-/* The grid must outlive the tracker. */
-crowdcut_status tracker_create(const grid *grid, tracker **out, crowdcut_error *err);
+/* The grid must outlive the tracker. The caller owns *out, even on failure. */
+crowdcut_status tracker_create(const grid *grid, tracking what, tracker **out, crowdcut_error *err);
 void tracker_destroy(tracker *self);
 
 crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame *out,
@@ -36,5 +46,9 @@ crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame 
 crowdcut_status tracker_exchange(tracker *self, const frame *next, tracked_frame *out,
                                  crowdcut_error *err);
 
-/* The sectors that an agent of the present frame sees, its own first. Lasts until the next call. */
+/* The sectors that an agent of the present frame sees, its own first. Like the next function's
+ * answer, they last until either is called again. */
 const int *tracker_seen(tracker *self, size_t agent, int *count);
+
+/* The sectors that left the agent's sight, and then those that entered it, its own included. */
+const int *tracker_sight_change(tracker *self, const agent_change *change);

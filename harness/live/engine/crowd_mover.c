@@ -4,7 +4,7 @@
 typedef struct crowd_mover {
     mover base;
     crowd *crowd;
-    owner_map *owners;
+    ownership *owned;
     int rank;
     double ticks_per_frame;
     bool begun;
@@ -19,7 +19,8 @@ static void show(crowd_mover *self)
 static bool appears_here(void *context, const crowd_agent *newcomer)
 {
     const crowd_mover *self = context;
-    return owner_of_newcomer(self->owners, newcomer->id, newcomer->x, newcomer->y) == self->rank;
+    return rank_of_newcomer(self->owned, newcomer->id, (coordinates){{newcomer->x, newcomer->y}}) ==
+           self->rank;
 }
 
 static crowdcut_status advance(mover *base, const buffer *halo, G_GNUC_UNUSED crowdcut_error *err)
@@ -72,7 +73,7 @@ static crowdcut_status check_sight(const crowdcut_world *world, const crowdcut_w
 }
 
 crowdcut_status mover_for_crowd(const char *name, const source_options *options,
-                                const source_info *info, int rank, owner_map *owners, mover **out,
+                                const source_info *info, int rank, ownership *owned, mover **out,
                                 crowdcut_error *err)
 {
     crowd *share = NULL;
@@ -80,7 +81,7 @@ crowdcut_status mover_for_crowd(const char *name, const source_options *options,
     crowd_mover *self = g_new(crowd_mover, 1);
     *self = (crowd_mover){.base = {sizeof(crowd_agent), {0}, advance, take, merge, destroy},
                           .crowd = share,
-                          .owners = owners,
+                          .owned = owned,
                           .rank = rank,
                           .ticks_per_frame = info->ticks_per_frame};
     *out = &self->base;

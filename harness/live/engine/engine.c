@@ -5,10 +5,12 @@
 #include <sys/resource.h>
 
 #include "harness/live/engine/frame_log.h"
+#include "harness/live/engine/local_agents.h"
 #include "harness/live/engine/rebalance.h"
 #include "harness/live/job.h"
 #include "harness/live/pictures.h"
 #include "harness/workers/journal.h"
+#include "partitioners/core/driver.h"
 #include "partitioners/core/status.h"
 
 typedef struct engine {
@@ -16,10 +18,11 @@ typedef struct engine {
     comm comm;
     source *source;
     grid *grid;
-    owner_map owners;
+    rebalancing rebalancing;
+    driver *driver;
+    ownership *owned;
     subscriptions *subscriptions;
     local_agents local;
-    rebalancer *rebalancer;
     frame_log *log;
     buffer halo;
     double pieces;
@@ -39,19 +42,25 @@ static crowdcut_status open_world(engine *self, crowdcut_error *err)
                              "--sync partial, or a larger --sector-size",
                              self->grid->sectors.view,
                              MIN(self->grid->sectors.width, self->grid->sectors.height));
-    return owner_map_init(&self->owners, self->grid, self->job->choice.level, self->comm.ranks,
-                          err);
+    const job *job = self->job;
+    const balancer_config balancing = {&job->choice,           self->grid,
+                                       self->comm.ranks,       job->options.seed,
+                                       job->batch.terms.costs, self->source->info.ticks_per_frame};
+    rebalancing_init(&self->rebalancing, &self->comm, self->grid->sectors.count);
+    TRY(driver_create(&balancing, &self->rebalancing.collectives, &self->driver, err));
+    self->owned = driver_ownership(self->driver);
+    return CROWDCUT_OK;
 }
 
 static crowdcut_status open_mover(engine *self, crowdcut_error *err)
 {
     const source_info *info = &self->source->info;
     if (info->reach) {
-        self->local.mover = mover_for_trace(self->source, &self->comm, &self->owners);
+        self->local.mover = mover_for_trace(self->source, &self->comm, self->owned);
         return CROWDCUT_OK;
     }
     return mover_for_crowd(self->job->batch.source, &self->job->options, info, self->comm.rank,
-                           &self->owners, &self->local.mover, err);
+                           self->owned, &self->local.mover, err);
 }
 
 static crowdcut_status set_up(engine *self, crowdcut_error *err)
@@ -60,15 +69,11 @@ static crowdcut_status set_up(engine *self, crowdcut_error *err)
     comm *comm = &self->comm;
     TRY(open_world(self, err));
     TRY(open_mover(self, err));
-    self->subscriptions =
-        subscriptions_create(self->grid, self->owners.owner, job->terms.sync, comm);
-    TRY(local_init(&self->local, self->local.mover, &self->owners, self->subscriptions, comm,
+    self->subscriptions = subscriptions_create(self->owned, job->terms.sync, comm);
+    TRY(local_init(&self->local, self->local.mover, self->owned, self->subscriptions, comm,
                    job->terms.agent_bytes, err));
     const source_info *info = &self->source->info;
     const batch_terms *terms = &job->batch.terms;
-    const balancer_config balancing = {&job->choice,      self->grid,   comm->ranks,
-                                       job->options.seed, terms->costs, info->ticks_per_frame};
-    TRY(rebalancer_create(&balancing, &self->owners, comm, &self->rebalancer, err));
     const timeline_config timing = {comm->ranks, terms->costs, job->frames, info->frame_dt_s,
                                     terms->step_s};
     return frame_log_create(&timing, job->batch.journal, comm, &self->log, err);
@@ -77,10 +82,10 @@ static crowdcut_status set_up(engine *self, crowdcut_error *err)
 static void tear_down(engine *self)
 {
     frame_log_destroy(self->log);
-    rebalancer_destroy(self->rebalancer);
     local_release(&self->local);
     subscriptions_destroy(self->subscriptions);
-    owner_map_release(&self->owners);
+    driver_destroy(self->driver);
+    rebalancing_release(&self->rebalancing);
     grid_destroy(self->grid);
     source_close(self->source);
     free(self->halo.at);
@@ -107,17 +112,18 @@ static crowdcut_status move(engine *self, crowdcut_error *err)
     return local_follow_moves(&self->local, err);
 }
 
-static crowdcut_status migrate(engine *self, const call_outcome *call, int64_t *migrations,
-                               crowdcut_error *err)
+static crowdcut_status rebalance(engine *self, int64_t *migrations, crowdcut_error *err)
 {
-    const int *owner = self->owners.owner;
-    if (!owner && !call->called)
+    local_agents *local = &self->local;
+    const bool due = driver_is_due(self->driver, local->tracked.frame);
+    if (due)
+        comm_enter(&self->comm, PHASE_PARTITIONING);
+    TRY(driver_advance(self->driver, &local->tracked, due ? local_present_ranks(local) : NULL,
+                       err));
+    if (!self->owned->called && !self->owned->level->owns_space)
         return CROWDCUT_OK;
     comm_enter(&self->comm, PHASE_MIGRATION);
-    for (size_t h = 0; h < call->handover_count; h++)
-        subscriptions_note_handover(self->subscriptions, call->handovers[h].sector);
-    const destinations where = {owner ? owner : call->rank, owner != NULL, call->called};
-    return local_migrate(&self->local, where, migrations, err);
+    return local_migrate(local, migrations, err);
 }
 
 /* Sort-last: each rank draws its own share, and a reduction lays the images over each other. */
@@ -133,24 +139,24 @@ static crowdcut_status draw(engine *self, crowdcut_error *err)
                         .frame = own,
                         .ranks = comm->ranks,
                         .agent_rank = agent_rank,
-                        .sector_owner = self->owners.owner,
+                        .sector_owner = self->owned->sector_owner,
                         .subscribers = subscriptions_subscribers(self->subscriptions)};
     g_autoptr(raster) image = picture_draw(&shot, comm->rank);
     comm_reduce_max(comm, CHANNEL_OUTPUT, image->keys, image->width * image->height);
     return comm->rank ? CROWDCUT_OK : picture_save(image, &self->job->terms, own->index, err);
 }
 
-static crowdcut_status record(engine *self, const call_outcome *call, log_row *row,
-                              crowdcut_error *err)
+static crowdcut_status record(engine *self, int handovers, log_row *row, crowdcut_error *err)
 {
     comm_enter(&self->comm, PHASE_OUTPUT);
     const frame *own = self->local.tracked.frame;
     const bool first = own->index == 0;
-    if (self->comm.rank == 0 && (first || call->handover_count > 0 || call->rank))
+    if (self->comm.rank == 0 &&
+        (first || handovers > 0 ||
+         (self->owned->called && self->owned->level->halo == HALO_OF_OCCUPIED_SECTORS)))
         self->pieces = subscriptions_pieces(self->subscriptions);
-    const frame_score common = {.handovers = first ? 0 : (int64_t)call->handover_count,
-                                .called = call->called,
-                                .pieces = self->pieces};
+    const frame_score common = {
+        .handovers = first ? 0 : handovers, .called = self->owned->called, .pieces = self->pieces};
     row->counts.load = self->local.load;
     row->checksum = frame_checksum(own);
     TRY(frame_log_add(self->log, own, &common, row, err));
@@ -159,15 +165,14 @@ static crowdcut_status record(engine *self, const call_outcome *call, log_row *r
 
 static crowdcut_status advance(engine *self, crowdcut_error *err)
 {
-    call_outcome call;
     log_row row = {0};
     TRY(move(self, err));
-    TRY(rebalancer_advance(self->rebalancer, &self->local, &call, err));
-    TRY(migrate(self, &call, &row.migrations, err));
+    TRY(rebalance(self, &row.migrations, err));
     comm_enter(&self->comm, PHASE_SYNCHRONISATION);
+    const int handovers = self->owned->called ? subscriptions_follow_call(self->subscriptions) : 0;
     subscriptions_exchange_halo(self->subscriptions, &self->local.tracked, &self->halo,
                                 &row.counts);
-    return record(self, &call, &row, err);
+    return record(self, handovers, &row, err);
 }
 
 static crowdcut_status finish(engine *self, rank_usage *usage, crowdcut_error *err)
@@ -181,7 +186,7 @@ static crowdcut_status finish(engine *self, rank_usage *usage, crowdcut_error *e
                MPI_COMM_WORLD);
     if (comm->rank > 0)
         return CROWDCUT_OK;
-    run_result run = {.partition_s = rebalancer_seconds(self->rebalancer)};
+    run_result run = {.partition_s = driver_seconds(self->driver)};
     frame_log_finish(self->log, &run);
     const journal_note note = journal_note_here(0);
     return journal_store(self->job->batch.journal, 0, &run, &note, err);

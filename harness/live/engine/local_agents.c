@@ -4,29 +4,24 @@
 
 #include "partitioners/core/status.h"
 
-crowdcut_status local_init(local_agents *self, mover *mover, const owner_map *owners,
+crowdcut_status local_init(local_agents *self, mover *mover, const ownership *owned,
                            subscriptions *subscriptions, comm *comm, size_t agent_bytes,
                            crowdcut_error *err)
 {
     const size_t missing = MAX(agent_bytes, mover->record_size) - mover->record_size;
     *self = (local_agents){.mover = mover,
+                           .owned = owned,
                            .comm = comm,
                            .subscriptions = subscriptions,
                            .padding_size = (missing + 7) / 8 * 8};
-    TRY(tracker_create(owners->grid, &self->tracker, err));
-    if (!owners->owner)
-        return CROWDCUT_OK;
-    TRY(census_create(owners->grid->sectors.count, &self->census, err));
-    self->arrivals = pairs_create(owners->grid->sectors.count);
-    return self->arrivals ? CROWDCUT_OK : fail_memory(err);
+    return tracker_create(owned->grid, owned->level->to_call | TRACK_SIGHT, &self->tracker, err);
 }
 
 void local_release(local_agents *self)
 {
     if (self->mover)
         self->mover->destroy(self->mover);
-    census_destroy(self->census);
-    pairs_destroy(self->arrivals);
+    free(self->ranks.at);
     tracker_destroy(self->tracker);
     free(self->born_in.at);
     free(self->padding.at);
@@ -41,7 +36,7 @@ static void cover_slots(buffer *by_slot, size_t size)
 }
 
 /* Takes in the tracker's changes. Those who are new to this rank count as born in `born_in`. */
-static crowdcut_status follow(local_agents *self, int64_t born_in, crowdcut_error *err)
+static void follow(local_agents *self, int64_t born_in)
 {
     const tracked_frame *tracked = &self->tracked;
     cover_slots(&self->born_in, tracked->slot_count * sizeof born_in);
@@ -53,14 +48,13 @@ static crowdcut_status follow(local_agents *self, int64_t born_in, crowdcut_erro
             ((int64_t *)self->born_in.at)[change->slot] = born_in;
     }
     subscriptions_follow(self->subscriptions, tracked);
-    return self->census ? census_advance(self->census, tracked, err) : CROWDCUT_OK;
 }
 
 crowdcut_status local_follow_moves(local_agents *self, crowdcut_error *err)
 {
     TRY(tracker_advance(self->tracker, &self->mover->frame, &self->tracked, err));
-    TRY(follow(self, self->mover->frame.index, err));
-    return self->census ? census_count_arrivals(&self->tracked, self->arrivals, err) : CROWDCUT_OK;
+    follow(self, self->mover->frame.index);
+    return CROWDCUT_OK;
 }
 
 static char *padding_of(const local_agents *self, size_t agent)
@@ -68,31 +62,36 @@ static char *padding_of(const local_agents *self, size_t agent)
     return self->padding.at + (size_t)self->tracked.slot[agent] * self->padding_size;
 }
 
-static int rank_of(const tracked_frame *tracked, destinations where, size_t agent)
+static bool is_newcomer(const local_agents *self, size_t agent)
 {
-    return where.rank[where.by_sector ? (size_t)tracked->sector[agent] : agent];
+    const int64_t *born_in = (const void *)self->born_in.at;
+    return born_in[self->tracked.slot[agent]] == self->tracked.frame->index;
 }
 
-/* Spares most frames the pass over all agents. */
-static bool may_anybody_leave(const local_agents *self, destinations where)
+static int *room_for_ranks(local_agents *self)
 {
-    for (size_t c = 0; !where.renewed && c < self->tracked.change_count; c++) {
-        const int sector = self->tracked.changes[c].to;
-        if (sector != CROWDCUT_NONE && where.rank[sector] != self->comm->rank)
-            return true;
-    }
-    return where.renewed;
+    self->ranks.count = 0;
+    return buffer_extend(&self->ranks, self->tracked.frame->count * sizeof(int));
+}
+
+const int *local_present_ranks(local_agents *self)
+{
+    int *rank = room_for_ranks(self);
+    for (size_t i = 0; i < self->tracked.frame->count; i++)
+        rank[i] = is_newcomer(self, i) ? CROWDCUT_NONE : self->comm->rank;
+    return rank;
 }
 
 /* Gives how many leave. */
-static size_t pack_emigrants(local_agents *self, destinations where, int64_t *migrations)
+static size_t pack_emigrants(local_agents *self, int64_t *migrations)
 {
-    const tracked_frame tracked = self->tracked;
-    const size_t candidates = may_anybody_leave(self, where) ? tracked.frame->count : 0;
+    const size_t candidates = self->tracked.frame->count;
+    int *rank = room_for_ranks(self);
+    self->owned->level->place(self->owned, &self->tracked, rank);
     const int here = self->comm->rank;
     self->emigrants.count = self->records.count = 0;
     for (size_t i = 0; i < candidates; i++)
-        if (rank_of(&tracked, where, i) != here)
+        if (rank[i] != here)
             BUFFER_PUSH(&self->emigrants, size_t, i);
     const size_t *emigrants = (const void *)self->emigrants.at;
     const size_t count = self->emigrants.count / sizeof *emigrants;
@@ -104,10 +103,10 @@ static size_t pack_emigrants(local_agents *self, destinations where, int64_t *mi
     self->mover->take(self->mover, emigrants, count, records);
     for (size_t n = 0; n < count; n++) {
         const size_t i = emigrants[n];
-        buffer *to = &self->comm->out[rank_of(&tracked, where, i)];
+        buffer *to = &self->comm->out[rank[i]];
         buffer_append(to, records + n * size, size);
         buffer_append(to, padding_of(self, i), self->padding_size);
-        *migrations += !local_is_newcomer(self, i);
+        *migrations += !is_newcomer(self, i);
     }
     return count;
 }
@@ -139,18 +138,17 @@ static void unpack_padding(const local_agents *self, const buffer *in)
     }
 }
 
-crowdcut_status local_migrate(local_agents *self, destinations where, int64_t *migrations,
-                              crowdcut_error *err)
+crowdcut_status local_migrate(local_agents *self, int64_t *migrations, crowdcut_error *err)
 {
     comm *comm = self->comm;
     const bool first = self->tracked.frame->index == 0;
-    const size_t emigrants = pack_emigrants(self, where, migrations);
+    const size_t emigrants = pack_emigrants(self, migrations);
     comm_sparse_alltoall(comm, first ? CHANNEL_PARTITIONING : CHANNEL_MIGRATION);
     if (emigrants == 0 && comm->in.count == 0)
         return CROWDCUT_OK;
     unpack_immigrants(self, &comm->in);
     TRY(tracker_exchange(self->tracker, &self->mover->frame, &self->tracked, err));
-    TRY(follow(self, -1, err));
+    follow(self, -1);
     if (self->padding_size > 0)
         unpack_padding(self, &comm->in);
     return CROWDCUT_OK;

@@ -5,27 +5,25 @@
 
 #include "harness/live/engine/mover.h"
 #include "harness/live/engine/subscriptions.h"
-#include "partitioners/core/census.h"
 
 /* Read the members freely; change them only through the functions. */
 typedef struct local_agents {
     mover *mover;
     tracked_frame tracked;
     int64_t load;
-    census *census;  /* at level sectors, this rank's part of it */
-    pairs *arrivals; /* likewise; whoever gathers them clears them */
 
+    const ownership *owned;
     comm *comm;
     subscriptions *subscriptions;
     tracker *tracker;
     buffer born_in;      /* by slot, the frame in which an agent appeared, as int64_t */
     buffer padding;      /* by slot, the bytes that --agent-bytes adds to its state */
     size_t padding_size; /* of one agent */
-    buffer emigrants, records;
+    buffer ranks, emigrants, records;
 } local_agents;
 
 /* Takes over the mover, and keeps the subscriptions informed. Release even on failure. */
-crowdcut_status local_init(local_agents *self, mover *mover, const owner_map *owners,
+crowdcut_status local_init(local_agents *self, mover *mover, const ownership *owned,
                            subscriptions *subscriptions, comm *comm, size_t agent_bytes,
                            crowdcut_error *err);
 void local_release(local_agents *self);
@@ -33,20 +31,8 @@ void local_release(local_agents *self);
 /* Call this when the mover has advanced. */
 crowdcut_status local_follow_moves(local_agents *self, crowdcut_error *err);
 
-/* Whether the agent at this index was absent from the frame before. */
-static inline bool local_is_newcomer(const local_agents *self, size_t agent)
-{
-    const int64_t *born_in = (const void *)self->born_in.at;
-    return born_in[self->tracked.slot[agent]] == self->tracked.frame->index;
-}
-
-/* Where the agents belong. */
-typedef struct destinations {
-    const int *rank; /* for each agent, or for each sector */
-    bool by_sector;
-    bool renewed; /* since the frame before */
-} destinations;
+/* For each agent this rank, or CROWDCUT_NONE if it is a newcomer. Lasts until it migrates. */
+const int *local_present_ranks(local_agents *self);
 
 /* Collective. Sends each agent to its rank, and counts those that left and were no newcomers. */
-crowdcut_status local_migrate(local_agents *self, destinations where, int64_t *migrations,
-                              crowdcut_error *err);
+crowdcut_status local_migrate(local_agents *self, int64_t *migrations, crowdcut_error *err);

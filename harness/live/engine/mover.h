@@ -1,7 +1,8 @@
 /* Holds one rank's agents and moves them: by the crowd model, or as a trace says. */
 #pragma once
 
-#include "harness/live/engine/owner_map.h"
+#include "harness/live/engine/comm.h"
+#include "partitioners/core/level.h"
 #include "scenarios/crowd/crowd.h"
 
 typedef struct mover mover;
@@ -22,8 +23,16 @@ struct mover {
 
 /* `info` is that of the scenario opened as a source. The caller owns *out. */
 crowdcut_status mover_for_crowd(const char *name, const source_options *options,
-                                const source_info *info, int rank, owner_map *owners, mover **out,
+                                const source_info *info, int rank, ownership *owned, mover **out,
                                 crowdcut_error *err);
 
 /* Only rank 0 reads the trace. The caller owns the mover, which borrows all three. */
-mover *mover_for_trace(source *trace, comm *comm, owner_map *owners);
+mover *mover_for_trace(source *trace, comm *comm, ownership *owned);
+
+/* Where an agent appears. Those of frame 0 are dealt round-robin, so that no rank has to hold them
+ * all until the first call has placed them. */
+static inline int rank_of_newcomer(ownership *owned, uint64_t id, coordinates position)
+{
+    return owned->calls > 0 ? owned->level->place_newcomer(owned, position)
+                            : (int)(id % (uint64_t)owned->ranks);
+}

@@ -1,67 +1,21 @@
 #include "harness/live/engine/rebalance.h"
 
-#include <string.h>
-
 #include "partitioners/core/status.h"
 
-struct rebalancer {
-    choice choice;
-    int every, sectors;
-    double tick;
-    owner_map *owners;
-    comm *comm;
-    int64_t *rank_load;
-
-    /* On rank 0. */
-    balancer *balancer;
-    census *census; /* at level sectors */
-    pairs *arrivals;
-    int *next_owner;
-    buffer columns;
-    newcomers next_newcomers;
-};
-
-crowdcut_status rebalancer_create(const balancer_config *config, owner_map *owners, comm *comm,
-                                  rebalancer **out, crowdcut_error *err)
+static void sum(void *context, int64_t *values, int count)
 {
-    rebalancer *self = *out = g_new(rebalancer, 1);
-    *self = (rebalancer){.choice = *config->choice,
-                         .every = choice_every(config->choice, config->ticks_per_frame),
-                         .sectors = config->grid->sectors.count,
-                         .owners = owners,
-                         .comm = comm,
-                         .rank_load = g_new0(int64_t, (gsize)comm->ranks)};
-    if (comm->rank > 0)
-        return CROWDCUT_OK;
-    TRY(balancer_create(config, &self->balancer, err));
-    if (!owners->owner)
-        return newcomers_init(&self->next_newcomers, config->grid, err);
-    TRY(census_create(self->sectors, &self->census, err));
-    self->next_owner = g_new0(int, (gsize)self->sectors);
-    self->arrivals = pairs_create(self->sectors);
-    return self->arrivals ? CROWDCUT_OK : fail_memory(err);
+    WAITING(((rebalancing *)context)->comm,
+            MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD));
 }
 
-void rebalancer_destroy(rebalancer *self)
+static void broadcast(void *context, void *bytes, size_t size)
 {
-    if (!self)
-        return;
-    g_free(self->rank_load);
-    balancer_destroy(self->balancer);
-    census_destroy(self->census);
-    pairs_destroy(self->arrivals);
-    g_free(self->next_owner);
-    free(self->columns.at);
-    newcomers_release(&self->next_newcomers);
-    g_free(self);
+    comm *comm = ((rebalancing *)context)->comm;
+    buffer_append(&comm->out[0], bytes, comm->rank == 0 ? size : 0);
+    comm_allgather(comm, CHANNEL_PARTITIONING);
+    if (size > 0)
+        memcpy(bytes, comm->in.at, size);
 }
-
-double rebalancer_seconds(const rebalancer *self)
-{
-    return balancer_seconds(self->balancer);
-}
-
-/* ---- Level sectors ---- */
 
 typedef enum census_part { PART_AGENTS, PART_LOAD, PART_SEES, PART_ARRIVALS } census_part;
 
@@ -77,168 +31,108 @@ static void pack_row(buffer *to, census_part part, const crowdcut_rows *rows, in
         BUFFER_PUSH(to, census_cell, part, sector, rows->sector[e], rows->agents[e]);
 }
 
-static crowdcut_status gather_census(const rebalancer *self, const local_agents *local,
-                                     crowdcut_error *err)
+static crowdcut_status add_up_census(rebalancing *self, crowdcut_census *out, crowdcut_error *err)
 {
-    buffer *to = &self->comm->out[0];
-    crowdcut_census own;
-    TRY(census_view(local->census, local->arrivals, &own, err));
-    for (int s = 0; s < self->sectors; s++) {
-        if (own.agents[s] > 0) {
-            BUFFER_PUSH(to, census_cell, PART_AGENTS, s, s, own.agents[s]);
-            BUFFER_PUSH(to, census_cell, PART_LOAD, s, s, own.load[s]);
-        }
-        pack_row(to, PART_SEES, &own.sees, s);
-        pack_row(to, PART_ARRIVALS, &own.arrivals, s);
+    census *whole = &self->census;
+    if (!self->arrivals) {
+        TRY(census_init(whole, self->sectors, err));
+        if (!(self->arrivals = pairs_create(self->sectors)))
+            return fail_memory(err);
     }
-    pairs_clear(local->arrivals);
-    comm_gather(self->comm, CHANNEL_PARTITIONING);
-    return CROWDCUT_OK;
-}
-
-static crowdcut_status call_with_census(rebalancer *self, int64_t frame_index, crowdcut_error *err)
-{
-    census *sum = self->census;
-    memset(sum->agents, 0, (size_t)self->sectors * sizeof *sum->agents);
-    memset(sum->load, 0, (size_t)self->sectors * sizeof *sum->load);
-    pairs_clear(sum->sees);
+    memset(whole->agents, 0, (size_t)self->sectors * sizeof *whole->agents);
+    memset(whole->load, 0, (size_t)self->sectors * sizeof *whole->load);
+    pairs_clear(whole->sees);
     pairs_clear(self->arrivals);
     const census_cell *cells = (const void *)self->comm->in.at;
     for (const census_cell *c = cells; c < cells + self->comm->in.count / sizeof *c; c++)
         if (c->part == PART_AGENTS || c->part == PART_LOAD)
-            (c->part == PART_AGENTS ? sum->agents : sum->load)[c->sector] += c->amount;
-        else if (pairs_add(c->part == PART_SEES ? sum->sees : self->arrivals, c->sector, c->other,
+            (c->part == PART_AGENTS ? whole->agents : whole->load)[c->sector] += c->amount;
+        else if (pairs_add(c->part == PART_SEES ? whole->sees : self->arrivals, c->sector, c->other,
                            (int)c->amount) < 0)
             return fail_memory(err);
-    crowdcut_census whole;
-    TRY(census_view(sum, self->arrivals, &whole, err));
-    return balancer_call_sectors(self->balancer, frame_index, self->tick, &whole, self->next_owner,
-                                 err);
+    return census_view(whole, self->arrivals, out, err);
 }
 
-static crowdcut_status call_sectors(rebalancer *self, const local_agents *local, call_outcome *out,
-                                    crowdcut_error *err)
+static crowdcut_status gather_census(void *context, crowdcut_census *own, crowdcut_error *err)
 {
-    TRY(gather_census(self, local, err));
-    if (self->balancer)
-        TRY(call_with_census(self, local->tracked.frame->index, err));
-    out->handovers =
-        owner_map_adopt(self->owners, self->comm, self->next_owner, &out->handover_count);
-    return CROWDCUT_OK;
-}
-
-/* ---- Level agents ---- */
-
-typedef struct gathered_agent {
-    uint64_t id;
-    int32_t x, y;
-    uint32_t weight;
-    int recorded_rank, sector, is_newcomer;
-} gathered_agent;
-
-static void gather_agents(const rebalancer *self, const local_agents *local)
-{
-    const frame *own = local->tracked.frame;
-    gathered_agent *to = buffer_extend(&self->comm->out[0], own->count * sizeof *to);
-    for (size_t i = 0; i < own->count; i++)
-        to[i] = (gathered_agent){.id = own->id[i],
-                                 .x = own->x[i],
-                                 .y = own->y[i],
-                                 .weight = frame_weight(own, i),
-                                 .recorded_rank = own->rank ? own->rank[i] : CROWDCUT_NONE,
-                                 .sector = local->tracked.sector[i],
-                                 .is_newcomer = local_is_newcomer(local, i)};
+    rebalancing *self = context;
+    buffer *to = &self->comm->out[0];
+    for (int s = 0; s < self->sectors; s++) {
+        if (own->agents[s] > 0) {
+            BUFFER_PUSH(to, census_cell, PART_AGENTS, s, s, own->agents[s]);
+            BUFFER_PUSH(to, census_cell, PART_LOAD, s, s, own->load[s]);
+        }
+        pack_row(to, PART_SEES, &own->sees, s);
+        pack_row(to, PART_ARRIVALS, &own->arrivals, s);
+    }
     comm_gather(self->comm, CHANNEL_PARTITIONING);
+    return self->comm->rank == 0 ? add_up_census(self, own, err) : CROWDCUT_OK;
 }
 
-/* The whole frame, and what a call at level agents takes beside it. */
-typedef struct gathered_frame {
-    frame frame;
-    const received_id *order;
-    int *sector, *previous, *rank;
-} gathered_frame;
-
-static gathered_frame assemble(rebalancer *self, frame whole)
+/* A record is an id, and a word for each of the table's columns that is there. */
+static crowdcut_status gather_agents(void *context, agent_table *agents,
+                                     G_GNUC_UNUSED crowdcut_error *err)
 {
-    const gathered_agent *seen = (const void *)self->comm->in.at;
-    const received_id *order = comm_merge_by_id(self->comm, sizeof *seen, &whole.count);
-    const size_t count = whole.count;
+    rebalancing *self = context;
+    frame *table = &agents->frame;
+    const int **const all[] = {
+        &table->x,    &table->y,       &table->z,         (const int **)&table->weight,
+        &table->rank, &agents->sector, &agents->previous, (const int **)&agents->rank};
+    const int **columns[G_N_ELEMENTS(all)];
+    size_t words = 0;
+    for (size_t c = 0; c < G_N_ELEMENTS(all); c++)
+        if (c < 2 || *all[c]) /* a rank without agents may lack x and y */
+            columns[words++] = all[c];
+    const size_t size = sizeof(uint64_t) * (1 + (words + 1) / 2);
+    char *records = buffer_extend(&self->comm->out[0], table->count * size);
+    for (size_t i = 0; i < table->count; i++) {
+        uint64_t *id = (uint64_t *)(records + i * size);
+        *id = table->id[i];
+        for (size_t w = 0; w < words; w++)
+            ((int *)(id + 1))[w] = (*columns[w])[i];
+    }
+    comm_gather(self->comm, CHANNEL_PARTITIONING);
+    if (self->comm->rank > 0)
+        return CROWDCUT_OK;
+
+    self->order = comm_merge_by_id(self->comm, size, &self->count);
     self->columns.count = 0;
-    uint64_t *id = buffer_extend(&self->columns, count * (sizeof *id + 7 * sizeof(int)));
-    int *x = (int *)(id + count), *y = x + count, *weight = y + count, *recorded = weight + count;
-    int *sector = recorded + count, *previous = sector + count, *rank = previous + count;
-    for (size_t i = 0; i < count; i++) {
-        const gathered_agent *agent = &seen[order[i].index];
-        id[i] = agent->id;
-        x[i] = agent->x;
-        y[i] = agent->y;
-        weight[i] = (int)agent->weight;
-        recorded[i] = agent->recorded_rank;
-        sector[i] = agent->sector;
-        previous[i] = agent->is_newcomer ? CROWDCUT_NONE : order[i].rank;
-        rank[i] = self->owners->initialised ? order[i].rank : 0;
+    uint64_t *ids = buffer_extend(&self->columns, self->count * size);
+    int *values = (int *)(ids + self->count);
+    for (size_t i = 0; i < self->count; i++) {
+        const uint64_t *id = (const uint64_t *)(self->comm->in.at + self->order[i].index * size);
+        ids[i] = *id;
+        for (size_t w = 0; w < words; w++)
+            values[w * self->count + i] = ((const int *)(id + 1))[w];
     }
-    whole.id = id;
-    whole.x = x;
-    whole.y = y;
-    whole.weight = whole.weight ? (uint32_t *)weight : NULL;
-    whole.rank = whole.rank ? recorded : NULL;
-    return (gathered_frame){whole, order, sector, previous, rank};
-}
-
-static crowdcut_status call_agents(rebalancer *self, const local_agents *local, call_outcome *out,
-                                   crowdcut_error *err)
-{
-    comm *comm = self->comm;
-    gather_agents(self, local);
-    gathered_frame all = {0};
-    if (self->balancer) {
-        all = assemble(self, *local->tracked.frame);
-        TRY(balancer_call_agents(self->balancer, &all.frame, self->tick, all.sector, all.previous,
-                                 all.rank, err));
-        TRY(newcomers_learn(&self->next_newcomers, all.frame.count, all.sector, all.rank,
-                            comm->ranks, err));
-    }
-    size_t changed = 0;
-    owner_map_adopt(self->owners, comm, self->next_newcomers.majority, &changed);
-    for (size_t i = 0; i < all.frame.count; i++)
-        BUFFER_PUSH(&comm->out[all.order[i].rank], int, all.rank[i]);
-    comm_scatter(comm, CHANNEL_PARTITIONING);
-    out->rank = (const int *)comm->in.at;
+    table->count = self->count;
+    table->id = ids;
+    for (size_t w = 0; w < words; w++)
+        *columns[w] = values + w * self->count;
     return CROWDCUT_OK;
 }
 
-/* ---- When to call ---- */
-
-/* Each rank's load as it would be without the call. */
-static void sum_loads(const rebalancer *self, const local_agents *local)
+static void scatter_ranks(void *context, const int *whole, int *own)
 {
-    comm *comm = self->comm;
-    const int *owner = self->owners->owner;
-    memset(self->rank_load, 0, (size_t)comm->ranks * sizeof *self->rank_load);
-    if (owner)
-        for (int s = 0; s < self->sectors; s++)
-            self->rank_load[owner[s]] += local->census->load[s];
-    else
-        self->rank_load[comm->rank] = local->load;
-    WAITING(comm, MPI_Allreduce(MPI_IN_PLACE, self->rank_load, comm->ranks, MPI_INT64_T, MPI_SUM,
-                                MPI_COMM_WORLD));
+    const rebalancing *self = context;
+    for (size_t i = 0; i < self->count; i++)
+        BUFFER_PUSH(&self->comm->out[self->order[i].rank], int, whole[i]);
+    comm_scatter(self->comm, CHANNEL_PARTITIONING);
+    if (self->comm->in.count > 0)
+        memcpy(own, self->comm->in.at, self->comm->in.count);
 }
 
-crowdcut_status rebalancer_advance(rebalancer *self, const local_agents *local, call_outcome *out,
-                                   crowdcut_error *err)
+void rebalancing_init(rebalancing *self, comm *comm, int sectors)
 {
-    const frame *now = local->tracked.frame;
-    *out = (call_outcome){0};
-    self->tick += now->index > 0 ? now->ticks : 0;
-    if (now->index % self->every != 0)
-        return CROWDCUT_OK;
-    comm_enter(self->comm, PHASE_PARTITIONING);
-    if (self->choice.trigger >= 0)
-        sum_loads(self, local);
-    out->called = balancer_triggered(&self->choice, now->index, self->rank_load, self->comm->ranks);
-    if (!out->called)
-        return CROWDCUT_OK;
-    return self->owners->owner ? call_sectors(self, local, out, err)
-                               : call_agents(self, local, out, err);
+    *self = (rebalancing){.collectives = {self, comm->rank == 0, sum, broadcast, gather_census,
+                                          gather_agents, scatter_ranks},
+                          .comm = comm,
+                          .sectors = sectors};
+}
+
+void rebalancing_release(rebalancing *self)
+{
+    census_release(&self->census);
+    pairs_destroy(self->arrivals);
+    free(self->columns.at);
 }

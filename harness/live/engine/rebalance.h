@@ -1,28 +1,23 @@
-/* Calls the partitioner, on rank 0, with what all ranks contribute: their parts of the census at
- * level sectors, and their agents at level agents. */
+/* The collectives through which the ranks' drivers meet for a call. Rank 0 runs the algorithm, on
+ * the sum of the ranks' censuses, or on their agents merged by id. */
 #pragma once
 
-#include "harness/live/engine/local_agents.h"
-#include "partitioners/core/balancer.h"
+#include "harness/live/engine/comm.h"
+#include "partitioners/core/level.h"
 
-/* Its arrays last until the next collective. */
-typedef struct call_outcome {
-    bool called;
-    const handover *handovers; /* at level sectors */
-    size_t handover_count;
-    const int *rank; /* at level agents after a call, for each agent held; else NULL */
-} call_outcome;
+typedef struct rebalancing {
+    collectives collectives;
+    comm *comm;
+    int sectors;
 
-typedef struct rebalancer rebalancer;
+    /* On rank 0, what was gathered last. */
+    census census;
+    pairs *arrivals;
+    buffer columns;
+    const received_id *order;
+    size_t count;
+} rebalancing;
 
-/* Borrows `owners` and `comm`. The caller owns *out, even on failure. */
-crowdcut_status rebalancer_create(const balancer_config *config, owner_map *owners, comm *comm,
-                                  rebalancer **out, crowdcut_error *err);
-void rebalancer_destroy(rebalancer *self);
-
-/* Collective. Takes every frame in turn, makes the call if one is due, and updates the owners. */
-crowdcut_status rebalancer_advance(rebalancer *self, const local_agents *local, call_outcome *out,
-                                   crowdcut_error *err);
-
-/* As balancer_seconds. Only for rank 0. */
-double rebalancer_seconds(const rebalancer *self);
+/* *self must stay in its place. */
+void rebalancing_init(rebalancing *self, comm *comm, int sectors);
+void rebalancing_release(rebalancing *self);

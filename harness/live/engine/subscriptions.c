@@ -17,6 +17,7 @@ typedef struct rank_flags {
 typedef struct entry {
     rank_flags *others;
     int other_count;
+    int owner;
     int agents, viewers; /* of this rank */
     uint8_t announced;
     bool touched;
@@ -24,7 +25,8 @@ typedef struct entry {
 
 struct subscriptions {
     const grid *grid;
-    const int *owner;
+    const ownership *owned;
+    bool owns_sectors;
     sync_mode sync;
     comm *comm;
     entry *entries;
@@ -33,7 +35,7 @@ struct subscriptions {
     int *subscribers;              /* by sector */
     int *sends_to, *receives_from; /* by rank, for how many sectors */
     int64_t subscribed;
-    ledger *holders; /* on rank 0, for counting pieces */
+    occupancy *holders; /* on rank 0, for counting pieces */
 };
 
 static void touch(subscriptions *self, int sector)
@@ -44,13 +46,15 @@ static void touch(subscriptions *self, int sector)
     }
 }
 
-subscriptions *subscriptions_create(const grid *grid, const int *owner, sync_mode sync, comm *comm)
+subscriptions *subscriptions_create(const ownership *owned, sync_mode sync, comm *comm)
 {
+    const grid *grid = owned->grid;
     const int sectors = grid->sectors.count;
     subscriptions *self = g_new(subscriptions, 1);
     *self = (subscriptions){
         .grid = grid,
-        .owner = owner,
+        .owned = owned,
+        .owns_sectors = owned->level->halo == HALO_OF_OWNED_SECTORS,
         .sync = sync,
         .comm = comm,
         .entries = g_new0(entry, (gsize)sectors),
@@ -58,7 +62,8 @@ subscriptions *subscriptions_create(const grid *grid, const int *owner, sync_mod
         .subscribers = g_new0(int, (gsize)sectors),
         .sends_to = g_new0(int, (gsize)comm->ranks),
         .receives_from = g_new0(int, (gsize)comm->ranks),
-        .holders = comm->rank ? NULL : ledger_create(sectors, comm->ranks, CROWDCUT_LEVEL_AGENTS),
+        .holders =
+            comm->rank ? NULL : occupancy_create(sectors, comm->ranks, HALO_OF_OCCUPIED_SECTORS),
     };
     for (int s = 0; s < sectors; s++)
         touch(self, s);
@@ -76,21 +81,22 @@ void subscriptions_destroy(subscriptions *self)
     g_free(self->subscribers);
     g_free(self->sends_to);
     g_free(self->receives_from);
-    ledger_destroy(self->holders);
+    occupancy_destroy(self->holders);
     g_free(self);
 }
 
-enum { PLACES = 9 };
+enum { PLACES = 27 };
 
 /* One of the cells round a sector, itself included. CROWDCUT_NONE if that is no sector. */
 static int sector_round(const grid *grid, int sector, int place)
 {
-    const int cell = grid->sectors.cell[sector];
-    return grid_sector_in(grid, cell % grid->x.cells + place % 3 - 1,
-                          cell / grid->x.cells + place / 3 - 1);
+    grid_cell cell = grid_cell_of(grid, sector);
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++, place /= 3)
+        cell.along[a] += place % 3 - 1;
+    return grid_sector_of(grid, cell);
 }
 
-void subscriptions_note_handover(subscriptions *self, int sector)
+static void note_new_holder(subscriptions *self, int sector)
 {
     touch(self, sector);
     for (int place = 0; self->sync == SYNC_NEIGHBOURS && place < PLACES; place++)
@@ -100,7 +106,7 @@ void subscriptions_note_handover(subscriptions *self, int sector)
 static void stand(subscriptions *self, int sector, int sign)
 {
     if (sector != CROWDCUT_NONE && (self->entries[sector].agents += sign) == (sign > 0))
-        subscriptions_note_handover(self, sector);
+        note_new_holder(self, sector);
 }
 
 static void see(subscriptions *self, const int *sectors, int count, int sign)
@@ -114,26 +120,39 @@ void subscriptions_follow(subscriptions *self, const tracked_frame *tracked)
 {
     for (size_t c = 0; c < tracked->change_count; c++) {
         const agent_change *change = &tracked->changes[c];
-        const int *lost = tracked->seen + change->first_seen;
+        const int *lost = tracker_sight_change(tracked->tracker, change);
         see(self, lost, change->lost, -1);
-        see(self, lost + change->lost + change->kept, change->gained, +1);
-        if (!self->owner && change->from != change->to) {
+        see(self, lost + change->lost, change->gained, +1);
+        if (!self->owns_sectors && change->from != change->to) {
             stand(self, change->from, -1);
             stand(self, change->to, +1);
         }
     }
 }
 
+int subscriptions_follow_call(subscriptions *self)
+{
+    int handovers = 0;
+    for (int s = 0; self->owns_sectors && s < self->grid->sectors.count; s++)
+        if (self->entries[s].owner != self->owned->sector_owner[s]) {
+            self->entries[s].owner = self->owned->sector_owner[s];
+            note_new_holder(self, s);
+            handovers++;
+        }
+    return handovers;
+}
+
 static bool holds(const subscriptions *self, int sector)
 {
     if (sector == CROWDCUT_NONE)
         return false;
-    return self->owner ? self->owner[sector] == self->comm->rank : self->entries[sector].agents > 0;
+    return self->owns_sectors ? self->entries[sector].owner == self->comm->rank
+                              : self->entries[sector].agents > 0;
 }
 
 static bool wants(const subscriptions *self, int sector)
 {
-    if (self->owner && holds(self, sector))
+    if (self->owns_sectors && holds(self, sector))
         return false;
     if (self->sync == SYNC_PARTIAL)
         return self->entries[sector].viewers > 0;
@@ -187,7 +206,7 @@ static void apply(subscriptions *self, int rank, announcement news)
         before = replace_flags(changed, (rank_flags){rank, news.flags});
     account(self, news.sector, +1);
     if (self->holders && (before ^ news.flags) & HOLDS)
-        ledger_stand(self->holders, rank, news.sector, news.flags & HOLDS ? 1 : -1, 0);
+        occupancy_stand(self->holders, rank, news.sector, news.flags & HOLDS ? 1 : -1, 0);
 }
 
 static void update_subscriptions(subscriptions *self)

@@ -8,18 +8,18 @@
 #include "harness/live/engine/comm.h"
 #include "harness/live/terms.h"
 #include "metrics/results.h"
-#include "partitioners/core/tracker.h"
+#include "partitioners/core/level.h"
 
 typedef struct subscriptions subscriptions;
 
-/* `owner` is by sector, and NULL at level agents. The caller owns the subscriptions, which borrows
- * the pointers. */
-subscriptions *subscriptions_create(const grid *grid, const int *owner, sync_mode sync, comm *comm);
+/* The caller owns the subscriptions, which borrow the pointers. */
+subscriptions *subscriptions_create(const ownership *owned, sync_mode sync, comm *comm);
 void subscriptions_destroy(subscriptions *self);
 
 /* Takes every list of changes to this rank's agents. */
 void subscriptions_follow(subscriptions *self, const tracked_frame *tracked);
-void subscriptions_note_handover(subscriptions *self, int sector);
+/* Call this after each call of the algorithm. Gives how many sectors changed their owner. */
+int subscriptions_follow_call(subscriptions *self);
 
 /* Collective. Brings subscriptions up to date, then sends the positions of this rank's agents to
  * their subscribers. Puts those received in `halo`, and fills all counts but the load. */

@@ -21,7 +21,7 @@ typedef struct trace_mover {
     mover base;
     source *trace;
     comm *comm;
-    owner_map *owners;
+    ownership *owned;
     trace_head head;
     GArray *rows;   /* in ascending order of id */
     buffer columns; /* the same, as a frame has them */
@@ -79,7 +79,7 @@ static crowdcut_status pack_next_frame(trace_mover *self, crowdcut_error *err)
             held++;
         const int holder = held < end && held->id == id
                                ? held->rank
-                               : owner_of_newcomer(self->owners, id, next->x[i], next->y[i]);
+                               : rank_of_newcomer(self->owned, id, frame_coordinates(next, i));
         BUFFER_PUSH(&comm->out[holder], trace_row, id, next->x[i], next->y[i],
                     frame_weight(next, i), next->rank ? next->rank[i] : CROWDCUT_NONE);
     }
@@ -148,13 +148,13 @@ static void destroy(mover *base)
     g_free(self);
 }
 
-mover *mover_for_trace(source *trace, comm *comm, owner_map *owners)
+mover *mover_for_trace(source *trace, comm *comm, ownership *owned)
 {
     trace_mover *self = g_new(trace_mover, 1);
     *self = (trace_mover){.base = {sizeof(trace_row), {0}, advance, take, merge, destroy},
                           .trace = trace,
                           .comm = comm,
-                          .owners = owners,
+                          .owned = owned,
                           .rows = g_array_new(FALSE, FALSE, sizeof(trace_row))};
     return &self->base;
 }

@@ -1,0 +1,102 @@
+#include "partitioners/core/driver.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "partitioners/core/status.h"
+
+struct driver {
+    ownership *owned;
+    int every;
+    double trigger;
+    double tick;
+    VECTOR(int) rank;
+    int64_t rank_load[];
+};
+
+crowdcut_status driver_create(const balancer_config *config, const collectives *collectives,
+                              driver **out, crowdcut_error *err)
+{
+    *out = NULL;
+    if (config->ranks < 1 || config->ranks > CROWDCUT_MAX_RANKS)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "ranks is %d; choose from 1 to %d",
+                             config->ranks, CROWDCUT_MAX_RANKS);
+    const level *level = level_of(config->choice->level);
+    driver *self = *out = calloc(1, sizeof *self + (size_t)config->ranks * sizeof *self->rank_load);
+    if (!self || !(self->owned = calloc(1, level->state_size)))
+        return fail_memory(err);
+    self->every = choice_every(config->choice, config->ticks_per_frame);
+    self->trigger = config->choice->trigger;
+    *self->owned = (ownership){
+        .level = level, .grid = config->grid, .ranks = config->ranks, .collectives = collectives};
+    TRY(level->start(self->owned, err));
+    return collectives && !collectives->is_root
+               ? CROWDCUT_OK
+               : balancer_create(config, &self->owned->balancer, err);
+}
+
+void driver_destroy(driver *self)
+{
+    if (!self)
+        return;
+    if (self->owned) {
+        balancer_destroy(self->owned->balancer);
+        self->owned->level->stop(self->owned);
+    }
+    free(self->owned);
+    free(self->rank.at);
+    free(self);
+}
+
+ownership *driver_ownership(const driver *self)
+{
+    return self->owned;
+}
+
+double driver_seconds(const driver *self)
+{
+    return balancer_seconds(self->owned->balancer);
+}
+
+bool driver_is_due(const driver *self, const frame *next)
+{
+    return next->index % self->every == 0;
+}
+
+/* As it would be without a call. The ranks of the frame's agents need room. */
+static double imbalance(driver *self, const tracked_frame *tracked)
+{
+    const ownership *owned = self->owned;
+    owned->level->place(owned, tracked, self->rank.at);
+    memset(self->rank_load, 0, (size_t)owned->ranks * sizeof *self->rank_load);
+    for (size_t i = 0; i < tracked->frame->count; i++)
+        self->rank_load[self->rank.at[i]] += frame_weight(tracked->frame, i);
+    if (owned->collectives)
+        owned->collectives->sum(owned->collectives->context, self->rank_load, owned->ranks);
+    int64_t total = 0;
+    int64_t most = 0;
+    for (int r = 0; r < owned->ranks; r++) {
+        total += self->rank_load[r];
+        most = self->rank_load[r] > most ? self->rank_load[r] : most;
+    }
+    return total > 0 ? (double)(most * owned->ranks - total) / (double)total : 0;
+}
+
+crowdcut_status driver_advance(driver *self, const tracked_frame *tracked, const int *present,
+                               crowdcut_error *err)
+{
+    ownership *owned = self->owned;
+    const frame *frame = tracked->frame;
+    owned->called = driver_is_due(self, frame);
+    self->tick += frame->index > 0 ? frame->ticks : 0;
+    const level_input now = {
+        tracked, present, {.number = owned->calls, .frame = frame->index, .tick = self->tick}};
+    TRY(owned->level->follow(owned, &now, err));
+    if (owned->called && owned->calls > 0 && self->trigger >= 0) {
+        if (!VECTOR_RESIZE(self->rank, frame->count))
+            return fail_memory(err);
+        owned->called = imbalance(self, tracked) > self->trigger;
+    }
+    owned->calls += owned->called;
+    return owned->called ? owned->level->call(owned, &now, err) : CROWDCUT_OK;
+}

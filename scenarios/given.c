@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "partitioners/core/status.h"
+#include "scenarios/traces/foreign/overlap.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/ids.h"
 

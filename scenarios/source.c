@@ -36,9 +36,14 @@ static crowdcut_status find_kind(const char *name, source_kind *kind, crowdcut_e
     struct stat status;
     if (g_str_equal(name, "-"))
         return CROWDCUT_OK;
+    g_auto(GStrv) files = series_files(name);
+    if (!g_str_equal(files[0], name))
+        return CROWDCUT_OK;
     if (stat(name, &status) != 0)
         return fail_missing(name, err);
-    if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+    if (S_ISDIR(status.st_mode))
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the folder %s holds no files", name);
+    if (!S_ISREG(status.st_mode))
         return CROWDCUT_OK;
 
     char head[1 << 14];

@@ -31,6 +31,12 @@ typedef struct source_options {
     bool verbatim; /* stray positions, degrees under x and y, and midnight are taken as written */
 } source_options;
 
+/* 0 if the options leave it to the source. */
+static inline int source_dimensions_asked(const source_options *options)
+{
+    return options->dimensions ? options->dimensions : options->world_axes == 3 ? 3 : 0;
+}
+
 /* Infinite, and the wrong way round, if it holds nothing. Without a z, that axis is 0 to 0. */
 typedef union extent {
     struct {
@@ -45,6 +51,7 @@ typedef union extent {
 typedef struct source_facts {
     int64_t agents, rows, frames;
     extent extent;
+    int64_t dropouts; /* times that an agent was missing for a frame or two, and came back */
     const char *unit; /* of the extent: "m", "deg", "unknown", ... */
 } source_facts;
 
@@ -71,6 +78,7 @@ typedef struct source_info {
     const source_facts *facts; /* NULL if only some of the frames are replayed */
     const char *unit;          /* of the frames' lengths: "m", "lj", "unknown", ... */
     const extent *reach;       /* holds every position that source_next yields */
+    const extent *bulk;        /* the reach, without the few that are far from all others */
     bool box_assumed;          /* chosen from the positions */
     bool sector_size_assumed;  /* likewise */
     size_t lasting_notes;      /* how many notes, from the first, hold under any options */

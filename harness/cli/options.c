@@ -24,11 +24,13 @@ const option_group movement_options = {
         {"view", FIELD(views), .max = MAX_LENGTH, .argument = "M,...", .help = "how far agents see",
          .repeats = true},
         {"world", FIELD(world), .min = -MAX_LENGTH, .max = MAX_LENGTH, .argument = "X0,Y0,X1,Y1",
-         .help = "the box that sectors cover"},
+         .help = "the box that sectors cover; in 3-D, X0,Y0,Z0,X1,Y1,Z1"},
+        {"dimensions", FIELD(source.dimensions), .min = 2, .max = 3, .argument = "2|3",
+         .help = "of a trace's world; by default 3 if the movement spreads in z"},
         {"geometry", FIELD(source.geometry), .argument = "FILE.wkt",
          .help = "the walkable area of a trace", .names_files = true},
-        {"periodic", FIELD(source.periodic), .argument = "x|y|xy|none",
-         .help = "the axes on which a trace's world wraps"},
+        {"periodic", FIELD(source.periodic), .argument = "AXES|none",
+         .help = "the axes on which a trace's world wraps, as x, xy or xyz"},
         {"ticks-per-frame", FIELD(source.ticks_per_frame), .min = 1e-3, .max = 1e9, .argument = "N",
          .help = "simulator steps that a frame stands for"},
         {"frame-dt", FIELD(source.frame_dt_s), .min = 1e-18, .max = 1e9, .argument = "S",
@@ -52,6 +54,8 @@ const option_group trace_options = {
          .help = "frames 0 to N - 1 exist, even those without rows"},
         {"allow-truncated", FIELD(source.allow_truncated),
          .help = "keeps the whole frames of a file that ends early"},
+        {"verbatim", FIELD(source.verbatim),
+         .help = "keeps stray positions, and corrects neither degrees nor midnight"},
         {0},
     },
 };
@@ -175,9 +179,11 @@ crowdcut_status options_for_source(const settings *settings, source_options *out
     out->view = out->has_view ? settings->views.at[0] : 0;
     const number_list box = settings->world;
     out->world_axes = (int)box.count / 2;
-    if (box.count != 0 && box.count != 4)
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "--world has %zu numbers; give four numbers, X0,Y0,X1,Y1", box.count);
+    if (box.count != 0 && box.count != 4 && box.count != 6)
+        return crowdcut_fail(
+            err, CROWDCUT_ERR_PARAM,
+            "--world has %zu numbers; give four numbers, X0,Y0,X1,Y1, or six, X0,Y0,Z0,X1,Y1,Z1",
+            box.count);
     for (size_t i = 0; i < box.count; i++)
         out->world[i] = box.at[i];
     return CROWDCUT_OK;

@@ -5,6 +5,7 @@
 #include "scenarios/io/json.h"
 #include "scenarios/traces/single.h"
 #include "scenarios/traces/tally.h"
+#include "scenarios/traces/world.h"
 
 /* A trace knows its facts, but a scenario has to run. */
 static crowdcut_status find_facts(source *from, source_facts *facts, crowdcut_error *err)
@@ -26,23 +27,30 @@ static crowdcut_status find_facts(source *from, source_facts *facts, crowdcut_er
 
 static json_t *describe(const source_info *info, const source_facts *facts, int sectors)
 {
-    static const char *const axes[] = {"none", "x", "y", "xy"};
     const crowdcut_world *world = &info->world;
+    const crowdcut_box box = world_box(world);
+    const int axes = world_dimensions(world);
+    json_t *corners = json_array();
+    for (int i = 0; i < 2 * axes; i++)
+        json_array_append_new(corners, json_real(i < axes ? box.low[i] : box.high[i - axes]));
     json_t *notes = json_array();
     for (const char *const *note = info->notes; *note; note++)
         json_array_append_new(notes, document_text(*note));
+    const extent *read = &facts->extent;
     /* json_real gives NULL for an unknown number, which "o?" turns into null. */
-    return json_pack("{ss sI sI sI so? so? so? so? so? ss sf s[ffff] ss sf si sf sb sb sb sb so}",
-                     "format", info->format, "agents", (json_int_t)facts->agents, "rows",
-                     (json_int_t)facts->rows, "frames", (json_int_t)facts->frames, "frame_dt_s",
-                     json_real(info->frame_dt_s), "xmin", json_real(facts->extent.xmin), "xmax",
-                     json_real(facts->extent.xmax), "ymin", json_real(facts->extent.ymin), "ymax",
-                     json_real(facts->extent.ymax), "unit", facts->unit, "ticks_per_frame",
-                     info->ticks_per_frame, "world", world->x0, world->y0, world->x1, world->y1,
-                     "periodic", axes[world->periodic_x + 2 * world->periodic_y], "sector_size",
-                     world->sector_size, "sectors", sectors, "view", world->view, "view_assumed",
-                     info->view_assumed, "has_geometry", info->ground != NULL, "has_weights",
-                     info->has_weights, "has_ranks", info->has_ranks, "notes", notes);
+    return json_pack(
+        "{ss sI sI sI so? si so? so? so? so? so? so? ss sf sb so ss sf si sf sb sb sb sb si sI so}",
+        "format", info->format, "agents", (json_int_t)facts->agents, "rows",
+        (json_int_t)facts->rows, "frames", (json_int_t)facts->frames, "frame_dt_s",
+        json_real(info->frame_dt_s), "dimensions", axes, "xmin", json_real(read->xmin), "xmax",
+        json_real(read->xmax), "ymin", json_real(read->ymin), "ymax", json_real(read->ymax), "zmin",
+        json_real(read->zmin), "zmax", json_real(read->zmax), "unit", facts->unit,
+        "ticks_per_frame", info->ticks_per_frame, "ticks_assumed", info->ticks_assumed, "world",
+        corners, "periodic", world_spell_periodic(world), "sector_size", world->sector_size,
+        "sectors", sectors, "view", world->view, "view_assumed", info->view_assumed, "has_geometry",
+        info->ground != NULL, "has_weights", info->has_weights, "has_ranks", info->has_ranks,
+        "recorded_ranks", info->recorded_ranks, "dropouts", (json_int_t)facts->dropouts, "notes",
+        notes);
 }
 
 static void print_value(const json_t *value)
@@ -79,6 +87,7 @@ static crowdcut_status show(const settings *settings, crowdcut_error *err)
 {
     source_options options;
     TRY(options_for_source(settings, &options, err));
+    options.own_frames = true;
     g_autoptr(source) from = NULL;
     TRY(source_open_once(settings->sources.at[0], &options, &from, err));
     grid *sectors = NULL;

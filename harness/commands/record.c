@@ -12,6 +12,7 @@
 #include "scenarios/traces/export.h"
 #include "scenarios/traces/native/trace.h"
 #include "scenarios/traces/single.h"
+#include "scenarios/traces/world.h"
 
 static crowdcut_status write_trace(source *from, const char *path, crowdcut_error *err)
 {
@@ -29,15 +30,15 @@ static void report_csv(const source_info *info, const char *path)
     report_trace(info, path);
     if (info->ground)
         puts("CSV keeps no walls. Record them with -o walls.wkt, and add --geometry walls.wkt.");
-    printf(
-        "CSV keeps no clock, so its frames count as evenly spaced. Replay it with --world "
-        "%.15g,%.15g,%.15g,%.15g --sector-size %.15g --view %.15g --frame-count %" G_GINT64_FORMAT,
-        world->x0, world->y0, world->x1, world->y1, world->sector_size, world->view, info->frames);
-    if (world->periodic_x || world->periodic_y)
-        printf(" --periodic %s%s", world->periodic_x ? "x" : "", world->periodic_y ? "y" : "");
+    g_autofree char *corners = world_spell_box(world, 15);
+    printf("CSV keeps no clock, so its frames count as evenly spaced. Replay it with --world %s "
+           "--sector-size %.15g --view %.15g --frame-count %" G_GINT64_FORMAT,
+           corners, world->sector_size, world->view, info->frames);
+    if (!g_str_equal(world_spell_periodic(world), "none"))
+        printf(" --periodic %s", world_spell_periodic(world));
     if (!isnan(info->frame_dt_s))
         printf(" --frame-dt %.15g", info->frame_dt_s);
-    if (info->ticks_per_frame != 1)
+    if (info->ticks_per_frame != 1 || !info->ticks_assumed)
         printf(" --ticks-per-frame %.15g", info->ticks_per_frame);
     putchar('\n');
 }
@@ -95,6 +96,7 @@ static crowdcut_status record(const settings *settings, crowdcut_error *err)
                              "give the file to write as -o NAME.trace, NAME.csv or NAME.wkt");
     source_options options;
     TRY(options_for_source(settings, &options, err));
+    options.own_frames = true;
     TRY(owned_check_file(settings, path, err));
     /* It gets its real name when it is whole. */
     g_autofree char *draft = g_strconcat(path, ".partial-XXXXXX", NULL);

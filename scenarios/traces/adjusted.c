@@ -6,14 +6,19 @@
 #include "partitioners/core/status.h"
 #include "scenarios/traces/world.h"
 
+/* The tick that the default prices stand for. */
+static const double TICK_S = 0.04;
+
 typedef struct adjusted {
     source base;
     source *inner;
     ground *ground; /* from --geometry */
     uint8_t *cells;
     GPtrArray *notes;
-    GArray *wrapped_x, *wrapped_y; /* int32_t */
-    double ticks_gone;             /* the inner source's, since frame 0 */
+    GArray *moved[3]; /* int32_t: coordinates that are not the inner source's */
+    crowdcut_box box;
+    bool follows_box;  /* the frames' boxes lie in the world */
+    double ticks_gone; /* the inner source's, since frame 0 */
     frame frame;
 } adjusted;
 
@@ -30,13 +35,33 @@ VECTORISED static void wrap_values(const int32_t *in, size_t count, double start
     }
 }
 
-static const int32_t *wrap(const adjusted *self, const int32_t *in, double start, double end,
-                           GArray *out)
+/* Gives the frame the world's axes, and wraps those that are periodic. */
+static void place(adjusted *self, frame *next)
 {
-    const double per_unit = self->base.info.scale.per_unit;
-    g_array_set_size(out, (guint)self->frame.count);
-    wrap_values(in, out->len, start * per_unit, end * per_unit, (int32_t *)out->data);
-    return (const int32_t *)out->data;
+    const source_info *info = &self->base.info;
+    const crowdcut_box box = world_box(&info->world);
+    const bool is_deep = world_dimensions(&info->world) == 3;
+    for (int a = 0; a < 3; a++) {
+        const int32_t *in = next->position[a];
+        if (!world_is_periodic(&info->world, a) && (a < 2 || in || !is_deep))
+            continue;
+        int32_t *out = (int32_t *)g_array_set_size(self->moved[a], (guint)next->count + 1)->data;
+        if (in)
+            wrap_values(in, next->count,
+                        (box.low[a] - info->scale.origin[a]) * info->scale.per_unit,
+                        (box.high[a] - info->scale.origin[a]) * info->scale.per_unit, out);
+        next->position[a] = out;
+    }
+    next->z = is_deep ? next->z : NULL;
+    if (next->box && self->follows_box) {
+        self->box = box;
+        for (int a = 0; a < world_dimensions(&info->world); a++)
+            if (!world_is_periodic(&info->world, a) && next->box->low[a] < next->box->high[a]) {
+                self->box.low[a] = next->box->low[a];
+                self->box.high[a] = next->box->high[a];
+            }
+    }
+    next->box = next->box && self->follows_box ? &self->box : NULL;
 }
 
 static crowdcut_status adjusted_next(source *base, const frame **out, crowdcut_error *err)
@@ -58,13 +83,7 @@ static crowdcut_status adjusted_next(source *base, const frame **out, crowdcut_e
         next->time_s = self->ticks_gone / inner->ticks_per_frame * info->frame_dt_s;
     if (info->ticks_per_frame != inner->ticks_per_frame)
         next->ticks = next->ticks / inner->ticks_per_frame * info->ticks_per_frame;
-    const crowdcut_world *world = &info->world;
-    if (world->periodic_x)
-        next->x = wrap(self, next->x, world->x0 - info->scale.origin_x,
-                       world->x1 - info->scale.origin_x, self->wrapped_x);
-    if (world->periodic_y)
-        next->y = wrap(self, next->y, world->y0 - info->scale.origin_y,
-                       world->y1 - info->scale.origin_y, self->wrapped_y);
+    place(self, next);
     *out = next;
     return CROWDCUT_OK;
 }
@@ -82,8 +101,8 @@ static void adjusted_destroy(source *base)
     g_clear_pointer(&self->ground, ground_destroy);
     g_free(self->cells);
     g_ptr_array_unref(self->notes);
-    g_array_unref(self->wrapped_x);
-    g_array_unref(self->wrapped_y);
+    for (int a = 0; a < 3; a++)
+        g_array_unref(self->moved[a]);
     g_free(self);
 }
 
@@ -114,13 +133,46 @@ static void settle_clock(source_info *info, const source_options *options, GPtrA
         g_ptr_array_add(notes, g_strdup_printf("--frame-dt is not used, since the source has a "
                                                "clock, with %g s between frames",
                                                info->frame_dt_s));
-    if (options->ticks_per_frame > 0)
+}
+
+static void settle_tick(source_info *info, const source_options *options, GPtrArray *notes)
+{
+    const char *reason = info->ticks_assumed ? "which is assumed" : "as the file implies";
+    if (options->ticks_per_frame > 0) {
         info->ticks_per_frame = options->ticks_per_frame;
-    else if (info->reach)
-        g_ptr_array_add(notes, g_strdup_printf("a median frame counts as %g tick%s; "
+        info->ticks_assumed = false;
+        return;
+    }
+    if (info->ticks_assumed && info->ticks_per_frame == 1 && info->frames > 1 &&
+        !isnan(info->frame_dt_s)) {
+        info->ticks_per_frame = fmax(1, round(info->frame_dt_s / TICK_S));
+        reason = "which assumes a tick of about 0.04 s";
+    }
+    if (info->reach)
+        g_ptr_array_add(notes, g_strdup_printf("a median frame counts as %g tick%s, %s; "
                                                "--ticks-per-frame sets it",
                                                info->ticks_per_frame,
-                                               info->ticks_per_frame == 1 ? "" : "s"));
+                                               info->ticks_per_frame == 1 ? "" : "s", reason));
+}
+
+static crowdcut_status settle_dimensions(source_info *info, const source_options *options,
+                                         GPtrArray *notes, crowdcut_error *err)
+{
+    const int own = world_dimensions(&info->world);
+    const int asked = source_dimensions_asked(options);
+    const bool has_walls = info->ground || options->geometry;
+    if (asked == 3 && (has_walls || !info->reach))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "scenarios and walls have two dimensions; leave out --dimensions 3, "
+                             "and give --world four numbers");
+    info->world.dimensions = asked ? asked : has_walls ? 2 : own;
+    if (own > info->world.dimensions)
+        g_ptr_array_add(notes, g_strdup("z is left out, so positions are projected onto x and y"));
+    if (own != 3 || info->world.dimensions != 3) {
+        info->world.z0 = info->world.z1 = info->scale.origin_z = 0;
+        info->world.periodic_z = false;
+    }
+    return CROWDCUT_OK;
 }
 
 static crowdcut_status settle(adjusted *self, const source_options *options, crowdcut_error *err)
@@ -133,6 +185,13 @@ static crowdcut_status settle(adjusted *self, const source_options *options, cro
     for (const char *const *note = info->notes; note && *note; note++)
         g_ptr_array_add(self->notes, g_strdup(*note));
     info->lasting_notes = self->notes->len;
+    if (info->facts && info->facts->dropouts > 0)
+        g_ptr_array_add(self->notes,
+                        g_strdup_printf("%" G_GINT64_FORMAT
+                                        " time%s an agent vanishes for a frame or two and returns; "
+                                        "it then counts as a newcomer, and its migration is missed",
+                                        info->facts->dropouts,
+                                        info->facts->dropouts > 1 ? "s" : ""));
     if (info->reach && options->agents > 0)
         g_ptr_array_add(self->notes, g_strdup("--agents is not used, since it scales scenarios"));
     const bool is_foreign = info->reach && !g_str_equal(info->format, "trace");
@@ -143,6 +202,9 @@ static crowdcut_status settle(adjusted *self, const source_options *options, cro
                                  "used, since they are for other programs' files"));
     info->weight_unit = info->weight_unit > 0 ? info->weight_unit : 1;
     settle_clock(info, options, self->notes);
+    settle_tick(info, options, self->notes);
+    self->follows_box = !options->geometry && !options->world_axes;
+    TRY(settle_dimensions(info, options, self->notes, err));
     if (options->geometry)
         TRY(read_geometry(self, options->geometry, err));
     TRY(world_settle(info, options, self->notes, err));
@@ -162,10 +224,10 @@ crowdcut_status adjusted_open(source *inner, const source_options *options, sour
         .base = {inner->info, adjusted_next, adjusted_id_label, adjusted_destroy},
         .inner = inner,
         .notes = g_ptr_array_new_with_free_func(g_free),
-        .wrapped_x = g_array_new(FALSE, FALSE, sizeof(int32_t)),
-        .wrapped_y = g_array_new(FALSE, FALSE, sizeof(int32_t)),
         .frame = {.index = -1},
     };
+    for (int a = 0; a < 3; a++)
+        self->moved[a] = g_array_new(FALSE, TRUE, sizeof(int32_t));
     const crowdcut_status status = settle(self, options, err);
     *out = status == CROWDCUT_OK ? &self->base : NULL;
     if (!*out)

@@ -15,7 +15,7 @@ typedef struct exporter {
     int decimals;
     int64_t weight_factor; /* with these decimals, it undoes the weight unit */
     int weight_decimals;
-    int64_t origin_x, origin_y; /* in the frames' coordinates */
+    int64_t origin[3]; /* in the frames' coordinates */
 } exporter;
 
 /* Appends the exact decimal of magnitude / 10^decimals and a comma, far quicker than printf. */
@@ -51,8 +51,8 @@ static void append_row(const exporter *self, const frame *frame, size_t i)
         g_string_append_c(csv_append_text(text, label), ',');
     else
         append_decimal(text, false, frame->id[i], 0);
-    append_number(text, self->origin_x + frame->x[i], self->decimals);
-    append_number(text, self->origin_y + frame->y[i], self->decimals);
+    for (int a = 0; a < frame_dimensions(frame); a++)
+        append_number(text, self->origin[a] + frame->position[a][i], self->decimals);
     if (info->has_weights)
         append_number(text, frame_weight(frame, i) * self->weight_factor, self->weight_decimals);
     if (info->has_ranks && frame->rank && frame->rank[i] >= 0)
@@ -65,8 +65,9 @@ static void append_row(const exporter *self, const frame *frame, size_t i)
 static crowdcut_status write_rows(const exporter *self, FILE *file, crowdcut_error *err)
 {
     const source_info *info = &self->from->info;
-    g_string_printf(self->text, "frame,id,x,y%s%s\n", info->has_weights ? ",weight" : "",
-                    info->has_ranks ? ",rank" : "");
+    g_string_printf(self->text, "frame,id,x,y%s%s%s\n",
+                    world_dimensions(&info->world) == 3 ? ",z" : "",
+                    info->has_weights ? ",weight" : "", info->has_ranks ? ",rank" : "");
     const frame *next = NULL;
     TRY(source_next(self->from, &next, err));
     while (next && !ferror(file)) {
@@ -93,8 +94,9 @@ crowdcut_status export_csv(source *from, const char *path, crowdcut_error *err)
                            .decimals = (int)lround(CLAMP(log10(scale.per_unit), 0, 40)),
                            llround(fmax(1 / weight_unit, 1)),
                            (int)lround(CLAMP(log10(weight_unit), 0, 40)),
-                           llround(scale.origin_x * scale.per_unit),
-                           llround(scale.origin_y * scale.per_unit)};
+                           {llround(scale.origin_x * scale.per_unit),
+                            llround(scale.origin_y * scale.per_unit),
+                            llround(scale.origin_z * scale.per_unit)}};
     FILE *file = fopen(path, "we");
     if (!file)
         return fail_write(path, err);

@@ -3,13 +3,15 @@
 #include "partitioners/core/simd.h"
 #include "scenarios/traces/ids.h"
 
+enum { LONGEST_DROPOUT = 2 };
+
 tally tally_start(const source_info *info)
 {
     return (tally){.scale = info->scale,
                    .facts = {.extent = EMPTY_EXTENT, .unit = info->unit ? info->unit : "m"},
                    .newcomers = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
                    .present = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
-                   .known = id_table_new(NULL)};
+                   .departed = id_table_new(NULL)};
 }
 
 VECTORISED static void widen(const int32_t *values, size_t count, double origin, double per_unit,
@@ -32,16 +34,35 @@ static void find_newcomers(tally *self, const frame *next)
     g_array_set_size(self->newcomers, 0);
     if (next->count == count && (count == 0 || !memcmp(before, next->id, count * sizeof *before)))
         return;
-    for (size_t i = 0, j = 0; i < next->count; i++) {
-        while (j < count && before[j] < next->id[i])
+    const size_t now = (size_t)self->facts.frames;
+    for (size_t i = 0, j = 0; i < next->count || j < count;)
+        if (i == next->count || (j < count && before[j] < next->id[i]))
+            g_hash_table_insert(self->departed, ID_KEY(before[j++]), GSIZE_TO_POINTER(now));
+        else if (j == count || next->id[i] < before[j]) {
+            const size_t left =
+                GPOINTER_TO_SIZE(g_hash_table_lookup(self->departed, ID_KEY(next->id[i])));
+            if (left == 0)
+                g_array_append_val(self->newcomers, next->id[i]);
+            self->facts.dropouts += left > 0 && now - left <= LONGEST_DROPOUT;
+            i++;
+        } else {
+            i++;
             j++;
-        if (j < count && before[j] == next->id[i])
-            j++;
-        else if (g_hash_table_add(self->known, ID_KEY(next->id[i])))
-            g_array_append_val(self->newcomers, next->id[i]);
-    }
+        }
     g_array_set_size(self->present, 0);
     g_array_append_vals(self->present, next->id, (guint)next->count);
+}
+
+static void sample(tally *self, const frame *next)
+{
+    size_t i = self->spread.skip;
+    for (; i < next->count; i += self->spread.skip + 1) {
+        double position[3] = {0};
+        for (int a = 0; a < frame_dimensions(next); a++)
+            position[a] = self->scale.origin[a] + next->position[a][i] / self->scale.per_unit;
+        spread_add(&self->spread, next->id[i], position);
+    }
+    self->spread.skip = i - next->count;
 }
 
 void tally_add(tally *self, const frame *next)
@@ -56,15 +77,29 @@ void tally_add(tally *self, const frame *next)
     self->has_weights |= next->weight != NULL;
     self->has_ranks |= next->rank != NULL;
     for (size_t i = 0; next->rank && i < next->count; i++)
-        self->recorded_ranks = MAX(self->recorded_ranks, next->rank[i] + 1);
+        self->recorded_ranks = MAX(self->recorded_ranks, MIN(next->rank[i], INT_MAX - 1) + 1);
     extent *box = &self->facts.extent;
-    widen(next->x, next->count, self->scale.origin_x, self->scale.per_unit, &box->xmin, &box->xmax);
-    widen(next->y, next->count, self->scale.origin_y, self->scale.per_unit, &box->ymin, &box->ymax);
+    for (int a = 0; a < frame_dimensions(next); a++)
+        widen(next->position[a], next->count, self->scale.origin[a], self->scale.per_unit,
+              &box->axis[a].min, &box->axis[a].max);
+    if (!next->z)
+        box->zmin = box->zmax = 0;
+    sample(self, next);
+}
+
+extent tally_bulk(const tally *self)
+{
+    const extent most = spread_trimmed(&self->spread, 0.05);
+    const extent fence = extent_grown(most, 2 * extent_length(&most));
+    return extent_length(&most) > 0 && !extent_holds(&fence, &self->facts.extent)
+               ? spread_within(&self->spread, &fence)
+               : self->facts.extent;
 }
 
 void tally_clear(tally *self)
 {
     g_array_unref(self->newcomers);
     g_array_unref(self->present);
-    g_hash_table_unref(self->known);
+    g_hash_table_unref(self->departed);
+    spread_clear(&self->spread);
 }

@@ -1,18 +1,7 @@
 /* Counts the agents, rows and frames of a movement, and finds its extent. */
 #pragma once
 
-#include <glib.h>
-#include <math.h>
-
-#include "scenarios/source.h"
-
-#define EMPTY_EXTENT ((extent){{INFINITY, -INFINITY, INFINITY, -INFINITY, 0, 0}})
-
-static inline void extent_add(extent *self, double x, double y)
-{
-    *self = (extent){
-        {MIN(x, self->xmin), MAX(x, self->xmax), MIN(y, self->ymin), MAX(y, self->ymax), 0, 0}};
-}
+#include "scenarios/traces/spread.h"
 
 typedef struct tally {
     scale scale;
@@ -20,12 +9,17 @@ typedef struct tally {
     int64_t peak_agents;
     int recorded_ranks;
     bool has_weights, has_ranks;
-    GArray *newcomers; /* uint64_t: the ids that the last frame was the first to hold */
-    GArray *present;   /* uint64_t: all of its ids */
-    GHashTable *known;
+    GArray *newcomers;    /* uint64_t: the ids that the last frame was the first to hold */
+    GArray *present;      /* uint64_t: all of its ids */
+    GHashTable *departed; /* id to the frame in which it last went missing */
+    spread spread;
 } tally;
 
 tally tally_start(const source_info *info);
 void tally_add(tally *self, const frame *next);
+
+/* The extent, without the few positions that are far from all others. */
+extent tally_bulk(const tally *self);
+
 void tally_clear(tally *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tally, tally_clear)

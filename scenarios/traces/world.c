@@ -1,10 +1,15 @@
 #include "scenarios/traces/world.h"
 
-#include <math.h>
-
 #include "partitioners/core/status.h"
+#include "scenarios/traces/spread.h"
 
-enum { FEWEST_SECTORS = 64, MOST_SECTORS = 4096 };
+enum {
+    FEWEST_SECTORS = 64,
+    MOST_SECTORS = 4096, /* where the agents are */
+    MOST_IN_EMPTY_BOX = 1 << 16,
+    MOST_REACH_IN_3D = 4, /* sectors in a view, whose cube is the cost of sight */
+    WIDEST_WORLD = 8      /* times the bulk of the positions */
+};
 
 /* The nearest of 1, 2 and 5 times a power of ten. */
 static double round_length(double length)
@@ -15,21 +20,44 @@ static double round_length(double length)
     return exponent < 0 ? digit / pow(10, -exponent) : digit * pow(10, exponent);
 }
 
-static extent occupied(const source_info *info)
+/* Without z in two dimensions. A point if it holds nothing. */
+static extent in_world(const source_info *info, extent box)
 {
-    return info->reach->xmin <= info->reach->xmax ? *info->reach : (extent){0};
+    if (world_dimensions(&info->world) == 2)
+        box.zmin = box.zmax = 0;
+    return box.xmin <= box.xmax ? box : (extent){0};
 }
 
-/* Of the box, or else of the positions. A thin strip counts as wider, and a point as 1. */
-static double area_of(const source_info *info)
+/* A few agents far away must not blow up the world; they count in the nearest sector. */
+static extent occupied(const source_info *info)
 {
-    const crowdcut_world *world = &info->world;
-    const extent box = info->box_assumed
-                           ? occupied(info)
-                           : (extent){{world->x0, world->x1, world->y0, world->y1, 0, 0}};
-    const double length = fmax(box.xmax - box.xmin, box.ymax - box.ymin);
-    const double width = fmin(box.xmax - box.xmin, box.ymax - box.ymin);
-    return length > 0 ? length * fmax(width, length / FEWEST_SECTORS) : 1;
+    const extent reach = in_world(info, *info->reach);
+    const extent bulk = in_world(info, *info->bulk);
+    return extent_length(&reach) > WIDEST_WORLD * extent_length(&bulk) ? bulk : reach;
+}
+
+static extent stated(const source_info *info)
+{
+    const crowdcut_box corners = world_box(&info->world);
+    extent box = EMPTY_EXTENT;
+    extent_include(&box, corners.low);
+    extent_include(&box, corners.high);
+    if (box.zmin == box.zmax)
+        box.axis[2] = occupied(info).axis[2];
+    return box;
+}
+
+/* The side of each of `count` squares or cubes that fill a box. A thin strip counts as wider, a
+ * slab that is thinner than a square as flat, and a point as 1 across. */
+static double side_for(extent box, double count)
+{
+    const double x = box.xmax - box.xmin;
+    const double y = box.ymax - box.ymin;
+    const double z = box.zmax - box.zmin;
+    const double length = extent_length(&box);
+    const double width = fmax(fmin(x, y), fmin(fmax(x, y), z));
+    const double area = length > 0 ? length * fmax(width, length / FEWEST_SECTORS) : 1;
+    return fmax(sqrt(area / count), cbrt(area * fmin(fmin(x, y), z) / count));
 }
 
 /* A sector gets about four agents of the fullest frame, and the view reaches the next agent.
@@ -37,19 +65,25 @@ static double area_of(const source_info *info)
 static void assume_lengths(source_info *info, GPtrArray *notes)
 {
     crowdcut_world *world = &info->world;
-    const double area = area_of(info);
+    const extent box = info->box_assumed ? occupied(info) : stated(info);
+    const extent bulk = in_world(info, *info->bulk);
+    const bool is_mostly_empty =
+        extent_length(&bulk) > 0 && extent_length(&box) > 3 * extent_length(&bulk);
+    const extent filled = is_mostly_empty ? bulk : box;
     const double agents = fmax(1, (double)info->peak_agents);
-    const double sectors = CLAMP(agents / 4, FEWEST_SECTORS, MOST_SECTORS);
-    const double size = round_length(fmax(sqrt(area / sectors), 10 / info->scale.per_unit));
+    const double side = fmax(side_for(filled, CLAMP(agents / 4, FEWEST_SECTORS, MOST_SECTORS)),
+                             side_for(box, MOST_IN_EMPTY_BOX));
+    const double size = round_length(fmax(side, 10 / info->scale.per_unit));
     if (info->sector_size_assumed) {
-        const bool too_small = !info->view_assumed && world->view > GRID_MAX_REACH * size;
+        const int reach = bulk.zmax > bulk.zmin ? MOST_REACH_IN_3D : GRID_MAX_REACH;
+        const bool too_small = !info->view_assumed && world->view > reach * size;
         world->sector_size = too_small ? round_length(world->view) : size;
         g_ptr_array_add(notes, g_strdup_printf("sector size %g is chosen from the data; "
                                                "--sector-size sets it",
                                                world->sector_size));
     }
     if (info->view_assumed) {
-        world->view = fmin(round_length(sqrt(area / agents)), size);
+        world->view = fmin(round_length(side_for(filled, agents)), size);
         g_ptr_array_add(notes, g_strdup_printf("view %g is assumed, since positions cannot tell "
                                                "it; give yours with --view",
                                                world->view));
@@ -72,42 +106,75 @@ static void cover(double min, double max, double size, bool periodic, double *st
     *end = fmax(last, first + 1) * step;
 }
 
+char *world_spell_box(const crowdcut_world *world, int digits)
+{
+    const crowdcut_box box = world_box(world);
+    const int axes = world_dimensions(world);
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < 2 * axes; i++)
+        g_string_append_printf(text, "%s%.*g", i ? "," : "", digits,
+                               i < axes ? box.low[i] : box.high[i - axes]);
+    return g_string_free(text, FALSE);
+}
+
+const char *world_spell_periodic(const crowdcut_world *world)
+{
+    static const char *const axes[] = {"none", "x", "y", "xy", "z", "xz", "yz", "xyz"};
+    return axes[world->periodic_x + 2 * world->periodic_y + 4 * world_is_periodic(world, 2)];
+}
+
+/* A box of four numbers still lacks its z. */
 static void assume_box(source_info *info, GPtrArray *notes)
 {
     crowdcut_world *world = &info->world;
     const extent box = occupied(info);
-    cover(box.xmin, box.xmax, world->sector_size, world->periodic_x, &world->x0, &world->x1);
-    cover(box.ymin, box.ymax, world->sector_size, world->periodic_y, &world->y0, &world->y1);
-    g_ptr_array_add(notes, g_strdup_printf("the world %.12g,%.12g,%.12g,%.12g is drawn round the "
-                                           "positions; --world sets it",
-                                           world->x0, world->y0, world->x1, world->y1));
+    const bool lacks_z =
+        world_dimensions(world) == 3 && (info->box_assumed || world->z0 == world->z1);
+    if (info->box_assumed) {
+        cover(box.xmin, box.xmax, world->sector_size, world->periodic_x, &world->x0, &world->x1);
+        cover(box.ymin, box.ymax, world->sector_size, world->periodic_y, &world->y0, &world->y1);
+    }
+    if (lacks_z)
+        cover(box.zmin, box.zmax, world->sector_size, world->periodic_z, &world->z0, &world->z1);
+    g_autofree char *corners = world_spell_box(world, 12);
+    if (info->box_assumed || lacks_z)
+        g_ptr_array_add(notes, g_strdup_printf("the world %s is drawn round the positions; --world "
+                                               "sets it",
+                                               corners));
 }
 
-static void note_strays(const source_info *info, GPtrArray *notes)
+static void note_outsiders(const source_info *info, GPtrArray *notes)
 {
     const crowdcut_world *world = &info->world;
-    const extent *box = info->reach;
-    const double beyond_x = fmax(world->x0 - box->xmin, box->xmax - world->x1);
-    const double beyond_y = fmax(world->y0 - box->ymin, box->ymax - world->y1);
-    const double beyond = fmax(world->periodic_x ? 0 : beyond_x, world->periodic_y ? 0 : beyond_y);
+    const crowdcut_box box = world_box(world);
+    double beyond = 0;
+    for (int a = 0; a < world_dimensions(world); a++)
+        if (!world_is_periodic(world, a))
+            beyond = fmax(beyond, fmax(box.low[a] - info->reach->axis[a].min,
+                                       info->reach->axis[a].max - box.high[a]));
     if (beyond > world->sector_size)
-        g_ptr_array_add(notes,
-                        g_strdup_printf("positions lie up to %g outside the world, and count "
-                                        "in the nearest sector; check its place and unit",
-                                        beyond));
+        g_ptr_array_add(
+            notes, g_strdup_printf("positions lie up to %g outside the world, and count "
+                                   "in the nearest sector%s",
+                                   beyond, info->box_assumed ? "" : "; check its place and unit"));
 }
 
-static crowdcut_status set_periodic(crowdcut_world *world, const char *axes, crowdcut_error *err)
+static crowdcut_status set_periodic(crowdcut_world *world, const char *option, crowdcut_error *err)
 {
-    static const char *const known[] = {"none", "x", "y", "xy"};
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
-        if (g_ascii_strcasecmp(axes, known[i]) == 0) {
-            world->periodic_x = i & 1;
-            world->periodic_y = i & 2;
-            return CROWDCUT_OK;
-        }
-    return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "--periodic is '%s'; choose x, y, xy or none",
-                         axes);
+    g_autofree char *axes = g_ascii_strdown(option, -1);
+    if (!g_str_equal(axes, "none") && (!*axes || axes[strspn(axes, "xyz,")]))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--periodic is '%s'; choose none, or axes such as x, xy or xyz",
+                             option);
+    if (strchr(axes, 'z') && world_dimensions(world) == 2)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--periodic is '%s', but the world has two dimensions; leave out z, "
+                             "or add --dimensions 3",
+                             option);
+    world->periodic_x = strchr(axes, 'x') != NULL;
+    world->periodic_y = strchr(axes, 'y') != NULL;
+    world->periodic_z = strchr(axes, 'z') != NULL;
+    return CROWDCUT_OK;
 }
 
 crowdcut_status world_settle(source_info *info, const source_options *options, GPtrArray *notes,
@@ -121,6 +188,10 @@ crowdcut_status world_settle(source_info *info, const source_options *options, G
         world->y0 = options->world[1];
         world->x1 = options->world[options->world_axes];
         world->y1 = options->world[options->world_axes + 1];
+        if (options->world_axes == 3) {
+            world->z0 = options->world[2];
+            world->z1 = options->world[5];
+        }
         info->box_assumed = false;
     }
     if (options->sector_size > 0) {
@@ -131,11 +202,10 @@ crowdcut_status world_settle(source_info *info, const source_options *options, G
         world->view = options->view;
         info->view_assumed = false;
     }
-    if (info->reach)
+    if (info->reach) {
         assume_lengths(info, notes);
-    if (info->box_assumed)
         assume_box(info, notes);
-    else if (info->reach)
-        note_strays(info, notes);
-    return crowdcut_world_measure(world, &(int){0}, &(int){0}, err);
+        note_outsiders(info, notes);
+    }
+    return crowdcut_world_measure_axes(world, (int[3]){0}, err);
 }

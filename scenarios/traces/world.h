@@ -6,6 +6,10 @@
 
 #include "scenarios/source.h"
 
+/* As --world and --periodic take them. The caller releases the first with g_free. */
+char *world_spell_box(const crowdcut_world *world, int digits);
+const char *world_spell_periodic(const crowdcut_world *world);
+
 /* Leaves the cells alone. Adds a line to `notes`, which owns it, for each default. */
 crowdcut_status world_settle(source_info *info, const source_options *options, GPtrArray *notes,
                              crowdcut_error *err);

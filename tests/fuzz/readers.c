@@ -2,6 +2,7 @@
  * --format, "assignments" or "trace". readers.sh builds and runs it. */
 #include <unistd.h>
 
+#include "scenarios/traces/foreign/overlap.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/native/chunks.h"
 #include "scenarios/traces/single.h"

@@ -17,8 +17,9 @@ static void describe_frame(const source *from, const frame *next, GString *text)
     g_string_append_c(text, '[');
     if (!isnan(next->time_s))
         g_string_append_printf(text, "%.9gs ", next->time_s);
-    if (next->ticks != 1)
-        g_string_append_printf(text, "%.9gt ", next->ticks);
+    const double ticks = next->ticks / (from->info.ticks_assumed ? from->info.ticks_per_frame : 1);
+    if (ticks != 1)
+        g_string_append_printf(text, "%.9gt ", ticks);
     for (size_t i = 0; i < next->count; i++) {
         const char *label = from->id_label(from, next->id[i]);
         g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, next->id[i]);
@@ -38,7 +39,9 @@ static char *describe(const char *content, const source_options *options)
 {
     crowdcut_error err;
     g_autoptr(source) from = NULL;
-    if (source_open_once(scratch_write("trace", content), options, &from, &err) != CROWDCUT_OK)
+    source_options own = *options;
+    own.own_frames = true;
+    if (source_open_once(scratch_write("trace", content), &own, &from, &err) != CROWDCUT_OK)
         return g_strconcat("error: ", err.message, NULL);
     GString *text = g_string_append_c(g_string_new(from->info.format), ' ');
     for (const frame *next = NULL; source_next(from, &next, &err) == CROWDCUT_OK && next;)
@@ -268,12 +271,18 @@ Test(foreign_traces, lammps_boxes_and_columns)
         {AT_STEP(0, 1) AT_STEP(5, 2) AT_STEP(0, 3), "a file that holds several runs"},
         {"My run\n\n" SNAPSHOT(0, 1, BOX("PP FF PP"), "ID X Y") "1 3 1\n",
          "[1@3,1] world -10,0,10,4 x;"},
-        {SNAPSHOT(0, 2, BOX("ff ff ff"), "id x y z") "1 0 1 0\n2 1 1 0.5\n", "the dump is 3-D"},
+        {SNAPSHOT(0, 2, BOX("ff ff ff"), "id x y z") "1 0 1 0\n2 1 1 0.5\n",
+         "z is left out",
+         {.dimensions = 2}},
         {"ITEM: UNITS\nsi\nITEM: TIME\n0\n" SNAPSHOT(
              0, 1, BOX("ff ff pp"), "id x y") "1 0 1\n"
                                               "ITEM: TIME\n0.5\n" SNAPSHOT(50, 0, BOX("ff ff pp"),
                                                                            "id x y"),
          "[0s 50t 1@0,1][0.5s 50t ]"},
+        {SNAPSHOT(0, 1, BOX("pp ff pp"), "id xu ys z") "1 25 0.5 0\n", "[1@5,2] world"},
+        {SNAPSHOT(0, 1, BOX("ff ff pp"), "id xs ys zs") "1 0.5 0.5 0.75\n",
+         "[1@0,0.5] world -10,-1,10,1 y;",
+         {.columns = "y=zs"}},
         {SNAPSHOT(0, 1, BOX("pp pp pp"), "type x y") "1 0 1\n",
          "line 9: the columns 'type x y' need id"},
         {SNAPSHOT(0, 1, BOX("pp pp pp"), "id x y") "1 0 1\n2 0 1\n",
@@ -296,8 +305,8 @@ Test(foreign_traces, sumo_kinds_clocks_and_degrees)
 {
     /* At 60 degrees north, tables give 55.80 km to a degree east and 111.41 km to one north. */
     CHECK(
-        {RIDER, "sumo-fcd [0s vehicle:0@1,2][2s ][4s person:0@1,2] world"},
-        {RIDER, "vehicle:0@1,2w4][2s ][4s person:0@1,2w1]", {.weight = "vehicle=4"}},
+        {RIDER, "sumo-fcd [0s 2t vehicle:0@1,2][2s 2t ][4s 2t person:0@1,2] world"},
+        {RIDER, "vehicle:0@1,2w4][2s 2t ][4s 2t person:0@1,2w1]", {.weight = "vehicle=4"}},
         {RIDER, "did you mean 'vehicle'?", {.weight = "vehicel=4"}},
         {"<!-- <configuration><fcd-output.geo value=\"true\"/> -->" DEGREES,
          "sumo-fcd-geo [0s 1@0,0 2@558,1114.123]"},
@@ -363,8 +372,8 @@ Test(foreign_traces, faults_and_doubts_are_named)
            "does not settle their order; give it with --columns"},
           {"0 1 0 0\n0 2 0.1 0\n10 1 5 0\n10 2 5.1 0\n20 1 10 0\n20 2 10.1 0\n",
            "does not settle their order"},
-          {"t,id,x,y\n23:59:58,1,0,0\n23:59:59,1,1,0\n00:00:00,1,2,0\n00:00:01,1,3,0\n",
-           "one gap between frames is 86397 times the median"},
+          {"t,id,x,y\n0,1,0,0\n1,1,1,0\n5001,1,2,0\n5002,1,3,0\n",
+           "one gap between frames is 5000 times the median"},
           {"t,id,lon,lat\n0,1,179.9,10\n1,1,-179.9,10\n", "across the date line"},
           {HEAD "0,1,0,0\n0,2,900,0\n",
            "positions lie up to 891 outside the world",

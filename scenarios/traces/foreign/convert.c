@@ -1,10 +1,10 @@
 #include "scenarios/traces/foreign/convert.h"
 
 #include "partitioners/core/status.h"
+#include "scenarios/traces/foreign/overlap.h"
 #include "scenarios/traces/foreign/placing.h"
 #include "scenarios/traces/ids.h"
 #include "scenarios/traces/native/trace.h"
-#include "scenarios/traces/tally.h"
 
 /* A gap of this many median intervals may well outweigh all other frames. */
 static const double ODD_GAP = 1000;
@@ -20,7 +20,7 @@ typedef struct converter {
     int64_t breaks;   /* frames whose agents are all others than in the frame before */
     GTree *intervals; /* how often each occurs; a steady clock has few, however many frames */
     GArray *rows;
-    GArray *columns; /* the frame's five arrays, one after the other */
+    GArray *columns; /* the frame's arrays, one after the other */
     frame frame;
 } converter;
 
@@ -76,31 +76,61 @@ static inline int32_t nearest(double value)
 
 static void fill_frame(converter *self)
 {
-    const guint count = self->rows->len;
-    uint64_t *id = (uint64_t *)g_array_set_size(self->columns, MAX(count, 1))->data;
-    int32_t *x = (int32_t *)(id + count);
-    int32_t *y = x + count;
-    uint32_t *weight = (uint32_t *)(y + count);
+    const size_t count = self->rows->len;
+    uint64_t *id = (uint64_t *)g_array_set_size(self->columns, (guint)MAX(count, 1))->data;
+    uint32_t *weight = (uint32_t *)(id + count);
     int *rank = (int *)(weight + count);
+    int32_t *x = rank + count;
+    int32_t *y = x + count;
+    int32_t *z = world_dimensions(&self->from->world) == 3 ? y + count : NULL;
     const placing to = self->placing;
     const row *rows = rows_of(self->rows);
     extent box = self->facts.extent;
-    for (guint i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         id[i] = rows[i].id;
-        x[i] = nearest(rows[i].x * to.factor_x - to.shift_x);
-        y[i] = nearest(rows[i].y * to.factor_y - to.shift_y);
+        x[i] = nearest(rows[i].x * to.factor[0] - to.shift[0]);
+        y[i] = nearest(rows[i].y * to.factor[1] - to.shift[1]);
+        if (z)
+            z[i] = nearest(rows[i].z * to.factor[2] - to.shift[2]);
         weight[i] = weight_scaled(rows[i].weight, self->base.info.weight_unit);
         rank[i] = rows[i].rank;
-        extent_add(&box, rows[i].x, rows[i].y);
+        extent_include(&box, rows[i].position);
     }
     self->facts.extent = box;
-    self->facts.rows += count;
+    self->facts.rows += (int64_t)count;
     self->frame.count = count;
     self->frame.id = id;
     self->frame.x = x;
     self->frame.y = y;
+    self->frame.z = z;
     self->frame.weight = self->from->has_weights ? weight : NULL;
     self->frame.rank = self->from->has_ranks ? rank : NULL;
+}
+
+/* Frames that are numbered 0, 10, 20 were sampled from finer ones, which may well be steps. Where
+ * nothing tells, the tick is left to the clock, which an option may yet give. */
+static void settle_tick(const reading *from, double median, source_info *info)
+{
+    const bool counts = from->stamps != STAMP_TIME && median == floor(median);
+    const double steps = info->frame_dt_s / from->seconds_per_step;
+    if (from->seconds_per_step > 0 && !isnan(steps))
+        info->ticks_per_frame = fmax(1, round(steps));
+    else {
+        info->ticks_per_frame = counts ? median : 1;
+        info->ticks_assumed = !counts || from->stamps != STAMP_STEP;
+    }
+}
+
+static void note_repeats(reading *from)
+{
+    if (from->replaced_frames > 0)
+        reading_note(from,
+                     "a restart repeats %" G_GINT64_FORMAT " frame%s, and the later rows count",
+                     from->replaced_frames, from->replaced_frames > 1 ? "s" : "");
+    g_autofree char *lines = reading_spell_lines(from, &from->repeated);
+    if (from->repeated.count > 0)
+        reading_note(from, "left out %" G_GINT64_FORMAT " repeated row%s (%s)",
+                     from->repeated.count, from->repeated.count > 1 ? "s" : "", lines);
 }
 
 static void settle_clock(converter *self)
@@ -116,10 +146,10 @@ static void settle_clock(converter *self)
     if (self->longest > ODD_GAP * median)
         reading_note(from,
                      "one gap between frames is %.0f times the median, and counts for as many "
-                     "frames; check the times, and give clock times past midnight a date",
+                     "frames; check the times",
                      self->longest / median);
     info->frame_dt_s = median / from->stamps_per_second;
-    info->ticks_per_frame = from->stamps == STAMP_STEP && median == floor(median) ? median : 1;
+    settle_tick(from, median, info);
     self->clock = (trace_clock){1 / from->stamps_per_second, median / info->ticks_per_frame};
 }
 
@@ -129,16 +159,14 @@ static crowdcut_status finish(converter *self, crowdcut_error *err)
     if (self->facts.rows == 0)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the file holds no whole frame");
     settle_clock(self);
+    note_repeats(from);
     if (self->breaks > 1 && 2 * self->breaks > self->frame.index)
         reading_note(from, "most frames share no agent with the one before; check the id column, "
                            "and that all agents are logged at the same times");
     const double per_metre = from->unit ? from->unit->per_metre : 1;
-    const extent *box = &from->as_read.extent;
     if (from->as_read.rows > 0)
-        self->facts =
-            (source_facts){from->as_read.agents, from->as_read.rows,
-                           .extent = {{box->xmin / per_metre, box->xmax / per_metre,
-                                       box->ymin / per_metre, box->ymax / per_metre, 0, 0}}};
+        self->facts = (source_facts){from->as_read.agents, from->as_read.rows - from->replaced_rows,
+                                     .extent = extent_divided(from->as_read.extent, per_metre)};
     self->facts.unit = from->unit ? from->unit->becomes : "unknown";
     self->base.info.notes = (const char *const *)from->notes->pdata;
     self->base.info.lasting_notes = from->notes->len;
@@ -168,6 +196,7 @@ static crowdcut_status converter_next(source *base, const frame **out, crowdcut_
     }
     self->last_stamp = stamp;
     fill_frame(self);
+    next->box = g_hash_table_lookup(self->from->boxes, &stamp);
     *out = next;
     return CROWDCUT_OK;
 }
@@ -183,7 +212,7 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
     TRY(placing_choose(from, &placing, err));
     g_autoptr(GTree) intervals = g_tree_new_full(compare_reals, NULL, g_free, NULL);
     g_autoptr(GArray) rows = rows_new();
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(uint64_t) + 4 * sizeof(int32_t));
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(uint64_t) + 5 * sizeof(int32_t));
     bool rounds = false;
     const double weight_unit = weights_unit(&from->weights, &rounds);
     if (rounds)

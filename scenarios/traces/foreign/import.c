@@ -2,8 +2,11 @@
 
 #include "partitioners/core/status.h"
 #include "scenarios/scenario.h"
+#include "scenarios/traces/foreign/axes.h"
 #include "scenarios/traces/foreign/convert.h"
 #include "scenarios/traces/foreign/kinds.h"
+#include "scenarios/traces/foreign/midnight.h"
+#include "scenarios/traces/foreign/strays.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/native/chunks.h"
 
@@ -73,19 +76,10 @@ static void note_similar_ids(reading *self)
 
 static void note_omissions(reading *self)
 {
-    if (self->missing > 0) {
-        const int64_t shown = MIN(self->missing, (int64_t)G_N_ELEMENTS(self->missing_lines));
-        g_autoptr(GString) lines = g_string_new(NULL);
-        for (int64_t i = 0; i < shown; i++)
-            g_string_append_printf(lines, "%s%" G_GINT64_FORMAT,
-                                   i == 0                   ? ""
-                                   : i + 1 == self->missing ? " and "
-                                                            : ", ",
-                                   self->missing_lines[i]);
-        const char *plural = self->missing > 1 ? "s" : "";
-        reading_note(self, "left out %" G_GINT64_FORMAT " row%s without a position (%s%s %s%s)",
-                     self->missing, plural, self->line_word, plural, lines->str,
-                     shown < self->missing ? ", ..." : "");
+    if (self->missing.count > 0) {
+        g_autofree char *lines = reading_spell_lines(self, &self->missing);
+        reading_note(self, "left out %" G_GINT64_FORMAT " row%s without a position (%s)",
+                     self->missing.count, self->missing.count > 1 ? "s" : "", lines);
     }
     if (!self->unit)
         reading_note(self, "the unit of length is not stated, so lengths stay in the file's own; "
@@ -105,34 +99,80 @@ static crowdcut_status add_empty_frames(reading *self, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-static crowdcut_status import(const char *name, const source_options *options,
-                              const char *trace_path, crowdcut_error *err)
+/* Our own formats come this way when they are compressed or piped. */
+static bool is_own_format(span head)
 {
-    g_auto(reading) self = {0};
-    TRY(reading_open(&self, name, options, err));
-    /* Our own formats come this way when they are compressed or piped. */
-    const span head = self.input.unread;
-    if (chunks_recognise(head.at, head.size) ||
-        scenario_recognises(head.at, MIN(head.size, 1 << 14)))
-        return input_copy(&self.input, trace_path, err);
-    const format *chosen = format_of(head);
-    if (options->format)
-        TRY(format_named(options->format, &chosen, err));
-    self.format = chosen->name;
-    TRY(chosen->read(&self, err));
-    if (self.extent.xmin > self.extent.xmax)
+    return chunks_recognise(head.at, head.size) ||
+           scenario_recognises(head.at, MIN(head.size, 1 << 14));
+}
+
+crowdcut_status import_rows(reading *self, crowdcut_error *err)
+{
+    const format *first = format_of(self->input.unread);
+    const format *chosen = first;
+    if (self->options->format)
+        TRY(format_named(self->options->format, &chosen, err));
+    for (bool more = true; more;) {
+        if (is_own_format(self->input.unread) || format_of(self->input.unread) != first)
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "only other programs' files of one format make a series; name "
+                                 "this file alone");
+        self->format = chosen->name;
+        TRY(chosen->read(self, err));
+        TRY(reading_next_file(self, &more, err));
+    }
+    if (self->takes_kinds)
+        kinds_name_agents(self);
+    return CROWDCUT_OK;
+}
+
+/* Files numbered from 0 that all start together were written by the ranks. */
+static void note_series(reading *self)
+{
+    guint at_start = 0;
+    for (guint p = 0; p < self->parts->len; p++) {
+        const part *each = &g_array_index(self->parts, part, p);
+        at_start += each->first_stamp == self->first_stamp;
+    }
+    const bool names_ranks = !self->has_ranks && self->fields.rank >= 0 && at_start > 1;
+    self->has_ranks |= names_ranks;
+    if (self->files[1])
+        reading_note(self, "%u files are joined, from %s to %s%s", g_strv_length(self->files),
+                     self->files[0], self->name,
+                     names_ranks ? ", and the number in a name is taken as its agents' rank" : "");
+}
+
+static crowdcut_status convert(reading *self, const char *trace_path, crowdcut_error *err)
+{
+    if (self->extent.xmin > self->extent.xmax)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the file holds no positions");
-    if (self.takes_kinds)
-        kinds_name_agents(&self);
-    TRY(add_empty_frames(&self, err));
-    note_omissions(&self);
-    note_similar_ids(&self);
-    return convert_reading(&self, trace_path, err);
+    note_series(self);
+    TRY(add_empty_frames(self, err));
+    if (!self->options->verbatim) {
+        TRY(midnight_unwrap(self, err));
+        TRY(strays_mend(self, err));
+        axes_find_degrees(self);
+    }
+    axes_settle_dimensions(self);
+    note_omissions(self);
+    note_similar_ids(self);
+    return convert_reading(self, trace_path, err);
+}
+
+static const char *shown(const char *name)
+{
+    return g_str_equal(name, "-") ? "standard input" : name;
 }
 
 crowdcut_status import_trace(const char *name, const source_options *options,
                              const char *trace_path, crowdcut_error *err)
 {
-    return fail_within(err, import(name, options, trace_path, err),
-                       g_str_equal(name, "-") ? "standard input" : name);
+    g_auto(reading) self = {0};
+    crowdcut_status status = reading_open(&self, name, options, err);
+    if (status == CROWDCUT_OK && !self.files[1] && is_own_format(self.input.unread))
+        return fail_within(err, input_copy(&self.input, trace_path, err), shown(name));
+    if (status == CROWDCUT_OK)
+        status = import_rows(&self, err);
+    TRY(fail_within(err, status, shown(self.name)));
+    return fail_within(err, convert(&self, trace_path, err), shown(name));
 }

@@ -1,7 +1,6 @@
 #include "scenarios/traces/foreign/placing.h"
 
 #include "partitioners/core/status.h"
-#include "scenarios/traces/tally.h"
 
 /* Leaves room to subtract two coordinates, and to round the origin. */
 static const double MAX_COORDINATE = 1e9;
@@ -29,10 +28,10 @@ static crowdcut_status project(reading *from, placing *out, crowdcut_error *err)
     const double radian = G_PI / 180;
     const double latitude = (box.ymin + box.ymax) / 2 * radian;
     const double w = 1 - eccentricity_squared * sin(latitude) * sin(latitude);
-    out->factor_x = radius / sqrt(w) * cos(latitude) * radian;
-    out->factor_y = radius * (1 - eccentricity_squared) / (w * sqrt(w)) * radian;
-    out->shift_x = box.xmin * out->factor_x;
-    out->shift_y = box.ymin * out->factor_y;
+    out->factor[0] = radius / sqrt(w) * cos(latitude) * radian;
+    out->factor[1] = radius * (1 - eccentricity_squared) / (w * sqrt(w)) * radian;
+    out->shift[0] = box.xmin * out->factor[0];
+    out->shift[1] = box.ymin * out->factor[1];
     reading_note(from,
                  "longitude and latitude are projected to metres east and north of %.9g, %.9g",
                  box.xmin, box.ymin);
@@ -46,41 +45,54 @@ static double origin_for(double min, double max, double per_unit)
     return round((min + max) / 2 * per_unit / ORIGIN_STEP) * ORIGIN_STEP;
 }
 
+/* Of the positions and the box, after projecting. */
+static extent extent_placed(const reading *from, const placing *by)
+{
+    const crowdcut_box world = world_box(&from->world);
+    extent box = {0};
+    for (int a = 0; a < world_dimensions(&from->world); a++) {
+        box.axis[a].min = from->extent.axis[a].min * by->factor[a] - by->shift[a];
+        box.axis[a].max = from->extent.axis[a].max * by->factor[a] - by->shift[a];
+    }
+    if (from->has_box) {
+        extent_include(&box, world.low);
+        extent_include(&box, world.high);
+    }
+    return box;
+}
+
 crowdcut_status placing_choose(reading *from, placing *out, crowdcut_error *err)
 {
-    *out = (placing){.factor_x = 1, .factor_y = 1};
+    *out = (placing){.factor = {1, 1, 1}};
     const bool projected = length_unit_is_degrees(from->unit);
     if (projected)
         TRY(project(from, out, err));
-    extent box = {{from->extent.xmin * out->factor_x - out->shift_x,
-                   from->extent.xmax * out->factor_x - out->shift_x,
-                   from->extent.ymin * out->factor_y - out->shift_y,
-                   from->extent.ymax * out->factor_y - out->shift_y, 0, 0}};
-    if (from->has_box) {
-        extent_add(&box, from->world.x0, from->world.y0);
-        extent_add(&box, from->world.x1, from->world.y1);
+    const extent box = extent_placed(from, out);
+    const double length = extent_length(&box);
+    double farthest = 0;
+    for (int a = 0; a < 3; a++) {
+        farthest = fmax(farthest, fmax(-box.axis[a].min, box.axis[a].max));
+        if (!(box.axis[a].max - box.axis[a].min <= 2 * MAX_COORDINATE))
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "%c runs from %g to %g, and the limit is %g across; write a "
+                                 "missing position as nan, or use a larger unit",
+                                 "xyz"[a], box.axis[a].min, box.axis[a].max, 2 * MAX_COORDINATE);
     }
-    const double length = fmax(box.xmax - box.xmin, box.ymax - box.ymin);
-    if (!(length <= 2 * MAX_COORDINATE))
-        return crowdcut_fail(
-            err, CROWDCUT_ERR_INPUT,
-            "x runs from %g to %g and y from %g to %g, and the limit is %g across; "
-            "write a missing position as nan, or use a larger unit",
-            box.xmin, box.xmax, box.ymin, box.ymax, 2 * MAX_COORDINATE);
 
-    const double farthest = fmax(fmax(-box.xmin, box.xmax), fmax(-box.ymin, box.ymax));
-    double per_unit = projected ? LEAST_PER_UNIT : fmax(from->per_unit, LEAST_PER_UNIT);
+    const double exact =
+        fmax(from->per_unit, world_dimensions(&from->world) == 3 ? from->z_per_unit : 1);
+    double per_unit = projected ? LEAST_PER_UNIT : fmax(exact, LEAST_PER_UNIT);
     while (per_unit > 1 && (length * per_unit > 2 * MAX_COORDINATE || farthest * per_unit > 1e15))
         per_unit /= 10;
-    if (per_unit < from->per_unit && !projected)
+    if (per_unit < exact && !projected)
         reading_note(from, "positions are rounded to %g", 1 / per_unit);
 
-    const double origin_x = origin_for(box.xmin, box.xmax, per_unit);
-    const double origin_y = origin_for(box.ymin, box.ymax, per_unit);
-    *out = (placing){{.origin = {origin_x / per_unit, origin_y / per_unit}, .per_unit = per_unit},
-                     out->factor_x * per_unit,
-                     out->shift_x * per_unit + origin_x,
-                     out->factor_y * per_unit,
-                     out->shift_y * per_unit + origin_y};
+    out->scale.per_unit = per_unit;
+    for (int a = 0; a < 3; a++) {
+        const double origin = origin_for(box.axis[a].min, box.axis[a].max, per_unit);
+        out->scale.origin[a] = origin / per_unit;
+        out->factor[a] *= per_unit;
+        out->shift[a] = out->shift[a] * per_unit + origin;
+    }
     return CROWDCUT_OK;
 }

@@ -6,7 +6,7 @@
 /* A coordinate is position * factor - shift, rounded. */
 typedef struct placing {
     scale scale;
-    double factor_x, shift_x, factor_y, shift_y;
+    double factor[3], shift[3];
 } placing;
 
 /* Once all rows are read. Projects degrees, and notes whatever changes the positions. */

@@ -1,10 +1,12 @@
 #include "scenarios/traces/foreign/reading.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "partitioners/core/status.h"
 #include "scenarios/traces/ids.h"
-#include "scenarios/traces/tally.h"
+
+enum { LINE_BITS = 40 };
 
 /* Formats the arguments that follow `last` into a new string. */
 #define FORMAT_ARGUMENTS(text, last)                                                               \
@@ -13,13 +15,63 @@
     g_autofree char *text = g_strdup_vprintf(last, arguments); /* NOLINT(*-parentheses) */         \
     va_end(arguments)
 
+static part *last_part(const reading *self)
+{
+    return &g_array_index(self->parts, part, self->parts->len - 1);
+}
+
+part *reading_part_of(const reading *self, int64_t line)
+{
+    return &g_array_index(self->parts, part, line >> LINE_BITS);
+}
+
+void reading_begin_part(reading *self)
+{
+    if (self->parts->len > 0)
+        last_part(self)->end_stamp = self->end_stamp;
+    g_array_append_vals(self->parts, &(part){self->name, INFINITY, -INFINITY, INFINITY, false}, 1);
+    self->last_stamp = -INFINITY;
+    self->end_stamp = INFINITY;
+}
+
+static crowdcut_status open_file(reading *self, crowdcut_error *err)
+{
+    self->name = self->files[self->file_index];
+    self->file_stamp = filename_number(self->name, self->fields.step);
+    reading_begin_part(self);
+    return input_open(&self->input, self->name, err);
+}
+
+crowdcut_status reading_next_file(reading *self, bool *more, crowdcut_error *err)
+{
+    *more = self->files[self->file_index + 1] != NULL;
+    if (!*more)
+        return CROWDCUT_OK;
+    self->file_index++;
+    input_close(&self->input);
+    const crowdcut_status status = open_file(self, err);
+    struct stat file;
+    if (status == CROWDCUT_OK || stat(self->name, &file) != 0 || file.st_size > 0)
+        return status;
+    TRY(reading_truncated(self, err, "to nothing"));
+    return reading_next_file(self, more, err);
+}
+
 crowdcut_status reading_open(reading *self, const char *name, const source_options *options,
                              crowdcut_error *err)
 {
+    g_auto(GStrv) names = series_files(name);
+    const char *const *files = (const char *const *)names;
+    return reading_open_files(self, files, filenames_numbering(files), options, err);
+}
+
+crowdcut_status reading_open_files(reading *self, const char *const *files, numbering fields,
+                                   const source_options *options, crowdcut_error *err)
+{
     *self = (reading){
-        .name = name,
+        .files = g_strdupv((char **)files),
+        .fields = fields,
         .options = options,
-        .file_stamp = NAN,
         .line_word = "line",
         .stamps_per_second = NAN,
         .labels = id_table_new(g_free),
@@ -29,12 +81,16 @@ crowdcut_status reading_open(reading *self, const char *name, const source_optio
         .spool = spool_create(),
         .extent = EMPTY_EXTENT,
         .per_unit = 1,
-        .last_stamp = -INFINITY,
-        .end_stamp = INFINITY,
+        .z_per_unit = 1,
+        .boxes = g_hash_table_new_full(g_double_hash, g_double_equal, g_free, g_free),
+        .parts = g_array_new(FALSE, FALSE, sizeof(part)),
+        .first_stamp = INFINITY,
+        .highest_stamp = -INFINITY,
     };
+    self->name = self->files[0];
     if (options->unit)
         TRY(length_unit_of_option(options->unit, &self->unit, err));
-    return input_open(&self->input, name, err);
+    return open_file(self, err);
 }
 
 void reading_close(reading *self)
@@ -45,13 +101,18 @@ void reading_close(reading *self)
     g_clear_pointer(&self->real_ids, g_hash_table_unref);
     g_clear_pointer(&self->id_advice, g_free);
     g_clear_pointer(&self->notes, g_ptr_array_unref);
+    g_clear_pointer(&self->boxes, g_hash_table_unref);
+    g_clear_pointer(&self->parts, g_array_unref);
+    g_clear_pointer(&self->files, g_strfreev);
+    spread_clear(&self->spread);
     g_clear_pointer(&self->spool, spool_destroy);
 }
 
 void reading_note(reading *self, const char *format, ...)
 {
     FORMAT_ARGUMENTS(note, format);
-    g_ptr_array_add(self->notes, g_steal_pointer(&note));
+    if (!g_ptr_array_find_with_equal_func(self->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(self->notes, g_steal_pointer(&note));
 }
 
 crowdcut_status fail_at_line(crowdcut_error *err, int64_t line, const char *format, ...)
@@ -67,7 +128,7 @@ crowdcut_status reading_truncated(reading *self, crowdcut_error *err, const char
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "the file is truncated %s; --allow-truncated keeps the whole frames",
                              place);
-    reading_note(self, "the file is truncated %s", place);
+    reading_note(self, "%s is truncated %s", self->files[1] ? self->name : "the file", place);
     return CROWDCUT_OK;
 }
 
@@ -86,39 +147,64 @@ static inline bool is_whole(double value)
     return size >= 1e15 || fabs(size - (size + 0x1.8p52 - 0x1.8p52)) <= 1e-15 * size;
 }
 
+static crowdcut_status fail_limits(const reading *self, const row *at, crowdcut_error *err)
+{
+    g_autofree char *z = self->has_z ? g_strdup_printf(", %g", at->z) : g_strdup("");
+    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                         "%s %" PRId64 ": position %g, %g%s at %g is past the limits, which are %g "
+                         "for lengths and %g for times",
+                         self->line_word, at->line, at->x, at->y, z, at->stamp, READING_MAX_LENGTH,
+                         READING_MAX_STAMP);
+}
+
+static void observe_stamps(reading *self, const row *rows, size_t count)
+{
+    part *own = last_part(self);
+    double last = self->last_stamp;
+    double least = own->first_stamp;
+    double most = own->last_stamp;
+    for (size_t i = 0; i < count; i++) {
+        last = rows[i].stamp >= last ? rows[i].stamp : INFINITY;
+        least = MIN(least, rows[i].stamp);
+        most = MAX(most, rows[i].stamp);
+    }
+    self->last_stamp = last;
+    self->first_stamp = fmin(self->first_stamp, own->first_stamp = least);
+    self->highest_stamp = fmax(self->highest_stamp, own->last_stamp = most);
+}
+
 crowdcut_status reading_add(reading *self, row *rows, size_t count, crowdcut_error *err)
 {
     const double per_metre = self->unit ? self->unit->per_metre : 1;
-    extent box = self->extent;
+    const int64_t part_bits = (int64_t)(self->parts->len - 1) << LINE_BITS;
+    const double file_rank = self->has_ranks ? NAN : filename_number(self->name, self->fields.rank);
+    const bool has_z =
+        self->has_z && (!self->z_is_height || source_dimensions_asked(self->options) == 3);
     double per_unit = self->per_unit;
-    double last_stamp = self->last_stamp;
-    for (size_t i = 0; i < count; i++) {
-        row *at = &rows[i];
+    for (row *at = rows; at < rows + count; at++) {
+        at->z = has_z ? at->z : 0;
         if (fabs(at->x) > READING_MAX_LENGTH || fabs(at->y) > READING_MAX_LENGTH ||
-            fabs(at->stamp) > READING_MAX_STAMP)
-            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                                 "%s %" PRId64 ": position %g, %g at %g is past the limits, which "
-                                 "are %g for lengths and %g for times",
-                                 self->line_word, at->line, at->x, at->y, at->stamp,
-                                 READING_MAX_LENGTH, READING_MAX_STAMP);
-        last_stamp = at->stamp >= last_stamp ? at->stamp : INFINITY;
-        if (isnan(at->x) || isnan(at->y)) {
+            fabs(at->z) > READING_MAX_LENGTH || fabs(at->stamp) > READING_MAX_STAMP)
+            return fail_limits(self, at, err);
+        at->line |= at->line > 0 ? part_bits : 0;
+        if (isnan(at->x + at->y + at->z)) {
             at->x = NAN;
-            if (at->line > 0 && self->missing++ < (int64_t)G_N_ELEMENTS(self->missing_lines))
-                self->missing_lines[self->missing - 1] = at->line;
+            if (at->line > 0)
+                line_list_add(&self->missing, at->line);
             continue;
         }
-        if (per_metre != 1) {
-            at->x /= per_metre;
-            at->y /= per_metre;
-        }
-        extent_add(&box, at->x, at->y);
+        for (int a = 0; a < 3 && per_metre != 1; a++)
+            at->position[a] /= per_metre;
+        if (!isnan(file_rank))
+            at->rank = (int)file_rank;
+        reading_observe(self, at);
         while (per_unit < 1e22 && !(is_whole(at->x * per_unit) && is_whole(at->y * per_unit)))
             per_unit *= 10;
+        while (has_z && self->z_per_unit < 1e22 && !is_whole(at->z * self->z_per_unit))
+            self->z_per_unit *= 10;
     }
-    self->extent = box;
     self->per_unit = per_unit;
-    self->last_stamp = last_stamp;
+    observe_stamps(self, rows, count);
     if (self->has_weights)
         weights_observe(&self->weights, rows, count);
     return spool_add(self->spool, rows, count, err);
@@ -130,35 +216,17 @@ char *reading_spell_id(const reading *self, uint64_t id)
     return label ? g_strdup(label) : g_strdup_printf("%" PRIu64, id);
 }
 
-static crowdcut_status fail_duplicate(const reading *self, const row *a, const row *b,
-                                      crowdcut_error *err)
+char *reading_spell_lines(const reading *self, const line_list *lines)
 {
-    static const char *const places[] = {"in frame", "at step", "at time"};
-    g_autofree char *id = reading_spell_id(self, a->id);
-    return crowdcut_fail(
-        err, CROWDCUT_ERR_INPUT, "duplicate id %s %s %.15g, on %ss %" PRId64 " and %" PRId64 "; %s",
-        id, places[self->stamps], a->stamp, self->line_word, MIN(a->line, b->line),
-        MAX(a->line, b->line),
-        self->id_advice
-            ? self->id_advice
-            : "remove one, give each agent its own id, or split a file that holds several runs");
-}
-
-crowdcut_status reading_take_frame(reading *self, GArray *rows, double *stamp, crowdcut_error *err)
-{
-    TRY(spool_take_frame(self->spool, rows, err));
-    row *at = rows_of(rows);
-    *stamp = rows->len > 0 && at->stamp < self->end_stamp ? at->stamp : INFINITY;
-    guint present = 0;
-    for (guint i = 0; i < rows->len && *stamp < INFINITY; i++)
-        if (!isnan(at[i].x) && present++ < i)
-            at[present - 1] = at[i];
-    g_array_set_size(rows, present);
-    for (guint i = 0; i < present && g_hash_table_size(self->real_ids) > 0; i++)
-        at[i].id = GPOINTER_TO_SIZE(g_hash_table_lookup(self->real_ids, ID_KEY(at[i].id)));
-    rows_sort(rows, BY_ID);
-    for (guint i = 1; i < present; i++)
-        if (at[i].id == at[i - 1].id)
-            return fail_duplicate(self, &at[i - 1], &at[i], err);
-    return CROWDCUT_OK;
+    const int64_t shown = MIN(lines->count, (int64_t)G_N_ELEMENTS(lines->first));
+    GString *text = g_string_new(self->line_word);
+    g_string_append(text, lines->count > 1 ? "s" : "");
+    for (int64_t i = 0; i < shown; i++) {
+        const char *joint = i + 1 == lines->count ? " and " : ", ";
+        g_string_append_printf(text, "%s%" PRId64, i == 0 ? " " : joint,
+                               lines->first[i] & ((INT64_C(1) << LINE_BITS) - 1));
+        if (self->files[1])
+            g_string_append_printf(text, " of %s", reading_part_of(self, lines->first[i])->file);
+    }
+    return g_string_free(g_string_append(text, shown < lines->count ? ", ..." : ""), FALSE);
 }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "scenarios/source.h"
+#include "scenarios/traces/foreign/filenames.h"
 #include "scenarios/traces/foreign/spool.h"
 #include "scenarios/traces/foreign/units.h"
 #include "scenarios/traces/foreign/weights.h"
+#include "scenarios/traces/spread.h"
 #include "scenarios/traces/text/input.h"
 
 /* Limits on what a file may hold, far above any real one. */
@@ -17,8 +19,31 @@ typedef enum stamp_kind {
     STAMP_TIME
 } stamp_kind;
 
+/* A file of a series, or a stretch of a file in which the steps do not go back. Once a row is
+ * added, the high bits of its line tell its part. */
+typedef struct part {
+    const char *file;
+    double first_stamp, last_stamp;
+    double end_stamp; /* its frames from here on are not whole */
+    bool is_restart;
+} part;
+
+/* How many rows have something in common, and the lines of the first. */
+typedef struct line_list {
+    int64_t count, first[3];
+} line_list;
+
+static inline void line_list_add(line_list *self, int64_t line)
+{
+    if (self->count++ < (int64_t)G_N_ELEMENTS(self->first))
+        self->first[self->count - 1] = line;
+}
+
 typedef struct reading {
-    const char *name;
+    char **files;
+    numbering fields;
+    size_t file_index;
+    const char *name; /* of the present file */
     const source_options *options;
     input input;
     double file_stamp; /* in a series, the number in the file's name; else NAN */
@@ -38,6 +63,7 @@ typedef struct reading {
     GHashTable *labels;   /* id to spelling, owned, where that is not the plain number */
     GHashTable *real_ids; /* if not empty, from each row's id to the agent's; see kinds.h */
     char *id_advice;      /* owned: what to do about a duplicate id; may be NULL */
+    GHashTable *boxes;    /* stamp to crowdcut_box, both owned; empty if the box never changes */
     source_facts as_read; /* rows above 0 if the rows added are not the file's own */
 
     /* Kept by the functions below. */
@@ -45,20 +71,35 @@ typedef struct reading {
     bool unit_is_stated;     /* by the file */
     GPtrArray *notes;
     spool *spool;
+    GArray *parts;
     extent extent;
+    spread spread;
     weight_range weights;
-    double per_unit;   /* the least power of ten that makes all positions whole */
+    double per_unit; /* the least power of ten that makes all x and y whole */
+    double z_per_unit;
     double last_stamp; /* INFINITY if the rows are not in order of time */
     double end_stamp;  /* frames from here on are not whole */
-    int64_t missing, missing_lines[3];
+    double first_stamp, highest_stamp;
+    line_list missing, repeated;
+    int64_t replaced_rows, replaced_frames; /* by a restart */
 } reading;
 
-/* Needs a reading_close, even if it fails. Borrows the name and the options. */
+/* Needs a reading_close, even if it fails. Borrows the options. The name may be a series'. */
 crowdcut_status reading_open(reading *self, const char *name, const source_options *options,
                              crowdcut_error *err);
+crowdcut_status reading_open_files(reading *self, const char *const *files, numbering fields,
+                                   const source_options *options, crowdcut_error *err);
 void reading_close(reading *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reading, reading_close)
 
+/* Turns to the next file of a series, and gives *more as false after the last. */
+crowdcut_status reading_next_file(reading *self, bool *more, crowdcut_error *err);
+
+/* The rows added from now on may repeat earlier frames. */
+void reading_begin_part(reading *self);
+part *reading_part_of(const reading *self, int64_t line);
+
+/* A note that is there already is not added again. */
 void reading_note(reading *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* What the file says, before any row is added. It outranks --unit. Accepts NULL. */
@@ -67,16 +108,23 @@ void reading_state_unit(reading *self, const length_unit *unit);
 /* Converts the rows to metres, in place, and keeps them. */
 crowdcut_status reading_add(reading *self, row *rows, size_t count, crowdcut_error *err);
 
+/* Counts a position into the extent and the spread. */
+static inline void reading_observe(reading *self, const row *at)
+{
+    extent_include(&self->extent, at->position);
+    if (self->spread.skip-- == 0)
+        spread_add(&self->spread, at->id, at->position);
+}
+
 /* Reports where the file breaks off: an error, or a note under --allow-truncated. */
 crowdcut_status reading_truncated(reading *self, crowdcut_error *err, const char *where, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* After the last row: replaces `rows` by the next frame's agents, in order of id.
- * *stamp is INFINITY after the last frame. */
-crowdcut_status reading_take_frame(reading *self, GArray *rows, double *stamp, crowdcut_error *err);
-
 /* An id as the file spells it. The caller releases it with g_free. */
 char *reading_spell_id(const reading *self, uint64_t id);
+
+/* As "lines 4 and 6", with the files of a series. The caller releases it with g_free. */
+char *reading_spell_lines(const reading *self, const line_list *lines);
 
 /* An error in the input, at a line. */
 crowdcut_status fail_at_line(crowdcut_error *err, int64_t line, const char *format, ...)

@@ -12,6 +12,7 @@ enum { BATCH_ROWS = 1 << 18 };
 
 /* Rows in order of stamp. */
 typedef struct run {
+    size_t start;
     size_t next, end; /* the bytes of the file with its pages that are not yet read */
     row *rows;        /* of the page that was read last */
     size_t taken, count;
@@ -55,7 +56,7 @@ static crowdcut_status write_sorted(spool *self, const row *rows, size_t count, 
     if (self->written == 0)
         TRY(nameless_file_open(&self->file, err));
     if (self->written == 0 || rows[0].stamp < self->last_stamp)
-        g_array_append_vals(self->runs, &(run){.next = self->written}, 1);
+        g_array_append_vals(self->runs, &(run){.start = self->written, .next = self->written}, 1);
     for (size_t done = 0; done < count; done += PAGE_ROWS) {
         page_pack(&self->page, rows + done, MIN(count - done, PAGE_ROWS));
         const size_t size = sizeof(page_head) + page_values_size(&self->page.head);
@@ -132,6 +133,16 @@ static crowdcut_status take_from(spool *self, run *from, double stamp, GArray *r
         TRY(look_ahead(self, from, err));
     }
     return CROWDCUT_OK;
+}
+
+void spool_rewind(spool *self)
+{
+    for (guint r = 0; r < self->runs->len; r++) {
+        run *each = &g_array_index(self->runs, run, r);
+        each->next = each->start;
+        each->taken = each->count = 0;
+    }
+    self->taking = false;
 }
 
 crowdcut_status spool_take_frame(spool *self, GArray *rows, crowdcut_error *err)

@@ -12,5 +12,8 @@ void spool_destroy(spool *self);
 
 crowdcut_status spool_add(spool *self, const row *rows, size_t count, crowdcut_error *err);
 
+/* Lets the frames be taken again from the first. */
+void spool_rewind(spool *self);
+
 /* Ends the adding. Replaces `rows` by those of the lowest stamp left, or by none at the end. */
 crowdcut_status spool_take_frame(spool *self, GArray *rows, crowdcut_error *err);

@@ -1,12 +1,12 @@
 /* LAMMPS text dumps: snapshots, each a few ITEM: sections and then a table of atoms. */
 #include <inttypes.h>
 
+#include "partitioners/core/number.h"
 #include "partitioners/core/status.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/formats/lammps_box.h"
 #include "scenarios/traces/table/body.h"
 #include "scenarios/traces/table/names.h"
-#include "scenarios/traces/tally.h"
 
 typedef struct dump {
     reading *from;
@@ -15,17 +15,17 @@ typedef struct dump {
     bool ended; /* the input ran out, perhaps within a line */
 
     /* The present snapshot. NAN stands for what it has not given. */
-    bool begun, has_box, scaled;
+    bool begun, has_box, scaled[3];
     double step, count, time;
     lammps_box box;
 
     /* The whole ones. */
     int64_t snapshots, repeats;
     uint64_t last_atom; /* one of the last snapshot */
-    lammps_box first_box;
-    extent bounds;
-    double first_step, last_step, first_time, first_z, time_per_step, seconds_per_time;
-    bool is_3d, is_mapped, goes_back;
+    box_series boxes;
+    int run, wanted_run; /* from 1; a run ends where the steps go back. 0 wants all. */
+    double first_step, last_step, first_time, time_per_step, seconds_per_time;
+    bool goes_back;
 } dump;
 
 /* The next line that is not blank, trimmed. A line without an end counts as the input's end. */
@@ -94,9 +94,47 @@ static crowdcut_status read_units(dump *self, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-static crowdcut_status map_columns(dump *self, const char *header, crowdcut_error *err)
+static const role AXIS_ROLES[3] = {ROLE_X, ROLE_Y, ROLE_Z};
+
+/* Each axis may have its own kind of coordinate, though a tilted box needs all or none scaled. */
+static void find_coordinates(const cells *names, schema *table)
 {
     static const char *const suffixes[] = {"", "u", "s", "su"};
+    for (int a = 0; a < 3; a++)
+        for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && !schema_has(table, AXIS_ROLES[a]); i++)
+            table->column[AXIS_ROLES[a]] =
+                names_find_joined(names, (char[]){"xyz"[a], 0}, suffixes[i]);
+}
+
+/* --columns y=z shows the box's z as y. The parser still reads along the box's own axes. */
+static void show_axes(dump *self, const cells *names, const schema *found)
+{
+    schema *table = &self->parser.schema;
+    const schema chosen = *table;
+    for (int a = 0; a < 3; a++)
+        table->column[AXIS_ROLES[a]] = found->column[AXIS_ROLES[a]];
+    for (int a = 0; a < 3; a++) {
+        const int column = chosen.column[AXIS_ROLES[a]];
+        int *own = &self->boxes.axis_of[a];
+        *own = CROWDCUT_NONE;
+        if (column == CROWDCUT_NONE)
+            continue;
+        g_autofree char *name =
+            g_ascii_strdown(names->at[column].at, (gssize)names->at[column].size);
+        *own = g_regex_match_simple("^[xyz]s?u?$", name, 0, 0) ? name[0] - 'x' : a;
+        table->column[AXIS_ROLES[*own]] = column;
+    }
+    for (int a = 0; a < 3; a++) {
+        const int column = table->column[AXIS_ROLES[a]];
+        const span name = column == CROWDCUT_NONE ? span_of("") : names->at[column];
+        self->scaled[a] = name.size > 1 && name.size < 4 &&
+                          g_ascii_tolower(name.at[0]) == "xyz"[a] &&
+                          g_ascii_tolower(name.at[1]) == 's';
+    }
+}
+
+static crowdcut_status map_columns(dump *self, const char *header, crowdcut_error *err)
+{
     cells *names = &self->parser.cells;
     schema *table = &self->parser.schema;
     cells_split(names, span_of(header), ' ');
@@ -104,20 +142,18 @@ static crowdcut_status map_columns(dump *self, const char *header, crowdcut_erro
     table->width = names->count;
     table->column[ROLE_ID] = names_find(names, "id");
     table->column[ROLE_RANK] = names_find(names, "proc");
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && !schema_has(table, ROLE_X); i++) {
-        table->column[ROLE_X] = names_find_joined(names, "x", suffixes[i]);
-        table->column[ROLE_Y] = names_find_joined(names, "y", suffixes[i]);
-        table->column[ROLE_Z] = names_find_joined(names, "z", suffixes[i]);
-        self->scaled = suffixes[i][0] == 's';
-    }
+    find_coordinates(names, table);
+    const schema found = *table;
     TRY(names_override(self->from->options->columns, names, table, err));
     table->column[ROLE_END_TIME] = CROWDCUT_NONE;
     if (!schema_has(table, ROLE_ID) || !schema_has(table, ROLE_X) || !schema_has(table, ROLE_Y))
         return fail_at_line(
             err, self->from->input.line,
             "the columns '%.60s' need id, and x and y as x, xu, xs or xsu; add them "
-            "to the dump command",
-            header);
+            "to the dump command%s",
+            header,
+            schema_has(table, ROLE_Z) ? ", or put z in the place of one with --columns y=z" : "");
+    show_axes(self, names, &found);
     if (isnan(self->step + self->count) || !self->has_box)
         return fail_at_line(err, self->from->input.line,
                             "TIMESTEP, NUMBER OF ATOMS and BOX BOUNDS must come before the atoms");
@@ -126,61 +162,33 @@ static crowdcut_status map_columns(dump *self, const char *header, crowdcut_erro
                             "the box is tilted in z, so the columns '%.60s' need z too; add it to "
                             "the dump command",
                             header);
+    if (self->box.tilted && (self->scaled[0] != self->scaled[1] ||
+                             (self->box.leans && self->scaled[0] != self->scaled[2])))
+        return fail_at_line(err, self->from->input.line,
+                            "the box is tilted, so the columns '%.60s' must be all scaled or none",
+                            header);
+    self->from->has_z |= self->boxes.axis_of[2] != CROWDCUT_NONE;
     self->from->has_ranks |= schema_has(table, ROLE_RANK);
     self->from->has_weights |= schema_has(table, ROLE_WEIGHT);
     return CROWDCUT_OK;
 }
 
-static bool needs_setting_upright(const lammps_box *box)
+static void unscale(const dump *self, row *atom)
 {
-    return box->tilted && (box->periodic[0] || box->periodic[1]);
+    const double read[3] = {atom->x, atom->y, atom->z};
+    for (int a = 0; a < 3; a++)
+        if (self->scaled[a])
+            atom->position[a] = lammps_box_length(&self->box, read, a);
 }
 
-/* Gives the atom its position as read, and then its place in the first box, set upright. */
-static void place_atom(dump *self, row *atom, extent *as_read)
+static crowdcut_status keep_snapshot(dump *self, crowdcut_error *err)
 {
-    const lammps_box *box = &self->box;
-    const lammps_box *first = &self->first_box;
-    const bool has_z = schema_has(&self->parser.schema, ROLE_Z);
-    const double read[3] = {atom->x, atom->y, has_z ? self->parser.z : 0};
-    self->first_z = isnan(self->first_z) ? read[2] : self->first_z;
-    self->is_3d |= read[2] != self->first_z;
-    if (self->scaled) {
-        atom->x = lammps_box_length(box, read, 0);
-        atom->y = lammps_box_length(box, read, 1);
-    }
-    extent_add(as_read, atom->x, atom->y);
-
-    const bool upright = needs_setting_upright(box);
-    for (int axis = 0; axis < 2; axis++) {
-        const bool changed =
-            box->low[axis] != first->low[axis] || box->length[axis] != first->length[axis];
-        if (!upright && !(changed && first->periodic[axis]))
-            continue;
-        const double fraction = self->scaled ? read[axis] : lammps_box_fraction(box, read, axis);
-        *(axis ? &atom->y : &atom->x) = first->low[axis] + fraction * first->length[axis];
-        self->is_mapped = true;
-    }
-}
-
-static crowdcut_status keep_snapshot(dump *self, extent as_read, crowdcut_error *err)
-{
-    reading *from = self->from;
     if (self->snapshots++ == 0) {
         self->first_step = self->step;
         self->first_time = self->time;
     } else if (self->step != self->first_step)
         self->time_per_step = (self->time - self->first_time) / (self->step - self->first_step);
-    self->goes_back |= self->step < self->last_step;
-    self->last_step = self->step;
-    self->last_atom = self->rows->len > 0 ? rows_of(self->rows)->id : UINT64_MAX;
-    extent_add(&self->bounds, self->box.bounds.xmin, self->box.bounds.ymin);
-    extent_add(&self->bounds, self->box.bounds.xmax, self->box.bounds.ymax);
-    from->as_read.extent = as_read;
-    for (guint i = 0; i < self->rows->len; i++)
-        from->as_read.rows += !isnan(rows_of(self->rows)[i].x);
-    g_array_append_vals(self->rows, &(row){self->step, .x = NAN}, 1);
-    return reading_add(from, rows_of(self->rows), self->rows->len, err);
+    return box_series_add(&self->boxes, &self->box, self->step, self->rows, self->from, err);
 }
 
 /* A run that appends to a dump starts with the step on which the one before ended. The files of
@@ -193,12 +201,20 @@ static bool is_repeat(const dump *self)
     return false;
 }
 
-static crowdcut_status end_snapshot(dump *self, extent as_read, crowdcut_error *err)
+static crowdcut_status end_snapshot(dump *self, crowdcut_error *err)
 {
-    if (is_repeat(self))
-        self->repeats++;
-    else
-        TRY(keep_snapshot(self, as_read, err));
+    if (self->step < self->last_step) {
+        self->run++;
+        self->goes_back |= !self->wanted_run;
+        reading_begin_part(self->from);
+    }
+    const bool repeats = is_repeat(self);
+    const bool wanted = !self->wanted_run || self->run == self->wanted_run;
+    self->repeats += repeats && wanted;
+    self->last_step = self->step;
+    self->last_atom = self->rows->len > 0 ? rows_of(self->rows)->id : UINT64_MAX;
+    if (wanted && !repeats)
+        TRY(keep_snapshot(self, err));
     self->begun = self->has_box = false;
     self->step = self->count = self->time = NAN;
     g_array_set_size(self->rows, 0);
@@ -208,9 +224,7 @@ static crowdcut_status end_snapshot(dump *self, extent as_read, crowdcut_error *
 static crowdcut_status read_atoms(dump *self, crowdcut_error *err)
 {
     input *in = &self->from->input;
-    extent as_read = self->from->as_read.extent;
-    if (self->snapshots == 0)
-        self->first_box = self->box;
+    const bool has_z = schema_has(&self->parser.schema, ROLE_Z);
     while (self->rows->len < self->count) {
         span line;
         TRY(take_line(self, &line, err));
@@ -230,13 +244,11 @@ static crowdcut_status read_atoms(dump *self, crowdcut_error *err)
         if (!is_row)
             continue;
         atom.stamp = self->step;
-        if (isnan(atom.x + atom.y))
-            atom.x = NAN;
-        else
-            place_atom(self, &atom, &as_read);
+        atom.z = has_z ? self->parser.z : 0;
+        unscale(self, &atom);
         g_array_append_val(self->rows, atom);
     }
-    return end_snapshot(self, as_read, err);
+    return end_snapshot(self, err);
 }
 
 static crowdcut_status read_item(dump *self, const char *item, crowdcut_error *err)
@@ -266,83 +278,79 @@ static crowdcut_status read_item(dump *self, const char *item, crowdcut_error *e
     return read_atoms(self, err);
 }
 
-static void settle_world(const dump *self)
+static crowdcut_status read_file(dump *self, crowdcut_error *err)
 {
     reading *from = self->from;
-    const lammps_box *first = &self->first_box;
-    const double per_metre = from->unit ? from->unit->per_metre : 1;
-    const bool upright = needs_setting_upright(first);
-    extent box = self->bounds;
-    if (first->periodic[0] || upright)
-        box = (extent){{first->low[0], first->low[0] + first->length[0], box.ymin, box.ymax, 0, 0}};
-    if (first->periodic[1] || upright)
-        box = (extent){{box.xmin, box.xmax, first->low[1], first->low[1] + first->length[1], 0, 0}};
-    from->has_box = true;
-    from->world = (crowdcut_world){box.xmin / per_metre,
-                                   box.ymin / per_metre,
-                                   box.xmax / per_metre,
-                                   box.ymax / per_metre,
-                                   .periodic_x = first->periodic[0],
-                                   first->periodic[1]};
+    TRY(input_start_text(&from->input, err));
+    self->ended = self->begun = self->has_box = false;
+    self->step = self->count = self->time = self->last_step = NAN;
+    self->run = 1;
+    g_array_set_size(self->rows, 0);
+    while (!self->ended) {
+        span line;
+        TRY(take_line(self, &line, err));
+        self->begun |= line.size > 0;
+        g_autofree char *item = g_strndup(line.at, line.size);
+        if (!self->ended)
+            TRY(read_item(self, item, err));
+    }
+    if (self->begun && !isnan(self->step + self->count))
+        return reading_truncated(from, err,
+                                 "at line %" PRId64 ": the frame at step %.15g has %u of %.0f rows",
+                                 from->input.line, self->step, self->rows->len, self->count);
+    if (self->begun || from->input.cut_short)
+        return reading_truncated(from, err, "at line %" PRId64, from->input.line);
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status finish(const dump *self, crowdcut_error *err)
+{
+    reading *from = self->from;
+    if (self->wanted_run > self->run && self->snapshots == 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--run is %d, but the steps start only %d time%s", self->wanted_run,
+                             self->run, self->run > 1 ? "s" : "");
+    if (self->repeats > 0 && self->repeats >= self->snapshots)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "%" PRId64 " of %" PRId64 " snapshots are duplicates, with the step "
+                             "of the one before; give each its own TIMESTEP",
+                             self->repeats, self->repeats + self->snapshots);
     from->stamps = STAMP_STEP;
     if (self->time_per_step > 0)
         from->stamps_per_second = 1 / (self->time_per_step * self->seconds_per_time);
-}
-
-static void note_findings(const dump *self)
-{
-    reading *from = self->from;
     if (self->repeats > 0)
         reading_note(from, "left out %" PRId64 " snapshot%s with the same step as the one before",
                      self->repeats, self->repeats > 1 ? "s" : "");
     if (self->goes_back)
-        reading_note(from, "the steps go back, and snapshots are put in order of step; split the "
-                           "file if it holds several runs");
-    if (self->is_3d)
-        reading_note(from, "the dump is 3-D, and is projected onto x and y");
-    if (self->is_mapped)
-        reading_note(from, "the periodic box is tilted or changes, so positions are mapped by box "
-                           "fraction into the first frame's box, set upright");
+        reading_note(from, "the steps go back, as after a restart, and snapshots are put in order "
+                           "of step; if the file holds several runs, --run 1 picks the first");
+    box_series_finish(&self->boxes, from);
+    return CROWDCUT_OK;
+}
+
+/* Takes all files of a series, since they share the first box. */
+static crowdcut_status read_files(dump *self, crowdcut_error *err)
+{
+    double run = 0;
+    if (self->from->options->run)
+        TRY(number_parse("--run", self->from->options->run, 1, INT_MAX, true, &run, err));
+    self->wanted_run = (int)run;
+    for (bool more = true; more;) {
+        TRY(read_file(self, err));
+        TRY(reading_next_file(self->from, &more, err));
+    }
+    return finish(self, err);
 }
 
 crowdcut_status read_lammps(reading *self, crowdcut_error *err)
 {
-    TRY(input_start_text(&self->input, err));
     g_autoptr(GArray) rows = rows_new();
     dump state = {.from = self,
                   .parser = {.labels = self->labels},
                   .rows = rows,
-                  .step = NAN,
-                  .count = NAN,
-                  .time = NAN,
-                  .bounds = EMPTY_EXTENT,
-                  .last_step = NAN,
-                  .first_z = NAN,
+                  .boxes = BOX_SERIES_START,
                   .seconds_per_time = NAN};
-    crowdcut_status status = CROWDCUT_OK;
-    while (status == CROWDCUT_OK && !state.ended) {
-        span line;
-        status = take_line(&state, &line, err);
-        state.begun |= status == CROWDCUT_OK && line.size > 0;
-        if (status == CROWDCUT_OK && !state.ended) {
-            g_autofree char *item = g_strndup(line.at, line.size);
-            status = read_item(&state, item, err);
-        }
-    }
+    const crowdcut_status status = read_files(&state, err);
     parser_clear(&state.parser);
-    TRY(status);
-    if (state.begun && !isnan(state.step + state.count))
-        TRY(reading_truncated(self, err,
-                              "at line %" PRId64 ": the frame at step %.15g has %u of %.0f rows",
-                              self->input.line, state.step, rows->len, state.count));
-    else if (state.begun || self->input.cut_short)
-        TRY(reading_truncated(self, err, "at line %" PRId64, self->input.line));
-    if (state.repeats > 0 && state.repeats >= state.snapshots)
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "%" PRId64 " of %" PRId64 " snapshots are duplicates, with the step "
-                             "of the one before; give each its own TIMESTEP",
-                             state.repeats, state.repeats + state.snapshots);
-    settle_world(&state);
-    note_findings(&state);
-    return CROWDCUT_OK;
+    return status;
 }

@@ -89,14 +89,15 @@ crowdcut_status chunks_open(chunk_file *self, const char *path, crowdcut_error *
         return fail_read(path, err);
 
     char magic[sizeof MAGIC];
-    uint32_t version = 0;
     if (get(self, 0, magic, sizeof magic) && memcmp(magic, MAGIC, sizeof magic) != 0)
         return chunks_fail_damaged(self, 0, err);
-    if (get(self, sizeof magic, &version, sizeof version) && version != TRACE_VERSION)
+    if (get(self, sizeof magic, &self->version, sizeof self->version) &&
+        (self->version < 1 || self->version > TRACE_VERSION))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "%s has format version %" PRIu32 ", and this crowdcut reads version "
-                             "%d; use a newer crowdcut",
-                             path, version, TRACE_VERSION);
+                             "%s has format version %" PRIu32
+                             ", and this crowdcut reads versions 1 "
+                             "to %d; use a newer crowdcut",
+                             path, self->version, TRACE_VERSION);
     tail end;
     self->end = (uint64_t)status.st_size - sizeof end;
     if (!get(self, self->end, &end, sizeof end) || memcmp(end.magic, MAGIC, sizeof MAGIC) != 0)

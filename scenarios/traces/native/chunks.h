@@ -8,11 +8,12 @@
 
 #include "partitioners/crowdcut.h"
 
-enum { TRACE_VERSION = 1, TRACE_HEAD_SIZE = 12 };
+enum { TRACE_VERSION = 2, TRACE_HEAD_SIZE = 12 };
 
 typedef struct chunk_file {
     FILE *file;
     char *path;
+    uint32_t version;
     uint64_t offset; /* of the next chunk */
     uint64_t end;    /* of the chunks, when reading */
     GByteArray *packed;

@@ -3,13 +3,13 @@
 #include "partitioners/core/simd.h"
 #include "scenarios/traces/native/column.h"
 
-enum { X, Y, WEIGHT, RANK, COLUMNS };
+enum { X, Y, WEIGHT, RANK, Z, SECTOR, COLUMNS };
 
 typedef struct frame_head {
     double time, ticks;
     uint32_t columns; /* a bit for each that is stored */
     uint32_t departures, arrivals;
-    uint32_t reserved;
+    uint32_t has_box; /* which follows */
 } frame_head;
 
 struct codec {
@@ -17,6 +17,7 @@ struct codec {
     uint64_t *id;
     column columns[COLUMNS];
     uint32_t used; /* a bit for each column that any frame has stored */
+    crowdcut_box box;
     uint32_t *scratch;
     GArray *departed; /* uint32_t: places in the old frame */
     GArray *arrived;  /* uint32_t: places in the new frame */
@@ -141,17 +142,23 @@ static void put_places(const GArray *places, GByteArray *bytes)
 
 void codec_encode(codec *self, const frame *next, GByteArray *bytes)
 {
-    const void *const values[COLUMNS] = {next->x, next->y, next->weight, next->rank};
+    const void *const values[COLUMNS] = {next->x,    next->y, next->weight,
+                                         next->rank, next->z, next->sector};
+    uint32_t columns = 1U << X | 1U << Y;
+    for (int c = 0; c < COLUMNS; c++)
+        columns |= values[c] ? 1U << c : 0;
     compare_members(self, next);
     const frame_head head = {
         .time = next->time_s,
         .ticks = next->ticks,
-        .columns =
-            1U << X | 1U << Y | (next->weight ? 1U << WEIGHT : 0) | (next->rank ? 1U << RANK : 0),
+        .columns = columns,
         .departures = self->departed->len,
         .arrivals = self->arrived->len,
+        .has_box = next->box != NULL,
     };
     g_byte_array_append(bytes, (const uint8_t *)&head, sizeof head);
+    if (next->box)
+        g_byte_array_append(bytes, (const uint8_t *)next->box, sizeof *next->box);
     put_places(self->departed, bytes);
     put_places(self->arrived, bytes);
     g_byte_array_append(bytes, (uint8_t *)self->new_ids->data, head.arrivals * sizeof(uint64_t));
@@ -206,6 +213,7 @@ bool codec_decode(codec *self, const GByteArray *bytes, size_t *offset, frame *o
     frame_head head;
     if (!cursor_read(&in, &head, sizeof head) || head.columns >> COLUMNS ||
         ~head.columns & (1U << X | 1U << Y) ||
+        (head.has_box && !cursor_read(&in, &self->box, sizeof self->box)) ||
         !get_places(&in, head.departures, self->count, self->departed))
         return false;
     const size_t count = self->count - head.departures + head.arrivals;
@@ -229,8 +237,11 @@ bool codec_decode(codec *self, const GByteArray *bytes, size_t *offset, frame *o
                    .id = self->id,
                    .x = (const int32_t *)values[X],
                    .y = (const int32_t *)values[Y],
+                   .z = (const int32_t *)values[Z],
                    .weight = values[WEIGHT],
-                   .rank = (const int *)values[RANK]};
+                   .rank = (const int *)values[RANK],
+                   .sector = (const int *)values[SECTOR],
+                   .box = head.has_box ? &self->box : NULL};
     *offset = bytes->len - in.left;
     return ids_ascend(self) && (!out->weight || weights_fit(out->weight, count));
 }

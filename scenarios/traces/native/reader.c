@@ -42,6 +42,7 @@ static crowdcut_status reader_next(source *base, const frame **out, crowdcut_err
     next->ticks =
         next->ticks == 0 ? base->info.ticks_per_frame : next->ticks / clock->length_per_tick;
     if (!decoded || (int64_t)next->count > base->info.peak_agents ||
+        (next->count > 0 && frame_dimensions(next) != world_dimensions(&base->info.world)) ||
         !(next->ticks > 0 && isfinite(next->ticks)))
         return chunks_fail_damaged(&self->file, self->next_chunk, err);
     *out = next;
@@ -81,6 +82,24 @@ static crowdcut_status read_labels(reader *self, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
+/* Version 1 does not state how many ranks it records. */
+static crowdcut_status count_ranks(reader *self, crowdcut_error *err)
+{
+    const frame *next = NULL;
+    do {
+        TRY(reader_next(&self->base, &next, err));
+        for (size_t i = 0; next && next->rank && i < next->count; i++)
+            self->base.info.recorded_ranks =
+                MAX(self->base.info.recorded_ranks, MIN(next->rank[i], INT_MAX - 1) + 1);
+    } while (next);
+    codec_destroy(self->codec);
+    self->codec = codec_create();
+    self->next_chunk = TRACE_HEAD_SIZE;
+    self->used = self->chunk->len;
+    self->frame.index = -1;
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status read_summary(reader *self, const char *path, crowdcut_error *err)
 {
     TRY(chunks_open(&self->file, path, err));
@@ -88,7 +107,7 @@ static crowdcut_status read_summary(reader *self, const char *path, crowdcut_err
     TRY(chunks_read(&self->file, &offset, self->chunk, err));
     self->used = self->chunk->len;
     self->json = json_loadb((const char *)self->chunk->data, self->chunk->len, 0, NULL);
-    if (!summary_from_json(self->json, &self->summary))
+    if (!summary_from_json(self->json, self->file.version, &self->summary))
         return chunks_fail_damaged(&self->file, self->file.offset, err);
     if (self->summary.ground_wkt)
         TRY(fail_within(err, ground_from_wkt(self->summary.ground_wkt, &self->ground, err), path));
@@ -102,9 +121,11 @@ static crowdcut_status read_summary(reader *self, const char *path, crowdcut_err
     info->facts = &self->summary.facts;
     info->unit = g_str_equal(info->facts->unit, "deg") ? "m" : info->facts->unit;
     info->reach = &self->summary.reach;
+    info->bulk = &self->summary.bulk;
     info->ground = self->ground;
     info->notes = self->notes;
-    return read_labels(self, err);
+    TRY(read_labels(self, err));
+    return self->file.version == 1 && info->has_ranks ? count_ranks(self, err) : CROWDCUT_OK;
 }
 
 crowdcut_status trace_open(const char *path, source **out, crowdcut_error *err)

@@ -2,17 +2,18 @@
 
 #include <stddef.h>
 
-#include "scenarios/traces/tally.h"
+#include "scenarios/traces/spread.h"
 
-typedef enum field_kind { REAL, COUNT, FLAG, TEXT } field_kind;
+typedef enum field_kind { REAL, COUNT, SMALL, FLAG, TEXT } field_kind;
 
 /* A real that is not finite, and a NULL text, are stored as null. */
 static const struct field {
     const char *name;
     field_kind kind;
     size_t offset;
+    uint32_t since; /* the version that brought it, if not the first */
 } FIELDS[] = {
-#define AT(member) offsetof(trace_summary, member)
+#define AT(member) .offset = offsetof(trace_summary, member)
     {"format", TEXT, AT(info.format)},
     {"frames", COUNT, AT(info.frames)},
     {"peak_agents", COUNT, AT(info.peak_agents)},
@@ -50,6 +51,25 @@ static const struct field {
     {"read_ymax", REAL, AT(facts.extent.ymax)},
     {"read_unit", TEXT, AT(facts.unit)},
     {"labels_offset", COUNT, AT(labels_offset)},
+    {"dimensions", SMALL, AT(info.world.dimensions), .since = 2},
+    {"origin_z", REAL, AT(info.scale.origin_z), .since = 2},
+    {"zmin", REAL, AT(reach.zmin), .since = 2},
+    {"zmax", REAL, AT(reach.zmax), .since = 2},
+    {"world_z0", REAL, AT(info.world.z0), .since = 2},
+    {"world_z1", REAL, AT(info.world.z1), .since = 2},
+    {"periodic_z", FLAG, AT(info.world.periodic_z), .since = 2},
+    {"read_zmin", REAL, AT(facts.extent.zmin), .since = 2},
+    {"read_zmax", REAL, AT(facts.extent.zmax), .since = 2},
+    {"bulk_xmin", REAL, AT(bulk.xmin), .since = 2},
+    {"bulk_xmax", REAL, AT(bulk.xmax), .since = 2},
+    {"bulk_ymin", REAL, AT(bulk.ymin), .since = 2},
+    {"bulk_ymax", REAL, AT(bulk.ymax), .since = 2},
+    {"bulk_zmin", REAL, AT(bulk.zmin), .since = 2},
+    {"bulk_zmax", REAL, AT(bulk.zmax), .since = 2},
+    {"dropouts", COUNT, AT(facts.dropouts), .since = 2},
+    {"recorded_ranks", SMALL, AT(info.recorded_ranks), .since = 2},
+    {"weight_unit", REAL, AT(info.weight_unit), .since = 2},
+    {"ticks_assumed", FLAG, AT(info.ticks_assumed), .since = 2},
 #undef AT
 };
 
@@ -61,6 +81,8 @@ static json_t *field_to_json(field_kind kind, const void *value)
         return json_real(*(const double *)value);
     case COUNT:
         return json_integer(*(const int64_t *)value);
+    case SMALL:
+        return json_integer(*(const int *)value);
     case FLAG:
         return json_boolean(*(const bool *)value);
     default:
@@ -70,8 +92,7 @@ static json_t *field_to_json(field_kind kind, const void *value)
 
 json_t *summary_to_json(const trace_summary *self)
 {
-    json_t *json = json_pack("{sO si sf}", "notes", self->notes, "recorded_ranks",
-                             self->info.recorded_ranks, "weight_unit", self->info.weight_unit);
+    json_t *json = json_pack("{sO}", "notes", self->notes);
     for (const struct field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++) {
         json_t *value = field_to_json(field->kind, (const char *)self + field->offset);
         json_object_set_new(json, field->name, value ? value : json_null());
@@ -88,6 +109,9 @@ static bool field_from_json(field_kind kind, const json_t *json, void *value)
     case COUNT:
         *(int64_t *)value = json_integer_value(json);
         return json_is_integer(json) && json_integer_value(json) >= 0;
+    case SMALL:
+        *(int *)value = (int)json_integer_value(json);
+        return json_is_integer(json) && *(int *)value == json_integer_value(json);
     case FLAG:
         *(bool *)value = json_is_true(json);
         return json_is_boolean(json);
@@ -97,22 +121,25 @@ static bool field_from_json(field_kind kind, const json_t *json, void *value)
     }
 }
 
-bool summary_from_json(json_t *json, trace_summary *out)
+bool summary_from_json(json_t *json, uint32_t version, trace_summary *out)
 {
-    *out = (trace_summary){.notes = json_object_get(json, "notes")};
+    *out = (trace_summary){.info = {.weight_unit = 1}, .notes = json_object_get(json, "notes")};
     for (const struct field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++)
-        if (!field_from_json(field->kind, json_object_get(json, field->name),
+        if (field->since <= version &&
+            !field_from_json(field->kind, json_object_get(json, field->name),
                              (char *)out + field->offset))
             return false;
     for (size_t i = 0; i < json_array_size(out->notes); i++)
         if (!json_is_string(json_array_get(out->notes, i)))
             return false;
-    json_unpack(json, "{s?i s?F}", "recorded_ranks", &out->info.recorded_ranks, "weight_unit",
-                &out->info.weight_unit);
     if (isnan(out->reach.xmin))
         out->reach = out->facts.extent = EMPTY_EXTENT;
+    if (version == 1 || isnan(out->bulk.xmin))
+        out->bulk = out->reach;
     const source_info *info = &out->info;
     return info->format && out->facts.unit && info->peak_agents <= FRAME_MAX_AGENTS &&
            info->ticks_per_frame > 0 && out->clock.length_per_tick > 0 &&
-           info->scale.per_unit > 0 && isfinite(info->scale.origin_x + info->scale.origin_y);
+           info->scale.per_unit > 0 &&
+           isfinite(info->scale.origin_x + info->scale.origin_y + info->scale.origin_z) &&
+           info->weight_unit > 0;
 }

@@ -13,9 +13,9 @@ typedef struct trace_clock {
 } trace_clock;
 
 typedef struct trace_summary {
-    source_info info; /* without ground, notes and the pointers to the next two */
+    source_info info; /* without ground, notes and the pointers to the next three */
     source_facts facts;
-    extent reach;
+    extent reach, bulk;
     trace_clock clock;
     const char *ground_wkt; /* or NULL */
     json_t *notes;          /* an array of strings */
@@ -25,4 +25,4 @@ typedef struct trace_summary {
 json_t *summary_to_json(const trace_summary *self);
 
 /* *out borrows from the JSON. Gives false if anything is missing or impossible. */
-bool summary_from_json(json_t *json, trace_summary *out);
+bool summary_from_json(json_t *json, uint32_t version, trace_summary *out);

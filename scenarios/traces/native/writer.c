@@ -53,6 +53,7 @@ static trace_summary summarise(const writer *self, const trace_clock *clock, jso
         .info = *info,
         .facts = info->facts ? *info->facts : counted->facts,
         .reach = counted->facts.extent,
+        .bulk = tally_bulk(counted),
         .clock = clock ? *clock : (trace_clock){1, 1},
         .ground_wkt = info->ground ? ground_wkt(info->ground) : NULL,
         .notes = notes,
@@ -61,6 +62,8 @@ static trace_summary summarise(const writer *self, const trace_clock *clock, jso
     summary.info.format = clock ? info->format : "trace";
     summary.info.frames = summary.facts.frames = counted->facts.frames;
     summary.facts.agents = MAX(summary.facts.agents, counted->facts.agents);
+    summary.facts.dropouts = counted->facts.dropouts;
+    summary.info.weight_unit = info->weight_unit > 0 ? info->weight_unit : 1;
     summary.info.peak_agents = counted->peak_agents;
     summary.info.recorded_ranks = counted->recorded_ranks;
     summary.info.has_weights = counted->has_weights;

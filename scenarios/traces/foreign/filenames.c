@@ -1,0 +1,208 @@
+#include "scenarios/traces/foreign/filenames.h"
+
+#include <glib/gstdio.h>
+#include <glob.h>
+
+#include "scenarios/traces/text/input.h"
+
+static const char DIGITS[] = "0123456789";
+
+/* Where a field starts, or NULL. */
+static const char *find_field(const char *name, int field)
+{
+    for (size_t at = strlen(name); at-- > 0;)
+        if (g_ascii_isdigit(name[at]) && (at == 0 || !g_ascii_isdigit(name[at - 1])) &&
+            field-- == 0)
+            return name + at;
+    return NULL;
+}
+
+double filename_number(const char *name, int field)
+{
+    const char *digits = field >= 0 ? find_field(name, field) : NULL;
+    return digits ? (double)g_ascii_strtoull(digits, NULL, 10) : NAN;
+}
+
+char *filename_masked(const char *name, unsigned fields, const char *mark)
+{
+    GString *masked = g_string_new(name);
+    const char *digits = NULL;
+    for (int field = 0; field < FILENAME_FIELDS && (digits = find_field(name, field)); field++)
+        if (fields >> field & 1) {
+            g_string_erase(masked, digits - name, (gssize)strspn(digits, DIGITS));
+            g_string_insert(masked, digits - name, mark);
+        }
+    return g_string_free(masked, FALSE);
+}
+
+numbering filenames_numbering(const char *const *files)
+{
+    numbering found = {.step = -1, .rank = -1};
+    double highest[FILENAME_FIELDS] = {0};
+    for (int field = 0; field < FILENAME_FIELDS; field++) {
+        const double first = filename_number(files[0], field);
+        g_autoptr(GHashTable) values =
+            g_hash_table_new_full(g_double_hash, g_double_equal, g_free, NULL);
+        for (const char *const *file = files; *file && !isnan(first); file++) {
+            const double value = filename_number(*file, field);
+            g_hash_table_add(values, g_memdup2(&value, sizeof value));
+            highest[field] = isnan(value) || value > highest[field] ? value : highest[field];
+        }
+        if (g_hash_table_size(values) < 2 || isnan(highest[field]))
+            continue;
+        found.varying |= 1U << field;
+        if (found.step < 0 || highest[field] > highest[found.step])
+            found.step = field;
+        if (highest[field] + 1 == g_hash_table_size(values))
+            found.rank =
+                found.rank < 0 || highest[field] < highest[found.rank] ? field : found.rank;
+    }
+    return found;
+}
+
+double file_first_step(const char *name)
+{
+    input head;
+    const bool opened = input_open(&head, name, NULL) == CROWDCUT_OK;
+    g_autofree char *text = g_strndup(head.unread.at, opened ? MIN(head.unread.size, 4096) : 0);
+    input_close(&head);
+    g_autoptr(GRegex) start = g_regex_new("ITEM: TIMESTEP\\s+(\\S+)\\s+ITEM: NUMBER OF ATOMS",
+                                          G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *step =
+        g_regex_match(start, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return step ? g_ascii_strtod(step, NULL) : NAN;
+}
+
+/* Files whose names differ only in their numbers. */
+typedef struct family {
+    int count;
+    int64_t bytes;
+    bool is_dump;
+    const char *ending;
+} family;
+
+static family *family_of(GHashTable *families, const char *file)
+{
+    char *key = filename_masked(file, ~0U, "#");
+    family *found = g_hash_table_lookup(families, key);
+    if (found) {
+        g_free(key);
+        return found;
+    }
+    const char *ending = strrchr(key, '.');
+    found = g_new(family, 1);
+    *found = (family){.is_dump = !isnan(file_first_step(file)), .ending = ending ? ending : ""};
+    g_hash_table_insert(families, key, found);
+    return found;
+}
+
+/* Dumps go before all else, and numbered files before single ones. Then the bulkiest family tells
+ * which ending the trace has. */
+static int precedence(const family *self)
+{
+    return self->is_dump ? 2 : self->count > 1;
+}
+
+static void keep_traces(GPtrArray *files)
+{
+    g_autoptr(GHashTable) families = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    const family *best = NULL;
+    for (guint i = 0; i < files->len; i++) {
+        family *own = family_of(families, files->pdata[i]);
+        GStatBuf status = {0};
+        g_stat(files->pdata[i], &status);
+        own->count++;
+        own->bytes += status.st_size;
+        if (!best || precedence(own) > precedence(best) ||
+            (precedence(own) == precedence(best) && own->bytes > best->bytes))
+            best = own;
+    }
+    for (guint i = files->len; best && i-- > 0;) {
+        const family *own = family_of(families, files->pdata[i]);
+        if (precedence(own) < precedence(best) ||
+            !(own->is_dump || g_str_equal(own->ending, best->ending)))
+            g_ptr_array_remove_index(files, i);
+    }
+}
+
+static GString *append_escaped(GString *pattern, const char *text, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (strchr("*?[]{},\\", text[i]))
+            g_string_append_c(pattern, '\\');
+        g_string_append_c(pattern, text[i]);
+    }
+    return pattern;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+static GPtrArray *expand(const char *pattern)
+{
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    glob_t matches = {0};
+    glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &matches);
+    for (size_t i = 0; i < matches.gl_pathc; i++)
+        if (g_file_test(matches.gl_pathv[i], G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(files, g_strdup(matches.gl_pathv[i]));
+    globfree(&matches);
+    g_ptr_array_sort(files, compare_names);
+    return files;
+}
+
+char **series_files(const char *name)
+{
+    g_autoptr(GString) pattern = g_string_new(NULL);
+    if (g_file_test(name, G_FILE_TEST_IS_DIR))
+        g_string_append(append_escaped(pattern, name, strlen(name)),
+                        g_str_has_suffix(name, "/") ? "*" : "/*");
+    else if (!g_file_test(name, G_FILE_TEST_EXISTS))
+        g_string_replace(g_string_assign(pattern, name), "%", "*", 0); /* as LAMMPS writes a rank */
+    GPtrArray *files = expand(pattern->str);
+    keep_traces(files);
+    if (files->len == 0)
+        g_ptr_array_add(files, g_strdup(name));
+    g_ptr_array_add(files, NULL);
+    return (char **)g_ptr_array_free(files, FALSE);
+}
+
+/* As "dump.{100,200}.gz". */
+static char *list_in_braces(const char *const *files)
+{
+    const size_t size = strlen(files[0]);
+    size_t start = size;
+    size_t end = size;
+    size_t shortest = size;
+    for (const char *const *file = files; *file; file++) {
+        const size_t own = strlen(*file);
+        shortest = MIN(shortest, own);
+        while (strncmp(*file, files[0], start) != 0)
+            start--;
+        while (end > own || !g_str_equal(*file + own - end, files[0] + size - end))
+            end--;
+    }
+    while (start > 0 && g_ascii_isalnum(files[0][start - 1]))
+        start--;
+    end = MIN(end, shortest - start);
+    while (end > 0 && g_ascii_isalnum(files[0][size - end]))
+        end--;
+    GString *pattern = append_escaped(g_string_new(NULL), files[0], start);
+    for (const char *const *file = files; *file; file++)
+        append_escaped(g_string_append_c(pattern, file == files ? '{' : ','), *file + start,
+                       strlen(*file) - start - end);
+    append_escaped(g_string_append_c(pattern, '}'), files[0] + size - end, end);
+    return g_string_free(pattern, FALSE);
+}
+
+char *filenames_pattern(const char *const *files)
+{
+    g_autoptr(GString) first = append_escaped(g_string_new(NULL), files[0], strlen(files[0]));
+    g_autofree char *pattern = filename_masked(first->str, filenames_numbering(files).varying, "*");
+    g_auto(GStrv) matches = series_files(pattern);
+    return g_strv_equal((const char *const *)matches, files) ? g_steal_pointer(&pattern)
+                                                             : list_in_braces(files);
+}

@@ -1,29 +1,8 @@
 /* The control: a grid of equal blocks that never changes, as simulators have without balancing. */
-#include "partitioners/crowdcut.h"
+#include <math.h>
 
-/* Of the ways to write the ranks as across x down, the one with the shortest cuts. Those that leave
- * a block without a cell come last. */
-static int blocks_across(const crowdcut_sectors *grid, int ranks)
-{
-    int best = 0;
-    int best_used = 0;
-    double best_length = 0;
-    for (int across = 1; across <= ranks; across++) {
-        if (ranks % across != 0)
-            continue;
-        const int down = ranks / across;
-        const int used = (across < grid->columns ? across : grid->columns) *
-                         (down < grid->rows ? down : grid->rows);
-        const double length =
-            across * grid->height * grid->rows + down * grid->width * grid->columns;
-        if (used > best_used || (used == best_used && length < best_length)) {
-            best = across;
-            best_used = used;
-            best_length = length;
-        }
-    }
-    return best;
-}
+#include "partitioners/algorithms/shared/items.h"
+#include "partitioners/algorithms/shared/rank_grid.h"
 
 static crowdcut_status static_assign(void *state, const crowdcut_call *call, int *owner,
                                      crowdcut_error *err)
@@ -32,12 +11,19 @@ static crowdcut_status static_assign(void *state, const crowdcut_call *call, int
     if (call->number > 0)
         return CROWDCUT_OK;
     const crowdcut_sectors *grid = call->setup->sectors;
-    const int across = blocks_across(grid, call->setup->ranks);
-    const int down = call->setup->ranks / across;
+    double length[CROWDCUT_MAX_AXES];
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+        length[a] = grid->cells[a] * grid->size[a];
+    const rank_grid blocks = rank_grid_choose(call->setup->ranks, sector_axes(grid), length,
+                                              grid->cells, (rank_grid){0});
     for (int s = 0; s < grid->count; s++) {
-        const int64_t column = grid->cell[s] % grid->columns;
-        const int64_t row = grid->cell[s] / grid->columns;
-        owner[s] = (int)(row * down / grid->rows * across + column * across / grid->columns);
+        owner[s] = 0;
+        for (int a = sector_axes(grid) - 1; a >= 0; a--) {
+            const double cell = (grid->centre[a][s] - grid->corner[a]) / grid->size[a];
+            const int64_t inside = (int64_t)fmax(0, fmin(cell, grid->cells[a] - 1));
+            owner[s] =
+                owner[s] * blocks.along[a] + (int)(inside * blocks.along[a] / grid->cells[a]);
+        }
     }
     return CROWDCUT_OK;
 }
@@ -47,5 +33,7 @@ const crowdcut_partitioner_type crowdcut_static = {
     .name = "static",
     .summary = "equal blocks that never change",
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 1e9},
+    .works_in_3d = true,
+    .works_without_grid = true,
     .assign = static_assign,
 };

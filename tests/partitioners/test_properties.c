@@ -1,7 +1,9 @@
-/* What every registered partitioner promises, at each level, on seeded awkward inputs. */
+/* What every registered partitioner promises, at each level, on seeded awkward inputs. Odd seeds
+ * have three dimensions. */
 #include <criterion/criterion.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "partitioners/algorithms/shared/random.h"
@@ -17,7 +19,7 @@ enum { FRAMES = 7, MOST_CELLS = 20 * 20, MOST_AGENTS = 500 };
 typedef struct fixture {
     const char *choice;
     uint64_t seed, random;
-    int ranks, columns, rows;
+    int ranks, shape[CROWDCUT_MAX_AXES], cell_count;
     uint8_t cells[MOST_CELLS];
     uint32_t weight[MOST_AGENTS];
     double reach;
@@ -39,15 +41,21 @@ static uint64_t seed_count(uint64_t usual)
 static crowdcut_world draw_world(fixture *self)
 {
     uint64_t *random = &self->random;
-    self->columns = (int)PICK(random, 1, 2, 5, 12, 20, 20);
-    self->rows = (int)PICK(random, 1, 3, 9, 20);
-    crowdcut_world world = open_world(self->columns, self->rows);
+    const bool is_deep = self->seed % 2;
+    int *shape = self->shape;
+    shape[0] = (int)(is_deep ? PICK(random, 1, 2, 7, 7) : PICK(random, 1, 2, 5, 12, 20, 20));
+    shape[1] = (int)(is_deep ? PICK(random, 1, 3, 6) : PICK(random, 1, 3, 9, 20));
+    shape[2] = is_deep ? (int)PICK(random, 1, 2, 9, 9) : 1;
+    self->cell_count = shape[0] * shape[1] * shape[2];
+    crowdcut_world world =
+        is_deep ? open_space(shape[0], shape[1], shape[2]) : open_world(shape[0], shape[1]);
+    world.periodic_z = is_deep && random_below(random, 4) == 0;
     world.view = PICK(random, 0.1, 5, 5, 10, 24);
     world.periodic_x = random_below(random, 4) == 0;
     world.periodic_y = random_below(random, 4) == 0;
     const int percent_closed = (int)PICK(random, 0, 0, 10, 35);
-    for (int c = 0; c < self->columns * self->rows; c++)
-        for (unsigned flag = CROWDCUT_CELL_GROUND; flag <= CROWDCUT_CELL_OPEN_NORTH; flag *= 2)
+    for (int c = 0; c < self->cell_count; c++)
+        for (unsigned flag = CROWDCUT_CELL_GROUND; flag <= CROWDCUT_CELL_OPEN_UP; flag *= 2)
             if (c == 0 || random_below(random, 100) >= percent_closed)
                 self->cells[c] |= flag;
     world.cells = self->cells;
@@ -98,7 +106,7 @@ static void fixture_step(fixture *self, int frame)
     self->result = partitioner_assign(self->partitioner, &agents);
     for (size_t i = 0; i < agents.count; i++)
         note_rank(self, self->result.rank[i]);
-    for (int c = 0; self->result.cell_owner && c < self->columns * self->rows; c++)
+    for (int c = 0; self->result.cell_owner && c < self->cell_count; c++)
         if (self->cells[c] & CROWDCUT_CELL_GROUND)
             note_rank(self, self->result.cell_owner[c]);
 }
@@ -173,20 +181,19 @@ static int root_of(const int *parent, int cell)
 static void find_pieces(const fixture *self, const int *owner, int *parent)
 {
     const crowdcut_world *world = &self->swarm->world;
-    const int cells = self->columns * self->rows;
+    const int cells = self->cell_count;
+    const bool periodic[] = {world->periodic_x, world->periodic_y, world->periodic_z};
     for (int c = 0; c < cells; c++)
         parent[c] = c;
-    for (int c = 0; c < cells; c++) {
-        const int column = c % self->columns;
-        const int next[] = {c - column + (column + 1) % self->columns, (c + self->columns) % cells};
-        const bool is_open[] = {
-            self->cells[c] & CROWDCUT_CELL_OPEN_EAST && (next[0] > c || world->periodic_x),
-            self->cells[c] & CROWDCUT_CELL_OPEN_NORTH && (next[1] > c || world->periodic_y)};
-        for (int side = 0; side < 2; side++)
-            if (is_open[side] && self->cells[c] & self->cells[next[side]] & CROWDCUT_CELL_GROUND &&
-                (!owner || owner[c] == owner[next[side]]))
-                parent[root_of(parent, next[side])] = root_of(parent, c);
-    }
+    for (int a = 0, stride = 1; a < CROWDCUT_MAX_AXES; stride *= self->shape[a++])
+        for (int c = 0; c < cells; c++) {
+            const bool wraps = c / stride % self->shape[a] == self->shape[a] - 1;
+            const int next = c + stride - (wraps ? stride * self->shape[a] : 0);
+            if (self->cells[c] & CROWDCUT_CELL_OPEN_EAST << a && (!wraps || periodic[a]) &&
+                self->cells[c] & self->cells[next] & CROWDCUT_CELL_GROUND &&
+                (!owner || owner[c] == owner[next]))
+                parent[root_of(parent, next)] = root_of(parent, c);
+        }
 }
 
 static bool parts_are_connected(const fixture *self)
@@ -196,7 +203,7 @@ static bool parts_are_connected(const fixture *self)
     int in_part[MOST_CELLS];
     find_pieces(self, NULL, in_world);
     find_pieces(self, owner, in_part);
-    for (int a = 0; a < self->columns * self->rows; a++)
+    for (int a = 0; a < self->cell_count; a++)
         for (int b = 0; in_part[a] == a && b < a; b++)
             if (in_part[b] == b && owner[a] == owner[b] &&
                 root_of(in_world, a) == root_of(in_world, b))
@@ -224,6 +231,90 @@ Test(properties, bisection_and_hybrid_stay_connected_where_peschlow_does_not)
     cr_expect_gt(count_torn_frames("peschlow"), 0);
 }
 
+enum { PARTS = 6, CROWD = 3000 };
+
+/* Max load / average - 1 after a few calls on a crowd that fills `spread` of each side. */
+static double imbalance_of(crowdcut_partitioner *partitioner, crowdcut_world world, double spread)
+{
+    g_autoptr(swarm) crowd = swarm_create(world, CROWD, spread, 1);
+    const int *rank = NULL;
+    for (int frame = 0; frame < 5; frame++) {
+        swarm_step(crowd, 0.2);
+        rank = partitioner_assign(partitioner, &crowd->agents).rank;
+    }
+    int load[PARTS] = {0};
+    int most = 0;
+    for (int i = 0; i < CROWD; i++) {
+        load[rank[i]]++;
+        most = MAX(most, load[rank[i]]);
+    }
+    return (double)most * PARTS / CROWD - 1;
+}
+
+/* These are blind to load, only ever halve it, or give it up for a cheaper cut. */
+static double imbalance_allowed(const char *choice)
+{
+    static const char *const rough[] = {"kmeans", "kdtree", "bisection"};
+    for (size_t r = 0; r < G_N_ELEMENTS(rough); r++)
+        if (g_str_has_prefix(choice, rough[r]))
+            return 1.5;
+    return 0.25;
+}
+
+Test(properties, loads_are_balanced_in_a_plane_a_cube_and_a_shaft)
+{
+    const crowdcut_world worlds[] = {open_world(36, 24), open_space(12, 12, 12),
+                                     open_space(1, 1, 240)};
+    g_auto(GStrv) choices = every_builtin_choice();
+    for (char **choice = choices; *choice; choice++)
+        for (size_t w = 0; w < G_N_ELEMENTS(worlds); w++) {
+            g_autoptr(crowdcut_partitioner) p = partitioner_for(*choice, PARTS, worlds[w], 1);
+            /* The control balances only a crowd that fills the world. */
+            const double imbalance =
+                imbalance_of(p, worlds[w], g_str_has_prefix(*choice, "static") ? 1 : 0.5);
+            cr_expect_leq(imbalance, imbalance_allowed(*choice), "%s, world %zu: %g", *choice, w,
+                          imbalance);
+        }
+}
+
+static crowdcut_status do_nothing(void *state, const crowdcut_call *call,
+                                  int *owner, // NOLINT(readability-non-const-parameter)
+                                  crowdcut_error *err)
+{
+    (void)state, (void)call, (void)owner, (void)err;
+    return CROWDCUT_OK;
+}
+
+Test(properties, a_partitioner_that_does_nothing_is_not_balanced)
+{
+    const crowdcut_partitioner_type idle = {CROWDCUT_ABI_VERSION, "idle", .interval_ticks = {1},
+                                            .assign = do_nothing};
+    const crowdcut_config config = {"idle", &idle, PARTS, .world = open_world(36, 24)};
+    g_autoptr(crowdcut_partitioner) p = NULL;
+    cr_assert_eq(crowdcut_partitioner_create(&config, &p, NULL), CROWDCUT_OK);
+    cr_expect_gt(imbalance_of(p, config.world, 0.5), imbalance_allowed("kmeans"));
+}
+
+Test(properties, a_flat_crowd_is_cut_alike_in_two_and_three_dimensions)
+{
+    g_auto(GStrv) choices = every_builtin_choice();
+    for (char **choice = choices; *choice; choice++) {
+        g_autoptr(swarm) crowd = swarm_create(open_world(14, 9), MOST_AGENTS, 0.8, 1);
+        g_autoptr(crowdcut_partitioner) flat = partitioner_for(*choice, PARTS, crowd->world, 1);
+        g_autoptr(crowdcut_partitioner) deep =
+            partitioner_for(*choice, PARTS, open_space(14, 9, 1), 1);
+        crowdcut_agents with_z = crowd->agents;
+        with_z.z = crowd->z;
+        for (int frame = 0; frame < FRAMES; frame++) {
+            swarm_step(crowd, 3);
+            const int *rank = partitioner_assign(flat, &crowd->agents).rank;
+            cr_expect(
+                !memcmp(rank, partitioner_assign(deep, &with_z).rank, MOST_AGENTS * sizeof *rank),
+                "%s, frame %d", *choice, frame);
+        }
+    }
+}
+
 /* The thesis reports that qhull sways, and that Peschlow's two steps undo each other. */
 static bool is_restless_by_design(const char *choice)
 {
@@ -236,7 +327,7 @@ Test(properties, migrations_die_out_in_a_crowd_that_stands_still)
     g_auto(GStrv) choices = every_builtin_choice();
     for (char **choice = choices; *choice; choice++)
         for (uint64_t seed = 0; seed < seed_count(2) && !is_restless_by_design(*choice); seed++) {
-            crowdcut_world world = open_world(12, 12);
+            crowdcut_world world = seed % 2 ? open_space(5, 5, 6) : open_world(12, 12);
             world.view = seed % 2 ? 6 : 35;
             g_autoptr(swarm) crowd = swarm_create(world, 240, 0.7, seed);
             g_autoptr(crowdcut_partitioner) p =
@@ -255,7 +346,7 @@ Test(properties, the_most_ranks_work_on_a_small_world)
         g_autoptr(fixture) self = fixture_create(*choice, 0);
         crowdcut_partitioner_destroy(self->partitioner);
         swarm_destroy(self->swarm);
-        self->swarm = swarm_create(open_world(self->columns, self->rows), 50, 1, 0);
+        self->swarm = swarm_create(open_world(self->shape[0], self->shape[1]), 50, 1, 0);
         self->ranks = CROWDCUT_MAX_RANKS;
         self->partitioner = partitioner_for(*choice, self->ranks, self->swarm->world, 0);
         fixture_run(self);

@@ -15,6 +15,14 @@ crowdcut_world open_world(int columns, int rows)
     return (crowdcut_world){.x1 = 10.0 * columns, .y1 = 10.0 * rows, .sector_size = 10, .view = 6};
 }
 
+crowdcut_world open_space(int columns, int rows, int layers)
+{
+    crowdcut_world world = open_world(columns, rows);
+    world.dimensions = 3;
+    world.z1 = 10.0 * layers;
+    return world;
+}
+
 /* From -0.5 to just below 0.5. */
 static double draw(uint64_t *random)
 {
@@ -27,6 +35,8 @@ swarm *swarm_create(crowdcut_world world, size_t count, double spread, uint64_t 
     *self = (swarm){.id = g_new(uint64_t, count),
                     .x = g_new(double, count),
                     .y = g_new(double, count),
+                    .z = g_new0(double, count),
+                    .dz = g_new0(double, count),
                     .dx = g_new(double, count),
                     .dy = g_new(double, count),
                     .world = world};
@@ -38,6 +48,11 @@ swarm *swarm_create(crowdcut_world world, size_t count, double spread, uint64_t 
         self->dx[i] = 2 * draw(&seed);
         self->dy[i] = 2 * draw(&seed);
     }
+    for (size_t i = 0; i < count && world.dimensions == 3; i++) {
+        self->z[i] = world.z0 + (world.z1 - world.z0) * (0.5 + spread * draw(&seed));
+        self->dz[i] = 2 * draw(&seed);
+    }
+    self->agents.z = world.dimensions == 3 ? self->z : NULL;
     return self;
 }
 
@@ -46,6 +61,8 @@ void swarm_destroy(swarm *self)
     g_free(self->id);
     g_free(self->x);
     g_free(self->y);
+    g_free(self->z);
+    g_free(self->dz);
     g_free(self->dx);
     g_free(self->dy);
     g_free(self);
@@ -65,6 +82,7 @@ void swarm_step(swarm *self, double reach)
     for (size_t i = 0; i < self->agents.count; i++) {
         drift(&self->x[i], &self->dx[i], reach, self->world.x0, self->world.x1);
         drift(&self->y[i], &self->dy[i], reach, self->world.y0, self->world.y1);
+        drift(&self->z[i], &self->dz[i], reach, self->world.z0, self->world.z1);
     }
 }
 

@@ -8,14 +8,15 @@
 typedef struct swarm {
     crowdcut_agents agents; /* points to the arrays below */
     uint64_t *id;
-    double *x, *y, *dx, *dy;
+    double *x, *y, *z, *dx, *dy, *dz;
     crowdcut_world world;
 } swarm;
 
 /* A box from the origin with sectors of 10 and a view of 6. */
 crowdcut_world open_world(int columns, int rows);
+crowdcut_world open_space(int columns, int rows, int layers);
 
-/* Agents in a rectangle at the world's middle, whose sides are `spread` times the world's. */
+/* Agents in a box at the world's middle, whose sides are `spread` times the world's. */
 swarm *swarm_create(crowdcut_world world, size_t count, double spread, uint64_t seed);
 void swarm_destroy(swarm *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(swarm, swarm_destroy)

@@ -173,6 +173,7 @@ const crowdcut_partitioner_type crowdcut_lookahead = {
     .default_level = CROWDCUT_LEVEL_AGENTS,
     .interval_ticks = {25, 25},
     .uses_costs = true,
+    .works_in_3d = true,
     .state_size = sizeof(lookahead),
     .start = lookahead_start,
     .assign = lookahead_assign,

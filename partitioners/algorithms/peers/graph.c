@@ -51,9 +51,14 @@ static inline void add_to_row(edge_list *self, int other, int weight)
     self->weight[self->after[other] - 1] += weight;
 }
 
-static inline bool is_in_line(const crowdcut_items *items, int a, int b)
+/* Whether the other sector is in the row at hand already, as a neighbour is, or lies straight along
+ * an axis, and so not across a corner. */
+static inline bool is_in_line(const edge_list *edges, const crowdcut_items *items, int own,
+                              int other)
 {
-    return items->x[a] == items->x[b] || items->y[a] == items->y[b];
+    const int axes_apart = (items->x[own] != items->x[other]) + (items->y[own] != items->y[other]) +
+                           (items->z && items->z[own] != items->z[other]);
+    return axes_apart <= 1 || edges->after[other] > edges->first;
 }
 
 /* Lists each edge at both ends, with the weights of its two directions added. */
@@ -68,12 +73,12 @@ static void list_edges(weighted_graph *graph, edge_list edges, const crowdcut_ca
             add_to_row(&edges, beside.sector[e], 0);
         for (int e = sees.start[s]; e < sees.start[s + 1]; e++) {
             const int other = sees.sector[e];
-            if (items.agents[other] > 0 && (corners || is_in_line(&items, s, other)))
+            if (items.agents[other] > 0 && (corners || is_in_line(&edges, &items, s, other)))
                 add_to_row(&edges, other, (int)((double)items.agents[other] * graph->edge_unit));
         }
         const int own_weight = (int)((double)items.agents[s] * graph->edge_unit);
         for (int e = seen_by.start[s]; e < seen_by.start[s + 1]; e++)
-            if (corners || is_in_line(&items, s, seen_by.sector[e]))
+            if (corners || is_in_line(&edges, &items, s, seen_by.sector[e]))
                 add_to_row(&edges, seen_by.sector[e], own_weight);
         graph->start[s + 1] = edges.first = edges.count;
     }

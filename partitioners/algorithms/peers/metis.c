@@ -85,5 +85,7 @@ const crowdcut_partitioner_type crowdcut_metis = {
     .params = metis_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 500},
     .from_scratch = true,
+    .works_in_3d = true,
+    .works_without_grid = true,
     .assign = metis_assign,
 };

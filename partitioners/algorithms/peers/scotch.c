@@ -111,6 +111,8 @@ const crowdcut_partitioner_type crowdcut_scotch = {
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 250},
     .from_scratch = true,
     .uses_costs = true,
+    .works_in_3d = true,
+    .works_without_grid = true,
     .state_size = sizeof(int),
     .assign = scotch_assign,
 };

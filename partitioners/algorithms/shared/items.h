@@ -4,6 +4,30 @@
 #include "partitioners/core/memory.h"
 #include "partitioners/crowdcut.h"
 
+/* 0 on an axis that the world lacks. */
+typedef struct point {
+    double along[CROWDCUT_MAX_AXES];
+} point;
+
+static inline point item_point(const crowdcut_items *items, int item)
+{
+    return (point){{items->x[item], items->y[item], items->z ? items->z[item] : 0}};
+}
+
+static inline double squared_distance(point a, point b)
+{
+    double sum = 0;
+    for (int axis = 0; axis < CROWDCUT_MAX_AXES; axis++)
+        sum += (a.along[axis] - b.along[axis]) * (a.along[axis] - b.along[axis]);
+    return sum;
+}
+
+/* The axes along which sectors lie side by side. A world one sector deep is cut as a flat one. */
+static inline int sector_axes(const crowdcut_sectors *sectors)
+{
+    return sectors->layers > 1 ? 3 : 2;
+}
+
 /* For each occupied sector, the others from which it is seen. Empty if `memory` fails. */
 crowdcut_rows sight_seen_by(const crowdcut_call *call, arena *memory);
 

@@ -81,6 +81,8 @@ const crowdcut_partitioner_type crowdcut_bisection = {
     .summary = "connected parts that lower a sum of load and communication cost",
     .params = bisection_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
+    .works_in_3d = true,
+    .works_without_grid = true,
     .state_size = sizeof(int),
     .assign = bisection_assign,
 };

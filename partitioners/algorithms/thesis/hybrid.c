@@ -116,6 +116,8 @@ const crowdcut_partitioner_type crowdcut_hybrid = {
     .summary = "connected parts, with both steps of peschlow in each call",
     .params = hybrid_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
+    .works_in_3d = true,
+    .works_without_grid = true,
     .state_size = sizeof(int),
     .assign = hybrid_assign,
 };

@@ -17,11 +17,16 @@ static const crowdcut_param kdtree_params[] = {
     {0},
 };
 
+/* Cells by column, row and layer; `high` lies outside. */
+typedef struct block {
+    int low[CROWDCUT_MAX_AXES], high[CROWDCUT_MAX_AXES];
+} block;
+
 typedef struct node {
-    int low[2], high[2]; /* its cells, by column and row; `high` lies outside */
-    int axis;            /* of its cut, which alternates with depth */
-    int children;        /* the first of two, or 0 in a leaf */
-    int64_t load;        /* of a leaf */
+    block cells;
+    int axis;     /* of its cut; the axes take turns with depth */
+    int children; /* the first of two, or 0 in a leaf */
+    int64_t load; /* of a leaf */
 } node;
 
 /* Node 0 is the root, and siblings are 2n - 1 and 2n. */
@@ -31,24 +36,21 @@ typedef struct kdtree {
     node nodes[2 * CROWDCUT_MAX_RANKS];
 } kdtree;
 
-/* The load of the cells at one position along an axis. */
-static int64_t slice_load(const crowdcut_call *call, const node *box, int axis, int position)
+static const int *sectors_in_row(const crowdcut_sectors *grid, int row, int layer)
 {
-    const crowdcut_sectors *grid = call->setup->sectors;
-    int64_t load = 0;
-    for (int along = box->low[!axis]; along < box->high[!axis]; along++) {
-        const int sector = grid->of_cell[axis ? position * grid->columns + along
-                                              : along * grid->columns + position];
-        load += sector == CROWDCUT_NONE ? 0 : call->items.load[sector];
-    }
-    return load;
+    return grid->of_cell + (layer * grid->rows + row) * grid->columns;
 }
 
-static void weigh(const crowdcut_call *call, node *leaf)
+static int64_t block_load(const crowdcut_call *call, block cells)
 {
-    leaf->load = 0;
-    for (int row = leaf->low[1]; row < leaf->high[1]; row++)
-        leaf->load += slice_load(call, leaf, 1, row);
+    int64_t load = 0;
+    for (int layer = cells.low[2]; layer < cells.high[2]; layer++)
+        for (int row = cells.low[1]; row < cells.high[1]; row++) {
+            const int *sector = sectors_in_row(call->setup->sectors, row, layer);
+            for (int column = cells.low[0]; column < cells.high[0]; column++)
+                load += sector[column] == CROWDCUT_NONE ? 0 : call->items.load[sector[column]];
+        }
+    return load;
 }
 
 /* Cuts at the median of the load; in a gap, midway. Fails if one half would get no load. */
@@ -57,8 +59,11 @@ static bool cut(const crowdcut_call *call, const node *leaf, int axis, node halv
     int64_t least_gap = leaf->load;
     int64_t below = 0;
     int first = 0;
-    for (int at = leaf->low[axis] + 1; at < leaf->high[axis]; at++) {
-        below += slice_load(call, leaf, axis, at - 1);
+    block slice = leaf->cells;
+    for (int at = leaf->cells.low[axis] + 1; at < leaf->cells.high[axis]; at++) {
+        slice.low[axis] = at - 1;
+        slice.high[axis] = at;
+        below += block_load(call, slice);
         const int64_t gap = llabs(2 * below - leaf->load);
         if (gap < least_gap) {
             least_gap = gap;
@@ -66,17 +71,21 @@ static bool cut(const crowdcut_call *call, const node *leaf, int axis, node halv
             halves[0] = halves[1] = *leaf;
             halves[0].load = below;
             halves[1].load -= below;
-            halves[0].axis = halves[1].axis = !axis;
+            halves[0].axis = halves[1].axis = (axis + 1) % sector_axes(call->setup->sectors);
         }
         if (first > 0 && below == halves[0].load)
-            halves[0].high[axis] = halves[1].low[axis] = (first + at) / 2;
+            halves[0].cells.high[axis] = halves[1].cells.low[axis] = (first + at) / 2;
     }
     return first > 0;
 }
 
-static bool halve(const crowdcut_call *call, const node *leaf, node halves[2])
+static bool bisect(const crowdcut_call *call, const node *leaf, node halves[2])
 {
-    return cut(call, leaf, leaf->axis, halves) || cut(call, leaf, !leaf->axis, halves);
+    const int axes = sector_axes(call->setup->sectors);
+    for (int turn = 0; turn < axes; turn++)
+        if (cut(call, leaf, (leaf->axis + turn) % axes, halves))
+            return true;
+    return false;
 }
 
 static void attach(kdtree *self, int leaf, const node halves[2], int place)
@@ -89,16 +98,20 @@ static void attach(kdtree *self, int leaf, const node halves[2], int place)
 static void build(kdtree *self, const crowdcut_call *call, arena *memory)
 {
     const crowdcut_sectors *grid = call->setup->sectors;
-    self->nodes[0] =
-        (node){.high = {grid->columns, grid->rows}, .axis = grid->rows > grid->columns};
+    node root = {0};
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
+        root.cells.high[a] = grid->cells[a];
+        root.axis = grid->cells[a] > grid->cells[root.axis] ? a : root.axis;
+    }
+    root.load = block_load(call, root.cells);
+    self->nodes[0] = root;
     self->node_count = 1;
-    weigh(call, &self->nodes[0]);
     heap heaviest = {0};
     heap_push(&heaviest, memory, 0, 0);
     while (self->node_count < 2 * call->setup->ranks - 1 && heaviest.count > 0) {
         const int leaf = heap_pop(&heaviest).item;
         node halves[2];
-        if (!halve(call, &self->nodes[leaf], halves))
+        if (!bisect(call, &self->nodes[leaf], halves))
             continue;
         attach(self, leaf, halves, self->node_count);
         for (int i = 0; i < 2; i++)
@@ -113,7 +126,7 @@ static void adapt(kdtree *self, const crowdcut_call *call, arena *memory)
     int64_t total = 0;
     for (int n = 0; n < self->node_count; n++)
         if (!nodes[n].children) {
-            weigh(call, &nodes[n]);
+            nodes[n].load = block_load(call, nodes[n].cells);
             total += nodes[n].load;
         }
     const double average = (double)total / call->setup->ranks;
@@ -131,7 +144,7 @@ static void adapt(kdtree *self, const crowdcut_call *call, arena *memory)
     while (light.count > 0 && heavy.count > 0 && light.at[0].key < -heavy.at[0].key) {
         const int leaf = heap_pop(&heavy).item;
         node halves[2];
-        if (!halve(call, &nodes[leaf], halves))
+        if (!bisect(call, &nodes[leaf], halves))
             continue;
         node *parent = &nodes[heap_pop(&light).item];
         attach(self, leaf, halves, parent->children);
@@ -140,17 +153,19 @@ static void adapt(kdtree *self, const crowdcut_call *call, arena *memory)
 }
 
 /* Numbers the leaves anyhow, since relabelling follows. */
-static void paint(const kdtree *self, const crowdcut_sectors *grid, int *owner)
+static void assign_leaves(const kdtree *self, const crowdcut_sectors *grid, int *owner)
 {
     int part = 0;
     for (const node *leaf = self->nodes; leaf < self->nodes + self->node_count; leaf++) {
         if (leaf->children)
             continue;
-        for (int row = leaf->low[1]; row < leaf->high[1]; row++)
-            for (int column = leaf->low[0]; column < leaf->high[0]; column++) {
-                const int sector = grid->of_cell[row * grid->columns + column];
-                if (sector != CROWDCUT_NONE)
-                    owner[sector] = part;
+        const block cells = leaf->cells;
+        for (int layer = cells.low[2]; layer < cells.high[2]; layer++)
+            for (int row = cells.low[1]; row < cells.high[1]; row++) {
+                const int *sector = sectors_in_row(grid, row, layer);
+                for (int column = cells.low[0]; column < cells.high[0]; column++)
+                    if (sector[column] != CROWDCUT_NONE)
+                        owner[sector[column]] = part;
             }
         part++;
     }
@@ -165,7 +180,7 @@ static crowdcut_status kdtree_assign(void *state, const crowdcut_call *call, int
         build(self, call, &memory);
     else
         adapt(self, call, &memory);
-    paint(self, call->setup->sectors, owner);
+    assign_leaves(self, call->setup->sectors, owner);
     return memory.failed ? fail_memory(err) : CROWDCUT_OK;
 }
 
@@ -176,6 +191,7 @@ const crowdcut_partitioner_type crowdcut_kdtree = {
     .params = kdtree_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
     .from_scratch = true,
+    .works_in_3d = true,
     .state_size = sizeof(kdtree),
     .assign = kdtree_assign,
 };

@@ -26,6 +26,8 @@ const crowdcut_partitioner_type crowdcut_kmeans = {
     .summary = "clusters round moving centres, blind to load",
     .params = kmeans_params,
     .interval_ticks = {10, 10},
+    .works_in_3d = true,
+    .works_without_grid = true,
     .state_size = sizeof(clusters),
     .assign = kmeans_assign,
 };

@@ -104,6 +104,8 @@ const crowdcut_partitioner_type crowdcut_peschlow = {
     .summary = "lowers communication and levels load in turns",
     .params = peschlow_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
+    .works_in_3d = true,
+    .works_without_grid = true,
     .state_size = sizeof(clusters),
     .assign = peschlow_assign,
 };

@@ -24,8 +24,7 @@ static void queue_neighbours(refiner *self, const point *centres, int sector)
         const int other = self->neighbours.sector[e];
         if (self->owner[other] != rank && !self->has_moved[other])
             refiner_push(self, rank, self->owner[other],
-                         squared_distance(centres[rank], (point){items->x[other], items->y[other]}),
-                         other);
+                         squared_distance(centres[rank], item_point(items, other)), other);
     }
 }
 
@@ -111,6 +110,8 @@ const crowdcut_partitioner_type crowdcut_qhull = {
     .summary = "light ranks take the nearest sectors of heavy neighbours",
     .params = qhull_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
+    .works_in_3d = true,
+    .works_without_grid = true,
     .state_size = sizeof(clusters),
     .assign = qhull_assign,
 };

@@ -74,9 +74,13 @@ static void queue_candidate(swapper *self, int agent, int rank)
     affinity_clear(&self->affinity);
     self->view_count = item_sees(self->call, agent, self->in_view);
     for (int v = 0; v < self->view_count; v++) {
-        for (int s = self->first_share[self->in_view[v]]; s; s = self->shares.at[s].next)
-            affinity_add(&self->affinity, self->shares.at[s].rank, self->shares.at[s].agents);
-        share_of(self, self->in_view[v], rank)->viewers++;
+        share *own = NULL;
+        for (int s = self->first_share[self->in_view[v]]; s; s = self->shares.at[s].next) {
+            share *each = &self->shares.at[s];
+            affinity_add(&self->affinity, each->rank, each->agents);
+            own = each->rank == rank ? each : own;
+        }
+        (own ? own : share_of(self, self->in_view[v], rank))->viewers++;
     }
     const int target = affinity_strongest(&self->affinity, rank);
     if (target != CROWDCUT_NONE)
@@ -166,6 +170,8 @@ const crowdcut_partitioner_type crowdcut_takahashi = {
     .params = takahashi_params,
     .default_level = CROWDCUT_LEVEL_AGENTS,
     .interval_ticks = {[CROWDCUT_LEVEL_AGENTS] = 50},
+    .works_in_3d = true,
+    .works_without_grid = true,
     .state_size = sizeof(int),
     .assign = takahashi_assign,
 };

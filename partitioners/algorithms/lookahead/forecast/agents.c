@@ -9,7 +9,18 @@
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/simd.h"
 
-enum { AROUND = 8 };
+enum { FLAT_AROUND = 8, MOST_AROUND = 26 };
+
+/* The steps to the places around one, those in its own layer first. */
+// clang-format off
+static const int STEP[CROWDCUT_MAX_AXES][MOST_AROUND] = {
+    {-1,  0,  1, -1, 1, -1, 0, 1,   -1,  0,  1, -1,  0,  1, -1,  0,  1,   -1,  0,  1, -1, 0, 1, -1, 0, 1},
+    {-1, -1, -1,  0, 0,  1, 1, 1,   -1, -1, -1,  0,  0,  0,  1,  1,  1,   -1, -1, -1,  0, 0, 0,  1, 1, 1},
+    { 0,  0,  0,  0, 0,  0, 0, 0,   -1, -1, -1, -1, -1, -1, -1, -1, -1,    1,  1,  1,  1, 1, 1,  1, 1, 1}};
+// clang-format on
+
+/* Inlined for a constant number of axes, so that the loops over them unroll. */
+#define FOR_FIXED_AXES static inline __attribute__((always_inline))
 
 /* Exact sight is half forgotten once an agent has walked a sixth of a sector. */
 static const float HASTE = 36;
@@ -23,7 +34,7 @@ typedef struct axis {
 } axis;
 
 typedef struct atlas {
-    axis x, y;
+    axis along[CROWDCUT_MAX_AXES];
 } atlas;
 
 /* A parcel's place along one axis. */
@@ -73,84 +84,106 @@ static inline void head_along(const axis *along, float start, float speed, const
 }
 
 /* Pins the places in sight at the first moment, other than the parcel's own. */
-static inline void pin_neighbours(const atlas *grids, const bearing *x, const bearing *y,
-                                  parcel *seer, outlook *ahead)
+FOR_FIXED_AXES void pin_neighbours(const atlas *grids, int axes, const bearing *course,
+                                   parcel *seer, outlook *ahead)
 {
-    static const int EAST[AROUND] = {-1, 0, 1, -1, 1, -1, 0, 1};
-    static const int NORTH[AROUND] = {-1, -1, -1, 0, 0, 1, 1, 1};
-    const int columns = grids->x.places[0];
-    const int rows = grids->y.places[0];
-    const int wrap_x = grids->x.wraps > 0 ? columns : 0;
-    const int wrap_y = grids->y.wraps > 0 ? rows : 0;
-    int key[AROUND];
+    const int around = axes == 2 ? FLAT_AROUND : MOST_AROUND;
+    const float view_squared = grids->along[0].view * grids->along[1].view;
+    int key[MOST_AROUND];
     unsigned in_sight = 0;
 #pragma omp simd reduction(| : in_sight)
-    for (int side = 0; side < AROUND; side++) {
-        const float gap_x = EAST[side] < 0 ? x->inside : EAST[side] > 0 ? 1 - x->inside : 0;
-        const float gap_y = NORTH[side] < 0 ? y->inside : NORTH[side] > 0 ? 1 - y->inside : 0;
-        int column = x->place[0] + EAST[side];
-        int row = y->place[0] + NORTH[side];
-        column += column < 0 ? wrap_x : column >= columns ? -wrap_x : 0;
-        row += row < 0 ? wrap_y : row >= rows ? -wrap_y : 0;
-        key[side] = outlook_key(row * columns + column, 0);
-        in_sight |= (unsigned)((gap_x * gap_x + gap_y * gap_y < grids->x.view * grids->y.view) &
-                               (column >= 0) & (column < columns) & (row >= 0) & (row < rows))
-                    << side;
+    for (int side = 0; side < around; side++) {
+        float distance_squared = 0;
+        int place = 0;
+        int is_on_map = 1;
+#pragma GCC unroll 3
+        for (int a = axes - 1; a >= 0; a--) {
+            const int places = grids->along[a].places[0];
+            const int wrap = grids->along[a].wraps > 0 ? places : 0;
+            const int step = STEP[a][side];
+            const float gap = step < 0 ? course[a].inside : step > 0 ? 1 - course[a].inside : 0;
+            int next = course[a].place[0] + step;
+            next += next < 0 ? wrap : next >= places ? -wrap : 0;
+            distance_squared += gap * gap;
+            is_on_map &= (next >= 0) & (next < places);
+            place = place * places + next;
+        }
+        key[side] = outlook_key(place, 0);
+        in_sight |= (unsigned)((distance_squared < view_squared) & is_on_map) << side;
     }
     for (; in_sight; in_sight &= in_sight - 1)
         outlook_pin(ahead, seer, key[__builtin_ctz(in_sight)], 0);
 }
 
 /* Pins the parcel's own place at each moment. Until somebody has left, the map's edge is a wall. */
-static inline void pin_own_places(const atlas *grids, const bearing *x, const bearing *y,
-                                  bool has_exits, parcel *seer, outlook *ahead)
+FOR_FIXED_AXES void pin_own_places(const atlas *grids, int axes, const bearing *course,
+                                   bool has_exits, parcel *seer, outlook *ahead)
 {
     const int may_leave = has_exits;
     int key[MOMENTS];
 #pragma omp simd
     for (int m = 0; m < MOMENTS; m++) {
-        seer->agents[m] = may_leave & (x->off_map[m] | y->off_map[m]) ? 0 : (float)seer->items;
-        key[m] = outlook_key(y->place[m] * grids->x.places[m] + x->place[m], m);
+        int place = 0;
+        int is_off_map = 0;
+#pragma GCC unroll 3
+        for (int a = axes - 1; a >= 0; a--) {
+            place = place * grids->along[a].places[m] + course[a].place[m];
+            is_off_map |= course[a].off_map[m];
+        }
+        seer->agents[m] = may_leave & is_off_map ? 0 : (float)seer->items;
+        key[m] = outlook_key(place, m);
     }
     for (int m = 0; m < MOMENTS; m++)
         if (seer->agents[m] > 0)
             outlook_pin(ahead, seer, key[m], seer->agents[m]);
 }
 
-VECTORISED static bool pin_parcels(const motion *seen, const atlas *grids, outlook *ahead)
+FOR_FIXED_AXES bool pin_parcels_along(const motion *seen, const atlas *grids, int axes,
+                                      outlook *ahead)
 {
     for (size_t p = 0; p < ahead->parcels.count; p++) {
         parcel *each = &ahead->parcels.at[p];
         const track *leader = &seen->tracks.at[each->item];
         const float *reach = seen->classes[leader->speed_class].reach;
-        if (!outlook_reserve_pins(ahead, each, MOMENTS + AROUND))
+        if (!outlook_reserve_pins(ahead, each, MOMENTS + MOST_AROUND))
             return false;
-        each->haste = HASTE * (leader->vx * leader->vx + leader->vy * leader->vy);
-        each->x = leader->x + leader->vx * reach[MIDWAY - 1];
-        each->y = leader->y + leader->vy * reach[MIDWAY - 1];
-        bearing x;
-        bearing y;
-        head_along(&grids->x, leader->x, leader->vx, reach, &x);
-        head_along(&grids->y, leader->y, leader->vy, reach, &y);
-        pin_own_places(grids, &x, &y, seen->has_exits, each, ahead);
-        pin_neighbours(grids, &x, &y, each, ahead);
+        each->haste = HASTE * track_dot(leader, leader);
+        bearing course[CROWDCUT_MAX_AXES];
+#pragma GCC unroll 3
+        for (int a = 0; a < axes; a++) {
+            each->at[a] = leader->at[a] + leader->velocity[a] * reach[MIDWAY - 1];
+            head_along(&grids->along[a], leader->at[a], leader->velocity[a], reach, &course[a]);
+        }
+        pin_own_places(grids, axes, course, seen->has_exits, each, ahead);
+        pin_neighbours(grids, axes, course, each, ahead);
     }
     return true;
+}
+
+VECTORISED static bool pin_parcels(const motion *seen, const atlas *grids, int axes, outlook *ahead)
+{
+    return axes == 2 ? pin_parcels_along(seen, grids, 2, ahead)
+                     : pin_parcels_along(seen, grids, 3, ahead);
 }
 
 bool agents_forecast(motion *seen, const crowdcut_call *call, const int *owner, uint64_t *random,
                      outlook *ahead)
 {
+    static const double STRIDE[CROWDCUT_MAX_AXES] = {0.7549, 0.5698, 0.4142};
     const crowdcut_sectors *grid = call->setup->sectors;
-    atlas grids;
-    grids.x =
-        axis_create(grid->columns, grid->view / grid->width, grid->periodic_x, 0.7549, random);
-    grids.y = axis_create(grid->rows, grid->view / grid->height, grid->periodic_y, 0.5698, random);
-    const double territory = (1 + (double)ahead->places_seen / call->setup->ranks) /
-                             (grids.x.per_sector[0] * grids.y.per_sector[0]);
-    return motion_observe(seen, call, owner, territory, &ahead->times) &&
-           pack_agents(seen, call, grids.x.per_sector[1] / 2, ahead) &&
-           pin_parcels(seen, &grids, ahead);
+    const int axes = sector_axes(grid);
+    atlas grids = {0};
+    float places_a_sector = 1;
+    for (int a = 0; a < axes; a++) {
+        grids.along[a] = axis_create(grid->cells[a], grid->view / grid->size[a], grid->periodic[a],
+                                     STRIDE[a], random);
+        places_a_sector *= grids.along[a].per_sector[0];
+    }
+    const double sectors_a_rank =
+        (1 + (double)ahead->places_seen / call->setup->ranks) / places_a_sector;
+    return motion_observe(seen, call, owner, pow(sectors_a_rank, 2.0 / axes), &ahead->times) &&
+           pack_agents(seen, call, grids.along[0].per_sector[1] / 2, ahead) &&
+           pin_parcels(seen, &grids, axes, ahead);
 }
 
 void agents_remember(motion *seen, const outlook *ahead)

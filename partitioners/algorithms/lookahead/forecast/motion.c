@@ -12,9 +12,11 @@ static const double FADING = 1.2; /* the loss of course to come, for each that w
 static inline track locate(const crowdcut_call *call, int item)
 {
     const crowdcut_sectors *grid = call->setup->sectors;
-    return (track){.id = call->items.id[item],
-                   .x = (float)((call->items.x[item] - grid->x0) / grid->width),
-                   .y = (float)((call->items.y[item] - grid->y0) / grid->height)};
+    track made = {.id = call->items.id[item]};
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+        if (a < sector_axes(grid))
+            made.at[a] = (float)((call->items.position[a][item] - grid->corner[a]) / grid->size[a]);
+    return made;
 }
 
 static inline float shortest_way(float difference, bool periodic, int cells)
@@ -25,8 +27,11 @@ static inline float shortest_way(float difference, bool periodic, int cells)
 static inline void find_velocity(track *now, const track *before, const crowdcut_sectors *grid,
                                  float elapsed)
 {
-    now->vx = shortest_way(now->x - before->x, grid->periodic_x, grid->columns) / elapsed;
-    now->vy = shortest_way(now->y - before->y, grid->periodic_y, grid->rows) / elapsed;
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+        if (a < sector_axes(grid))
+            now->velocity[a] =
+                shortest_way(now->at[a] - before->at[a], grid->periodic[a], grid->cells[a]) /
+                elapsed;
 }
 
 /* The binary logarithm of a value of at least 1, rounded down. */
@@ -39,15 +44,15 @@ static inline int doublings(float value)
 
 static inline void follow(motion *self, track *now, const track *before)
 {
-    const float square = now->vx * now->vx + now->vy * now->vy;
+    const float square = track_dot(now, now);
     const int speed = doublings(1 + 1e10F * square) / 2;
     now->speed_class = speed < SPEED_CLASSES ? speed : SPEED_CLASSES - 1;
     self->classes[now->speed_class].agents++;
     self->classes[now->speed_class].squares += square;
 
     /* The bounds keep one jump from outweighing many walkers. */
-    const float had = before->vx * before->vx + before->vy * before->vy;
-    const float kept = now->vx * before->vx + now->vy * before->vy;
+    const float had = track_dot(before, before);
+    const float kept = track_dot(now, before);
     self->classes[before->speed_class].had += had;
     self->classes[before->speed_class].kept += kept < -had ? -had : kept < 2 * had ? kept : 2 * had;
 }
@@ -130,7 +135,8 @@ VECTORISED bool motion_is_rigid(const motion *self, const crowdcut_call *call, c
     if ((size_t)count != self->tracks.count)
         return false;
     struct {
-        double x, y, agents;
+        point sum;
+        double agents;
     } ways[CROWDCUT_MAX_RANKS];
     memset(ways, 0, (size_t)call->setup->ranks * sizeof *ways);
     double scatter = 0;
@@ -139,13 +145,14 @@ VECTORISED bool motion_is_rigid(const motion *self, const crowdcut_call *call, c
         if (now.id != self->tracks.at[i].id)
             return false;
         find_velocity(&now, &self->tracks.at[i], call->setup->sectors, 1);
-        ways[owner[i]].x += now.vx;
-        ways[owner[i]].y += now.vy;
+        const point way = {{now.velocity[0], now.velocity[1], now.velocity[2]}};
+        for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+            ways[owner[i]].sum.along[a] += way.along[a];
         ways[owner[i]].agents++;
-        scatter += (double)now.vx * now.vx + (double)now.vy * now.vy;
+        scatter += squared_distance(way, (point){0});
     }
     for (int r = 0; r < call->setup->ranks; r++)
-        scatter -= (ways[r].x * ways[r].x + ways[r].y * ways[r].y) / fmax(1, ways[r].agents);
+        scatter -= squared_distance(ways[r].sum, (point){0}) / fmax(1, ways[r].agents);
     const double slack = 0.1; /* sectors */
     return scatter < slack * slack * count;
 }

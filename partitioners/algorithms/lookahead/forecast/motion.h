@@ -3,23 +3,28 @@
 #pragma once
 
 #include "partitioners/algorithms/lookahead/forecast/timetable.h"
-#include "partitioners/core/memory.h"
-#include "partitioners/crowdcut.h"
+#include "partitioners/algorithms/shared/items.h"
 
 enum { SPEED_CLASSES = 24 };
 
 /* Lengths are in sectors from the grid's corner. */
 typedef struct track {
     uint64_t id;
-    float x, y, vx, vy;
+    float at[CROWDCUT_MAX_AXES], velocity[CROWDCUT_MAX_AXES]; /* 0 beyond sector_axes */
     int speed_class;
     itinerary route; /* from the last plan */
 } track;
 
+static inline float track_dot(const track *a, const track *b)
+{
+    return a->velocity[0] * b->velocity[0] + a->velocity[1] * b->velocity[1] +
+           a->velocity[2] * b->velocity[2];
+}
+
 typedef struct speed_class {
     double kept, had;       /* fading sums of v . v_before and v_before^2 */
     double agents, squares; /* those in it now, and their sum of v^2 */
-    float reach[MOMENTS];   /* each will be at x + vx * reach */
+    float reach[MOMENTS];   /* each will be at at + velocity * reach */
 } speed_class;
 
 /* Starts as {0}, but for `foresight`. */

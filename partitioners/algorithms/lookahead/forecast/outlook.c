@@ -5,7 +5,9 @@
 /* A shifted grid has a few places more than there are cells. */
 bool outlook_init(outlook *self, const crowdcut_sectors *grid)
 {
-    const size_t keys = (size_t)(grid->columns + 3) * (size_t)(grid->rows + 3) * MOMENTS;
+    size_t keys = MOMENTS;
+    for (int a = 0; a < sector_axes(grid); a++)
+        keys *= (size_t)grid->cells[a] + 3;
     self->net_of_key = calloc(keys < OUTLOOK_KEYS ? keys : OUTLOOK_KEYS, sizeof *self->net_of_key);
     return self->net_of_key && VECTOR_PUSH(self->nets, (net){0});
 }

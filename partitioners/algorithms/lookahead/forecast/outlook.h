@@ -7,8 +7,7 @@
 #include <limits.h>
 
 #include "partitioners/algorithms/lookahead/forecast/timetable.h"
-#include "partitioners/core/memory.h"
-#include "partitioners/crowdcut.h"
+#include "partitioners/algorithms/shared/items.h"
 
 typedef struct range {
     int first, end;
@@ -17,11 +16,11 @@ typedef struct range {
 typedef struct parcel {
     float agents[MOMENTS]; /* without those who have left the map by then */
     itinerary route;
-    float weight;    /* of each agent */
-    float movers;    /* those who migrate if it leaves its home now */
-    float haste;     /* what it sees now is half forgotten after 1 / sqrt(haste) ticks */
-    float x, y;      /* where it will soon be, in sectors */
-    int item, items; /* the one that stands for all, and how many there are */
+    float weight; /* of each agent */
+    float movers; /* those who migrate if it leaves its home now */
+    float haste;  /* what it sees now is half forgotten after 1 / sqrt(haste) ticks */
+    float at[CROWDCUT_MAX_AXES]; /* where it will soon be, in sectors */
+    int item, items;             /* the one that stands for all, and how many there are */
     int home;
     range pins, flows;
 } parcel;

@@ -20,14 +20,17 @@ static inline uint64_t strip(float at, float view)
     return (uint64_t)(int64_t)(floorf(at - view) + floorf(at) + floorf(at + view));
 }
 
-static inline uint64_t hash_kind(const track *agent, float view_x, float view_y, float reach)
+static inline uint64_t hash_kind(const track *agent, int axes, const float *view, float reach)
 {
-    uint64_t next_ranks; /* of the first four moments */
-    memcpy(&next_ranks, agent->route.rank, sizeof next_ranks);
-    uint64_t kind = strip(agent->x, view_x) * 0x9e3779b97f4a7c15 +
-                    strip(agent->y, view_y) * 0xbf58476d1ce4e5b9 +
-                    (uint64_t)(int64_t)rintf(agent->vx * reach) * 0x94d049bb133111eb +
-                    (uint64_t)(int64_t)rintf(agent->vy * reach) * 0xd6e8feb86659fd93 + next_ranks;
+    static const uint64_t MIX[CROWDCUT_MAX_AXES][2] = {{0x9e3779b97f4a7c15, 0x94d049bb133111eb},
+                                                       {0xbf58476d1ce4e5b9, 0xd6e8feb86659fd93},
+                                                       {0xa0761d6478bd642f, 0xe7037ed1a0b428db}};
+    uint64_t kind; /* starts as the ranks of the first four moments */
+    memcpy(&kind, agent->route.rank, sizeof kind);
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+        if (a < axes)
+            kind += strip(agent->at[a], view[a]) * MIX[a][0] +
+                    (uint64_t)(int64_t)rintf(agent->velocity[a] * reach) * MIX[a][1];
     return random_next(&kind);
 }
 
@@ -62,8 +65,10 @@ VECTORISED bool pack_agents(const motion *seen, const crowdcut_call *call, float
 {
     const crowdcut_items *items = &call->items;
     const crowdcut_sectors *grid = call->setup->sectors;
-    const float view_x = (float)(grid->view / grid->width);
-    const float view_y = (float)(grid->view / grid->height);
+    const int axes = sector_axes(grid);
+    float view[CROWDCUT_MAX_AXES] = {0};
+    for (int a = 0; a < axes; a++)
+        view[a] = (float)(grid->view / grid->size[a]);
     const float most_load = (float)total_load(items) / (float)(call->setup->ranks * PARCELS_A_RANK);
     const uint64_t slot_count = 16 + 4 * (uint64_t)items->count / (uint64_t)call->setup->ranks;
     SCOPED_ARENA(memory);
@@ -76,7 +81,7 @@ VECTORISED bool pack_agents(const motion *seen, const crowdcut_call *call, float
         const int i = order[k];
         const track *agent = &seen->tracks.at[i];
         const float reach = per_sector * seen->classes[agent->speed_class].reach[MIDWAY + 1];
-        const uint64_t hash = hash_kind(agent, view_x, view_y, reach);
+        const uint64_t hash = hash_kind(agent, axes, view, reach);
         const uint32_t kind = (uint32_t)hash | 1;
         slot *open = &slots[(hash >> 32) * slot_count >> 32];
         if (open->kind != kind ||

@@ -30,18 +30,18 @@ static bool add_parcels(const traffic *seen, const crowdcut_call *call, const in
         ahead->parcel_of.at[s] = each->usual_agents > 0 ? (int)ahead->parcels.count : CROWDCUT_NONE;
         if (ahead->parcel_of.at[s] == CROWDCUT_NONE)
             continue;
-        const parcel made = {
+        parcel made = {
             .route = each->route.rank[0] == owner[s] ? each->route : itinerary_staying(owner[s]),
             .weight = each->agents > 0 ? (float)call->census->load[s] / each->agents
                                        : (float)(load / agents),
             .movers = call->items.previous[s] == owner[s] ? each->agents : 0,
             .haste = 1, /* every moment's sight is exact */
-            .x = (float)((grid->x[s] - grid->x0) / grid->width),
-            .y = (float)((grid->y[s] - grid->y0) / grid->height),
             .item = s,
             .items = 1,
             .home = owner[s],
         };
+        for (int a = 0; a < sector_axes(grid); a++)
+            made.at[a] = (float)((grid->centre[a][s] - grid->corner[a]) / grid->size[a]);
         if (!VECTOR_PUSH(ahead->parcels, made))
             return false;
     }
@@ -56,12 +56,15 @@ static bool add_flows(const traffic *seen, const crowdcut_sectors *grid, parcel 
     const float per_agent = seen->foresight / (own->usual_agents + FEW);
     float unexplained = own->trend;
     here->flows.first = (int)ahead->flows.count;
-    for (int side = 0; side < SIDES; side++) {
-        const int next = sector_beside(grid, here->item, side);
+    const int sides = count_sides(grid);
+    int beside[MOST_SIDES];
+    sectors_beside(grid, here->item, beside);
+    for (int side = 0; side < sides; side++) {
+        const int next = beside[side];
         if (next == CROWDCUT_NONE || ahead->parcel_of.at[next] == CROWDCUT_NONE)
             continue;
         const float in = own->inflow[side];
-        const float out = seen->districts[next].inflow[SIDES - 1 - side];
+        const float out = seen->districts[next].inflow[sides - 1 - side];
         const flow link = {ahead->parcel_of.at[next],
                            in * (seen->foresight / (seen->districts[next].usual_agents + FEW)),
                            out * per_agent};

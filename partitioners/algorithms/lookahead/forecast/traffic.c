@@ -1,6 +1,8 @@
 #include "partitioners/algorithms/lookahead/forecast/traffic.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const float MEMORY = 1000;    /* ticks over which rates are averaged */
 static const float DESERTED = 0.05F; /* usual agents below which a sector is forgotten */
@@ -14,23 +16,49 @@ static int sign_of_step(int from, int to, int cells, bool periodic)
 /* On which side of a sector another lies. */
 static int side_of(const crowdcut_sectors *grid, int sector, int other)
 {
-    const int from = grid->cell[sector];
-    const int to = grid->cell[other];
-    return SIDES / 2 +
-           sign_of_step(from % grid->columns, to % grid->columns, grid->columns, grid->periodic_x) +
-           3 * sign_of_step(from / grid->columns, to / grid->columns, grid->rows, grid->periodic_y);
+    int from = grid->cell[sector];
+    int to = grid->cell[other];
+    int side = count_sides(grid) / 2;
+    for (int a = 0, stride = 1; a < sector_axes(grid); a++, stride *= 3) {
+        const int cells = grid->cells[a];
+        side += stride * sign_of_step(from % cells, to % cells, cells, grid->periodic[a]);
+        from /= cells;
+        to /= cells;
+    }
+    return side;
 }
 
-int sector_beside(const crowdcut_sectors *grid, int sector, int side)
+void sectors_beside(const crowdcut_sectors *grid, int sector, int beside[MOST_SIDES])
 {
-    int column = grid->cell[sector] % grid->columns + side % 3 - 1;
-    int row = grid->cell[sector] / grid->columns + side / 3 - 1;
-    column = grid->periodic_x ? (column + grid->columns) % grid->columns : column;
-    row = grid->periodic_y ? (row + grid->rows) % grid->rows : row;
-    if (column < 0 || column >= grid->columns || row < 0 || row >= grid->rows)
-        return CROWDCUT_NONE;
-    const int found = grid->of_cell[row * grid->columns + column];
-    return found == sector ? CROWDCUT_NONE : found;
+    enum { OFF_MAP = -(1 << 28) }; /* keeps a sum over the axes negative */
+    int offset[CROWDCUT_MAX_AXES][3] = {0};
+    for (int a = 0, rest = grid->cell[sector], stride = 1; a < sector_axes(grid); a++) {
+        const int cells = grid->cells[a];
+        const int own = rest % cells;
+        offset[a][0] = own > 0             ? (own - 1) * stride
+                       : grid->periodic[a] ? (cells - 1) * stride
+                                           : OFF_MAP;
+        offset[a][1] = own * stride;
+        offset[a][2] = own + 1 < cells ? (own + 1) * stride : grid->periodic[a] ? 0 : OFF_MAP;
+        rest /= cells;
+        stride *= cells;
+    }
+    for (int z = 0; 9 * z < count_sides(grid); z++)
+        for (int y = 0; y < 3; y++)
+            for (int x = 0; x < 3; x++) {
+                const int cell = offset[0][x] + offset[1][y] + offset[2][z];
+                *beside++ =
+                    cell < 0 || cell == grid->cell[sector] ? CROWDCUT_NONE : grid->of_cell[cell];
+            }
+}
+
+static void create_districts(traffic *self, const crowdcut_sectors *grid)
+{
+    const size_t sides = (size_t)count_sides(grid);
+    float *inflows = ARENA_NEW(&self->memory, float, sides *(size_t)grid->count);
+    self->districts = ARENA_NEW(&self->memory, district, grid->count);
+    for (int s = 0; s < grid->count && !self->memory.failed; s++)
+        self->districts[s].inflow = inflows + sides * (size_t)s;
 }
 
 bool traffic_observe(traffic *self, const crowdcut_call *call)
@@ -38,7 +66,7 @@ bool traffic_observe(traffic *self, const crowdcut_call *call)
     const crowdcut_sectors *grid = call->setup->sectors;
     const crowdcut_rows *arrivals = &call->census->arrivals;
     if (!self->districts)
-        self->districts = ARENA_NEW(&self->memory, district, grid->count);
+        create_districts(self, grid);
     if (self->memory.failed)
         return false;
     const float elapsed = (float)(call->tick - self->tick);
@@ -53,30 +81,35 @@ bool traffic_observe(traffic *self, const crowdcut_call *call)
         each->trend = kept * each->trend + per_tick * (agents - each->agents);
         each->usual_agents = kept * each->usual_agents + (1 - kept) * agents;
         each->agents = agents;
-        for (int side = 0; side < SIDES; side++)
+        for (int side = 0; side < count_sides(grid); side++)
             each->inflow[side] *= kept;
         for (int a = arrivals->start[s]; a < arrivals->start[s + 1]; a++)
             each->inflow[side_of(grid, s, arrivals->sector[a])] +=
                 per_tick * (float)arrivals->agents[a];
-        if (agents == 0 && each->usual_agents < DESERTED)
-            *each = (district){0};
+        if (agents == 0 && each->usual_agents < DESERTED) {
+            *each = (district){.inflow = each->inflow};
+            memset(each->inflow, 0, (size_t)count_sides(grid) * sizeof *each->inflow);
+        }
     }
     self->tick = call->tick;
     return true;
 }
 
 /* The occupied sector next to an empty one that is likely to send it most agents: many there see
- * it, and they have been moving that way. Sides count for more than corners. */
-static int likely_source(const traffic *self, const crowdcut_call *call, int sector)
+ * it, and they have been moving that way. Faces count for more than corners. */
+static int likely_source(const traffic *self, const crowdcut_call *call, int sector,
+                         const int *beside)
 {
     const crowdcut_rows *sees = &call->census->sees;
     int best = CROWDCUT_NONE;
     float most = 0;
-    for (int side = 0; side < SIDES; side++) {
-        const int next = sector_beside(call->setup->sectors, sector, side);
+    const int sides = count_sides(call->setup->sectors);
+    for (int side = 0; side < sides; side++) {
+        const int next = beside[side];
         if (next == CROWDCUT_NONE || call->census->agents[next] == 0)
             continue;
-        float seers = 0.1F * (float)(1 + side % 2);
+        const int step = abs(side - sides / 2);
+        float seers = step == 1 || step == 3 || step == 9 ? 0.2F : 0.1F;
         for (int e = sees->start[next]; e < sees->start[next + 1]; e++)
             seers += sees->sector[e] == sector ? (float)sees->agents[e] : 0;
         const float pull = seers * (1e-4F + self->districts[next].inflow[side] +
@@ -88,10 +121,12 @@ static int likely_source(const traffic *self, const crowdcut_call *call, int sec
 }
 
 /* A sector that is only empty for a while stays with an owner who is still next to it. */
-static bool is_held(const traffic *self, const crowdcut_call *call, const int *owner, int sector)
+static bool is_held(const traffic *self, const crowdcut_call *call, const int *owner, int sector,
+                    const int *beside)
 {
-    for (int side = 0; side < SIDES && self->districts[sector].usual_agents > 1; side++) {
-        const int next = sector_beside(call->setup->sectors, sector, side);
+    const int sides = count_sides(call->setup->sectors);
+    for (int side = 0; side < sides && self->districts[sector].usual_agents > 1; side++) {
+        const int next = beside[side];
         if (next != CROWDCUT_NONE && call->census->agents[next] > 0 && owner[next] == owner[sector])
             return true;
     }
@@ -101,9 +136,13 @@ static bool is_held(const traffic *self, const crowdcut_call *call, const int *o
 void traffic_clear_the_way(const traffic *self, const crowdcut_call *call, int *owner)
 {
     for (int s = 0; s < call->items.count; s++) {
-        if (call->census->agents[s] > 0 || is_held(self, call, owner, s))
+        if (call->census->agents[s] > 0)
             continue;
-        const int source = likely_source(self, call, s);
+        int beside[MOST_SIDES];
+        sectors_beside(call->setup->sectors, s, beside);
+        if (is_held(self, call, owner, s, beside))
+            continue;
+        const int source = likely_source(self, call, s, beside);
         if (source != CROWDCUT_NONE)
             owner[s] = owner[source];
     }

@@ -3,11 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "partitioners/algorithms/shared/items.h"
 #include "partitioners/core/heap.h"
 #include "partitioners/core/relabel.h"
 #include "partitioners/core/status.h"
 
-enum { AXES = 2, DIRECTIONS = 4 };
+/* The axes, and the two diagonals between each pair of them. */
+enum { MOST_DIRECTIONS = CROWDCUT_MAX_AXES * CROWDCUT_MAX_AXES };
 
 /* Sectors make slanted cuts dearer, and uneven ones tend to miss a scene's symmetries. */
 static const double SLANTED = 0.85;
@@ -16,9 +18,10 @@ static const double THROUGH_A_GAP = 1.5;
 
 typedef struct cutter {
     const crowdcut_items *items;
+    int axes, directions;
     double aspect, view,
         gap; /* the last two in sectors; items further apart than `gap` are strangers */
-    keyed *along[DIRECTIONS]; /* the items, part after part, by position in sectors */
+    keyed *along[MOST_DIRECTIONS]; /* the items, part after part, by position in sectors */
     keyed *spare;
     int *owner;
 } cutter;
@@ -27,7 +30,8 @@ typedef struct cutter {
 typedef struct part {
     int first, count;
     int rank, ranks;
-    double load, x, y; /* its centre */
+    double load;
+    point centre;
 } part;
 
 typedef struct cut {
@@ -41,8 +45,8 @@ static void weigh(const cutter *self, part *whole)
     for (int i = 0; i < whole->count; i++) {
         const int item = self->along[0][whole->first + i].item;
         whole->load += (double)self->items->load[item];
-        whole->x += self->items->x[item] / whole->count;
-        whole->y += self->items->y[item] / whole->count;
+        for (int a = 0; a < self->axes; a++)
+            whole->centre.along[a] += self->items->position[a][item] / whole->count;
     }
 }
 
@@ -66,19 +70,20 @@ static void try_cuts(const cutter *self, const part *whole, int direction, cut *
     const keyed *line = self->along[direction] + whole->first;
     cut tried = {.direction = direction};
     double missing = 0;
-    double x = 0;
-    double y = 0;
+    point moment = {0};
     for (tried.ranks = 1; 4 * tried.ranks <= 3 * whole->ranks + 1; tried.ranks++) {
         missing += whole->load / whole->ranks;
         while (tried.count == 0 ||
                (tried.count < whole->count - 1 && fits(self, line[tried.count], missing))) {
             const int item = line[tried.count++].item;
             missing -= (double)self->items->load[item];
-            x += (self->items->x[item] - whole->x) / self->aspect;
-            y += self->items->y[item] - whole->y;
+            for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+                if (a < self->axes)
+                    moment.along[a] += (self->items->position[a][item] - whole->centre.along[a]) /
+                                       (a == 0 ? self->aspect : 1);
         }
-        tried.merit = (x * x + y * y) / tried.count / (whole->count - tried.count) *
-                      (direction < AXES ? 1 : SLANTED) *
+        tried.merit = squared_distance(moment, (point){0}) / tried.count /
+                      (whole->count - tried.count) * (direction < self->axes ? 1 : SLANTED) *
                       (tried.ranks == whole->ranks / 2 ? 1 : UNEVEN) *
                       (is_gap(self, line, whole->count, tried.count) ? THROUGH_A_GAP : 1);
         if (4 * tried.ranks >= whole->ranks - 1 && tried.merit > best->merit)
@@ -94,9 +99,9 @@ static void step_over_band(const cutter *self, const part *whole, keyed *line, c
     const double margin = 0.3 * (1 - band);
     const double low = floor(line[made->count].key + self->view + margin) - self->view - margin;
     const double high = low + band + 2 * margin;
-    if (made->direction >= AXES || band == 0 || line[made->count].key >= high)
+    if (made->direction >= self->axes || band == 0 || line[made->count].key >= high)
         return;
-    const double *across = made->direction == 0 ? self->items->y : self->items->x;
+    const double *across = self->items->position[(made->direction + 1) % self->axes];
     double missing = 0;
     int end = made->count;
     for (; end < whole->count && line[end].key < high; end++)
@@ -114,7 +119,7 @@ static void step_over_band(const cutter *self, const part *whole, keyed *line, c
 /* Brings the items that keep the part's rank to the front, in each direction's order. */
 static void regroup(const cutter *self, const part *whole)
 {
-    for (int d = 0; d < DIRECTIONS; d++) {
+    for (int d = 0; d < self->directions; d++) {
         keyed *line = self->along[d] + whole->first;
         int kept = 0;
         int others = 0;
@@ -133,7 +138,7 @@ static void bisect(const cutter *self, part whole)
         return;
     weigh(self, &whole);
     cut best = {.merit = -1};
-    for (int d = 0; d < DIRECTIONS; d++)
+    for (int d = 0; d < self->directions; d++)
         try_cuts(self, &whole, d, &best);
     keyed *line = self->spare;
     memcpy(line, self->along[best.direction] + whole.first, (size_t)whole.count * sizeof *line);
@@ -159,28 +164,35 @@ crowdcut_status lay_out(const crowdcut_call *call, double aspect, int *owner, cr
         count += items->agents[i] > 0;
     SCOPED_ARENA(memory);
     cutter cutting = {.items = items,
+                      .axes = sector_axes(grid),
+                      .directions = sector_axes(grid) * sector_axes(grid),
                       .aspect = aspect,
                       .view = grid->view / grid->width,
                       .gap = grid->view / grid->width +
                              (call->setup->level == CROWDCUT_LEVEL_SECTORS ? 1.5 : 0.5),
                       .spare = ARENA_NEW(&memory, keyed, count),
                       .owner = owner};
-    for (int d = 0; d < DIRECTIONS; d++)
+    for (int d = 0; d < cutting.directions; d++)
         cutting.along[d] = ARENA_NEW(&memory, keyed, count);
     if (memory.failed)
         return fail_memory(err);
     for (int i = 0, listed = 0; i < items->count; i++) {
         if (items->agents[i] == 0)
             continue;
-        const double x = (items->x[i] - grid->x0) / grid->width;
-        const double y = (items->y[i] - grid->y0) / grid->height;
-        const double keys[DIRECTIONS] = {x, y, (x + y) * M_SQRT1_2, (x - y) * M_SQRT1_2};
-        for (int d = 0; d < DIRECTIONS; d++)
+        double keys[MOST_DIRECTIONS];
+        for (int a = 0, d = cutting.axes; a < cutting.axes; a++) {
+            keys[a] = (items->position[a][i] - grid->corner[a]) / grid->size[a];
+            for (int b = 0; b < a; b++) {
+                keys[d++] = (keys[b] + keys[a]) * M_SQRT1_2;
+                keys[d++] = (keys[b] - keys[a]) * M_SQRT1_2;
+            }
+        }
+        for (int d = 0; d < cutting.directions; d++)
             cutting.along[d][listed] = (keyed){keys[d], i};
         listed++;
         owner[i] = 0;
     }
-    for (int d = 0; d < DIRECTIONS; d++)
+    for (int d = 0; d < cutting.directions; d++)
         keyed_sort(cutting.along[d], count);
     bisect(&cutting, (part){.count = count, .ranks = call->setup->ranks});
     return call->number > 0 ? relabel(items, call->setup->ranks, owner, err) : CROWDCUT_OK;

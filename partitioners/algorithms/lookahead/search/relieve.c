@@ -27,9 +27,12 @@ static int measure_from(const relief *self, int count, int centre)
 {
     int farthest = 0;
     for (int i = 0; i < count; i++) {
-        const double x = self->parcels[self->piece[i].item].x - self->parcels[centre].x;
-        const double y = self->parcels[self->piece[i].item].y - self->parcels[centre].y;
-        self->piece[i].key = x * x + y * y;
+        self->piece[i].key = 0;
+        for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
+            const double apart =
+                self->parcels[self->piece[i].item].at[a] - self->parcels[centre].at[a];
+            self->piece[i].key += apart * apart;
+        }
         farthest = self->piece[i].key > self->piece[farthest].key ? i : farthest;
     }
     return self->piece[farthest].item;

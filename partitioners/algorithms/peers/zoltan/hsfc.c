@@ -26,6 +26,24 @@ static double extent_of(const double *position, int count)
     return high - low;
 }
 
+/* Moves each agent a little, by its id. The axes along which nobody spreads stay as they are. */
+static void nudge(crowdcut_items *items, const crowdcut_sectors *sectors, arena *memory)
+{
+    double extent[CROWDCUT_MAX_AXES] = {0};
+    for (int a = 0; a < sectors->dimensions; a++)
+        extent[a] = extent_of(items->position[a], items->count);
+    if (extent[0] + extent[1] + extent[2] == 0)
+        extent[0] = sectors->width;
+    for (int a = 0; a < sectors->dimensions; a++) {
+        double *moved = ARENA_NEW(memory, double, items->count);
+        const double step = NUDGE / 0x1p16 * extent[a];
+        for (int i = 0; moved && i < items->count; i++)
+            moved[i] = items->position[a][i] +
+                       step * (uint16_t)(random_next(&(uint64_t){items->id[i]}) >> 16 * a);
+        items->position[a] = moved;
+    }
+}
+
 /* Zoltan reads unset memory, and often fails, if the load runs out before the last part but one. So
  * it gets no more parts than can be filled, no item above a part's load, and no two on one spot. */
 static crowdcut_status hsfc_assign(void *state, const crowdcut_call *call, int *owner,
@@ -36,26 +54,15 @@ static crowdcut_status hsfc_assign(void *state, const crowdcut_call *call, int *
     if (parts < 2)
         return CROWDCUT_OK;
     SCOPED_ARENA(memory);
-    double *x = ARENA_NEW(&memory, double, items->count);
-    double *y = ARENA_NEW(&memory, double, items->count);
+    crowdcut_call adjusted = *call;
+    if (call->setup->level == CROWDCUT_LEVEL_AGENTS)
+        nudge(&adjusted.items, call->setup->sectors, &memory);
     int64_t *load = ARENA_NEW(&memory, int64_t, items->count);
     if (memory.failed)
         return fail_memory(err);
-    const double width = extent_of(items->x, items->count);
-    const double height = extent_of(items->y, items->count);
-    const double nudge = call->setup->level == CROWDCUT_LEVEL_SECTORS ? 0 : NUDGE / 0x1p16;
-    const double step_x = nudge * (width + height > 0 ? width : call->setup->sectors->width);
-    const double step_y = nudge * height;
     const int64_t cap = (int64_t)load_cap(items, parts);
-    for (int i = 0; i < items->count; i++) {
-        const uint64_t bits = random_next(&(uint64_t){items->id[i]});
-        x[i] = items->x[i] + step_x * (uint16_t)bits;
-        y[i] = items->y[i] + step_y * (uint16_t)(bits >> 16);
+    for (int i = 0; i < items->count; i++)
         load[i] = items->load[i] < cap ? items->load[i] : cap;
-    }
-    crowdcut_call adjusted = *call;
-    adjusted.items.x = x;
-    adjusted.items.y = y;
     adjusted.items.load = load;
     zoltan_set(state, "NUM_GLOBAL_PARTS", parts);
     return zoltan_partition(state, &adjusted, owner, err);
@@ -68,6 +75,8 @@ const crowdcut_partitioner_type crowdcut_zoltan_hsfc = {
     .interval_ticks = {250, 500},
     .from_scratch = true,
     .needs_mpi = true,
+    .works_in_3d = true,
+    .works_without_grid = true,
     .state_size = sizeof(zoltan_session),
     .start = hsfc_start,
     .assign = hsfc_assign,

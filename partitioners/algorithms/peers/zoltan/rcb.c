@@ -55,7 +55,8 @@ static crowdcut_status rcb_assign(void *state, const crowdcut_call *call, int *o
                                   crowdcut_error *err)
 {
     rcb *self = state;
-    if (self->items_when_locked > 0 && call->items.count / 2 <= self->items_when_locked)
+    if (self->items_when_locked > 0 && call->items.count / 2 <= self->items_when_locked &&
+        zoltan_dimensions(&call->items) == self->session.dimensions)
         return zoltan_partition(self, call, owner, err);
     zoltan_stop(self);
     TRY(rcb_start(self, call->setup, err));
@@ -72,6 +73,8 @@ const crowdcut_partitioner_type crowdcut_zoltan_rcb = {
     .interval_ticks = {250, 250},
     .from_scratch = true,
     .needs_mpi = true,
+    .works_in_3d = true,
+    .works_without_grid = true,
     .state_size = sizeof(rcb),
     .start = rcb_start,
     .assign = rcb_assign,

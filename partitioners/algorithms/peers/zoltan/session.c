@@ -41,21 +41,19 @@ static void list_objects(void *session, int id_words, int local_words, ZOLTAN_ID
 
 static int count_dimensions(void *session, int *status)
 {
-    (void)session;
     *status = ZOLTAN_OK;
-    return 2;
+    return ((const zoltan_session *)session)->dimensions;
 }
 
 static void list_positions(void *session, int id_words, int local_words, int count,
                            ZOLTAN_ID_PTR id, ZOLTAN_ID_PTR local, int dimensions, double *position,
                            int *status)
 {
-    (void)id_words, (void)local_words, (void)local, (void)dimensions;
+    (void)id_words, (void)local_words, (void)local;
     const crowdcut_items *items = &((const zoltan_session *)session)->call->items;
-    for (int i = 0; i < count; i++) {
-        position[2 * i] = items->x[id[i]];
-        position[2 * i + 1] = items->y[id[i]];
-    }
+    for (int a = 0; a < dimensions; a++)
+        for (int i = 0; i < count; i++)
+            position[(size_t)dimensions * (size_t)i + (size_t)a] = items->position[a][id[i]];
     *status = ZOLTAN_OK;
 }
 /* NOLINTEND(readability-non-const-parameter) */
@@ -134,9 +132,10 @@ static void place_empty(const zoltan_session *self, int *owner)
 {
     const crowdcut_items *items = &self->call->items;
     for (int i = 0, process = 0; i < items->count; i++)
-        if (items->agents[i] == 0)
-            Zoltan_LB_Point_PP_Assign(self->handle, (double[]){items->x[i], items->y[i], 0},
-                                      &process, &owner[i]);
+        if (items->agents[i] == 0) {
+            point at = item_point(items, i);
+            Zoltan_LB_Point_PP_Assign(self->handle, at.along, &process, &owner[i]);
+        }
 }
 
 static int call_zoltan(const zoltan_session *self, int *owner)
@@ -159,6 +158,14 @@ static int call_zoltan(const zoltan_session *self, int *owner)
     return result;
 }
 
+int zoltan_dimensions(const crowdcut_items *items)
+{
+    for (int i = 1; items->z && i < items->count; i++)
+        if (items->z[i] != items->z[0])
+            return 3;
+    return 2;
+}
+
 crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *owner,
                                  crowdcut_error *err)
 {
@@ -170,6 +177,7 @@ crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *
     if (load == 0 || call->setup->ranks == 1)
         return CROWDCUT_OK;
     self->call = call;
+    self->dimensions = zoltan_dimensions(&call->items);
     self->object_count = self->hides_empty ? count_occupied(&call->items) : call->items.count;
     self->empty_weight = (float)(EMPTY_SHARE * (double)load / call->items.count);
     pthread_mutex_lock(&lock);

@@ -12,7 +12,7 @@ typedef struct zoltan_session {
     const crowdcut_call *call; /* during zoltan_partition */
     char seed[16];
     bool hides_empty; /* sectors, which then follow the cuts that Zoltan keeps */
-    int object_count;
+    int object_count, dimensions;
     float empty_weight;
 } zoltan_session;
 
@@ -28,6 +28,9 @@ crowdcut_status zoltan_start(zoltan_session *self, const crowdcut_setup *setup, 
 /* Settings belong to the handle, so these may be changed between calls. */
 bool zoltan_set(zoltan_session *self, const char *name, double value);
 bool zoltan_set_text(zoltan_session *self, const char *name, const char *value);
+
+/* 2 unless the items differ in z, so that a flat crowd is cut alike in either kind of world. */
+int zoltan_dimensions(const crowdcut_items *items);
 
 /* These two fit crowdcut_partitioner_type. */
 crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *owner,

@@ -33,21 +33,23 @@ centre_tree centre_tree_create(const point *centres, int count, arena *memory)
 
 static void build(centre_tree *self, int node, keyed *members, int count)
 {
-    point low = {INFINITY, INFINITY};
-    point high = {-INFINITY, -INFINITY};
-    for (int i = 0; i < count; i++) {
-        const point centre = self->centres[members[i].item];
-        low = (point){lesser(low.x, centre.x), lesser(low.y, centre.y)};
-        high = (point){greater(high.x, centre.x), greater(high.y, centre.y)};
+    point low = self->centres[members[0].item];
+    point high = low;
+    int longest = 0;
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
+        for (int i = 1; i < count; i++) {
+            low.along[a] = lesser(low.along[a], self->centres[members[i].item].along[a]);
+            high.along[a] = greater(high.along[a], self->centres[members[i].item].along[a]);
+        }
+        if (high.along[a] - low.along[a] >= high.along[longest] - low.along[longest])
+            longest = a;
     }
     self->box[node][0] = low;
     self->box[node][1] = high;
     if (count <= LEAF_SIZE)
         return;
-    for (int i = 0; i < count; i++) {
-        const point centre = self->centres[members[i].item];
-        members[i].key = high.x - low.x > high.y - low.y ? centre.x : centre.y;
-    }
+    for (int i = 0; i < count; i++)
+        members[i].key = self->centres[members[i].item].along[longest];
     keyed_sort(members, count);
     build(self, 2 * node, members, count / 2);
     build(self, 2 * node + 1, members + count / 2, count - count / 2);
@@ -55,8 +57,10 @@ static void build(centre_tree *self, int node, keyed *members, int count)
 
 static double distance_to_box(const point box[2], point at)
 {
-    return squared_distance(at, (point){lesser(greater(at.x, box[0].x), box[1].x),
-                                        lesser(greater(at.y, box[0].y), box[1].y)});
+    point nearest;
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+        nearest.along[a] = lesser(greater(at.along[a], box[0].along[a]), box[1].along[a]);
+    return squared_distance(at, nearest);
 }
 
 static void visit(const centre_tree *self, int node, const keyed *members, int count, search *query)

@@ -1,16 +1,8 @@
 /* Finds the nearest of the ranks' centres, in a k-d tree. */
 #pragma once
 
+#include "partitioners/algorithms/shared/items.h"
 #include "partitioners/core/heap.h"
-
-typedef struct point {
-    double x, y;
-} point;
-
-static inline double squared_distance(point a, point b)
-{
-    return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
-}
 
 typedef struct centre_tree {
     const point *centres;

@@ -1,7 +1,6 @@
 /* The two initial partitions of the thesis: Lloyd's k-means, and recursive graph growing. */
 #pragma once
 
-#include "partitioners/algorithms/shared/items.h"
 #include "partitioners/algorithms/thesis/common/centre_tree.h"
 
 /* The state of the algorithms that start from k-means. */

@@ -11,7 +11,7 @@ void lloyd_recentre(clusters *self, const crowdcut_call *call, const int *owner,
 {
     const crowdcut_items *items = &call->items;
     struct moment {
-        double x, y, agents;
+        double along[CROWDCUT_MAX_AXES], agents;
     } *sum = ARENA_NEW(memory, struct moment, call->setup->ranks);
     if (!sum)
         return;
@@ -19,13 +19,14 @@ void lloyd_recentre(clusters *self, const crowdcut_call *call, const int *owner,
         if (items->agents[i] == 0)
             continue;
         const double agents = (double)items->agents[i];
-        sum[owner[i]].x += agents * items->x[i];
-        sum[owner[i]].y += agents * items->y[i];
+        const point at = item_point(items, i);
+        for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+            sum[owner[i]].along[a] += agents * at.along[a];
         sum[owner[i]].agents += agents;
     }
     for (int r = 0; r < call->setup->ranks; r++)
-        if (sum[r].agents > 0)
-            self->centres[r] = (point){sum[r].x / sum[r].agents, sum[r].y / sum[r].agents};
+        for (int a = 0; a < CROWDCUT_MAX_AXES && sum[r].agents > 0; a++)
+            self->centres[r].along[a] = sum[r].along[a] / sum[r].agents;
 }
 
 /* Moves either the occupied items or the empty ones, and tells whether any changed rank. */
@@ -36,7 +37,7 @@ static bool move_to_nearest(const centre_tree *tree, const crowdcut_items *items
     for (int i = 0; i < items->count; i++) {
         if ((items->agents[i] > 0) != occupied)
             continue;
-        const int nearest = centre_tree_nearest(tree, (point){items->x[i], items->y[i]}, owner[i]);
+        const int nearest = centre_tree_nearest(tree, item_point(items, i), owner[i]);
         has_changed |= nearest != owner[i];
         owner[i] = nearest;
     }
@@ -98,7 +99,7 @@ static crowdcut_status draw_centres(clusters *self, const crowdcut_call *call, c
             item = item_of_agent(before, items->count, (int64_t)agent);
         }
         is_drawn[item] = true;
-        self->centres[r] = (point){items->x[item], items->y[item]};
+        self->centres[r] = item_point(items, item);
     }
     return CROWDCUT_OK;
 }

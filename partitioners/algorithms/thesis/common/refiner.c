@@ -1,19 +1,22 @@
 #include "partitioners/algorithms/thesis/common/refiner.h"
 
+#include <math.h>
+
 refiner refiner_create(const crowdcut_call *call, int *owner, int detour)
 {
     const int count = call->items.count;
     refiner self = {.call = call,
                     .neighbours = call->setup->sectors->neighbours,
                     .ranks = call->setup->ranks,
-                    .detour = detour};
+                    .detour =
+                        (int)fmin(count, pow(detour, sector_axes(call->setup->sectors) / 2.0))};
     self.owner = owner;
     self.has_moved = ARENA_NEW(&self.memory, bool, count);
     self.load = ARENA_NEW(&self.memory, int64_t, self.ranks);
     self.queues.of_rank = ARENA_NEW(&self.memory, move_queue *, self.ranks);
     self.affinity = affinity_create(self.ranks, &self.memory);
     self.visited_in = ARENA_NEW(&self.memory, int, detour > 0 ? count : 0);
-    self.queue = ARENA_NEW(&self.memory, int, detour < count ? detour + 4 : count);
+    self.queue = ARENA_NEW(&self.memory, int, detour > 0 ? count : 0);
     if (self.memory.failed)
         return self;
     int64_t total = 0;

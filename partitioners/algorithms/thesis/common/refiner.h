@@ -59,7 +59,7 @@ bool refiner_touches(const refiner *self, int sector, int rank);
 
 /* Within a call, sectors flow only one way between two ranks. Where parts stay connected, the
  * sector must also touch the receiver, and its neighbours in its own part must reach each other
- * without it within `detour` sectors. */
+ * without it within `detour` sectors, or in three dimensions within a ball as wide as that disc. */
 bool refiner_allows(refiner *self, int sector, int to);
 
 void refiner_move(refiner *self, int sector, int to);

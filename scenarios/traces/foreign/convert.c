@@ -235,6 +235,6 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
                                    .facts = &self.facts,
                                    .box_assumed = !from->has_box,
                                    .sector_size_assumed = true,
-                                   .view_assumed = true};
+                                   .view_assumed = !from->has_view};
     return trace_write(&self.base, &self.clock, trace_path, err);
 }

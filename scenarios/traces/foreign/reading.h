@@ -56,9 +56,9 @@ typedef struct reading {
     bool clock_assumed;       /* --frame-dt may overrule it */
     double seconds_per_step;  /* of the simulator; 0 unless the file implies it */
     bool z_is_height;         /* of a body or a road, so it is 3-D only by --dimensions */
-    bool has_z, has_weights, has_ranks, has_box, takes_kinds;
+    bool has_z, has_weights, has_ranks, has_box, has_view, takes_kinds;
     bool spells_kinds;    /* in every id, as vehicle:0 */
-    crowdcut_world world; /* the box, and which axes wrap */
+    crowdcut_world world; /* the box, the view, and which axes wrap */
     ground *ground;
     GHashTable *labels;   /* id to spelling, owned, where that is not the plain number */
     GHashTable *real_ids; /* if not empty, from each row's id to the agent's; see kinds.h */

@@ -5,6 +5,7 @@
 #include "partitioners/core/status.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/formats/lammps_box.h"
+#include "scenarios/traces/formats/lammps_log.h"
 #include "scenarios/traces/table/body.h"
 #include "scenarios/traces/table/names.h"
 
@@ -24,7 +25,7 @@ typedef struct dump {
     uint64_t last_atom; /* one of the last snapshot */
     box_series boxes;
     int run, wanted_run; /* from 1; a run ends where the steps go back. 0 wants all. */
-    double first_step, last_step, first_time, time_per_step, seconds_per_time;
+    double first_step, last_step, last_count, first_time, time_per_step, seconds_per_time;
     bool goes_back;
 } dump;
 
@@ -212,6 +213,7 @@ static crowdcut_status end_snapshot(dump *self, crowdcut_error *err)
     const bool wanted = !self->wanted_run || self->run == self->wanted_run;
     self->repeats += repeats && wanted;
     self->last_step = self->step;
+    self->last_count = self->count;
     self->last_atom = self->rows->len > 0 ? rows_of(self->rows)->id : UINT64_MAX;
     if (wanted && !repeats)
         TRY(keep_snapshot(self, err));
@@ -325,6 +327,8 @@ static crowdcut_status finish(const dump *self, crowdcut_error *err)
         reading_note(from, "the steps go back, as after a restart, and snapshots are put in order "
                            "of step; if the file holds several runs, --run 1 picks the first");
     box_series_finish(&self->boxes, from);
+    if (!from->options->has_view)
+        lammps_log_find_view(from, self->last_count);
     return CROWDCUT_OK;
 }
 

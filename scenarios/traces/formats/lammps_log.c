@@ -1,0 +1,95 @@
+/* A log lies in the dump's folder, or in the one above, as with post/. It is the dump's if one of
+ * its dump commands names the file. Failing that, as for screen output or a renamed dump, it must
+ * report the same number of atoms. Logs that disagree give no view. */
+#include "scenarios/traces/formats/lammps_log.h"
+
+#include <fnmatch.h>
+
+typedef enum evidence { UNRELATED, SAME_ATOMS, NAMES_DUMP } evidence;
+
+typedef struct finding {
+    evidence strength;
+    double cutoff; /* NAN if there is none, or logs disagree */
+    char *log;
+} finding;
+
+/* As "dump 1 all custom 100 post/dump.*.gz id x y". The file may have been packed since. */
+static bool names_dump(const char *line, const char *dump)
+{
+    g_auto(GStrv) words = g_regex_split_simple("\\s+", line, G_REGEX_RAW, 0);
+    if (g_strv_length(words) < 6 || !g_str_equal(words[0], "dump"))
+        return false;
+    g_autofree char *pattern = g_strdelimit(g_path_get_basename(words[5]), "%", '*');
+    g_autofree char *packed = g_strconcat(pattern, ".@(gz|xz|zst|bz2)", NULL);
+    return fnmatch(pattern, dump, 0) == 0 || fnmatch(packed, dump, FNM_EXTMATCH) == 0;
+}
+
+static finding read_log(const char *path, const char *dump, double atoms)
+{
+    static const char CUTOFF[] = "ghost atom cutoff = ";
+    finding found = {.cutoff = NAN};
+    input log;
+    span line = {0};
+    bool more = input_open(&log, path, NULL) == CROWDCUT_OK &&
+                input_start_text(&log, NULL) == CROWDCUT_OK &&
+                memmem(log.unread.at, MIN(log.unread.size, 4096), "LAMMPS (", 8);
+    g_autofree char *count = g_strdup_printf(" steps with %.0f atoms", atoms);
+    while (more && input_take_line(&log, &line, NULL) == CROWDCUT_OK && line.size > 0) {
+        line = span_trim(span_take_line(&line));
+        if (line.size == 0 || !strchr("dgL", line.at[0]))
+            continue;
+        g_autofree char *text = g_strndup(line.at, line.size);
+        if (g_str_has_prefix(text, CUTOFF))
+            found.cutoff = g_ascii_strtod(text + strlen(CUTOFF), NULL);
+        else if (g_str_has_suffix(text, count))
+            found.strength = MAX(found.strength, SAME_ATOMS);
+        else if (g_str_has_prefix(text, "dump") && names_dump(text, dump))
+            found.strength = NAMES_DUMP;
+    }
+    input_close(&log);
+    return found;
+}
+
+static void search_folder(const char *folder, const char *dump, double atoms, evidence least,
+                          finding *best)
+{
+    g_autofree char *family = filename_masked(dump, ~0U, "#");
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *own_family = filename_masked(name, ~0U, "#");
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!(strcasestr(name, "log") || strcasestr(name, "out") || strcasestr(name, "screen")) ||
+            g_str_equal(own_family, family) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        const finding found = read_log(path, dump, atoms);
+        if (found.strength < MAX(least, best->strength) ||
+            !(found.cutoff > 0 && isfinite(found.cutoff)))
+            continue;
+        const bool is_equal = found.strength == best->strength;
+        best->cutoff = is_equal && found.cutoff != best->cutoff ? NAN : found.cutoff;
+        best->strength = found.strength;
+        if (!is_equal || strcmp(name, best->log) < 0) {
+            g_free(best->log);
+            best->log = g_strdup(name);
+        }
+    }
+}
+
+void lammps_log_find_view(reading *from, double atoms)
+{
+    finding best = {.cutoff = NAN};
+    if (g_file_test(from->name, G_FILE_TEST_IS_REGULAR)) {
+        g_autofree char *dump = g_path_get_basename(from->name);
+        g_autofree char *folder = g_path_get_dirname(from->name);
+        g_autofree char *above = g_build_filename(folder, "..", NULL);
+        search_folder(folder, dump, atoms, SAME_ATOMS, &best);
+        if (best.strength == UNRELATED)
+            search_folder(above, dump, atoms, NAMES_DUMP, &best);
+    }
+    g_autofree char *log = best.log;
+    from->has_view = best.cutoff > 0;
+    if (!from->has_view)
+        return;
+    from->world.view = best.cutoff / (from->unit ? from->unit->per_metre : 1);
+    reading_note(from, "view %g is the ghost cutoff in %s; --view sets it", from->world.view, log);
+}

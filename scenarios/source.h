@@ -58,7 +58,7 @@ typedef struct source_facts {
 /* Known once a source is open, with the options applied. Belongs to the source. */
 typedef struct source_info {
     const char *format;
-    int64_t frames;              /* that source_next will yield */
+    int64_t frames;              /* of its own, that source_next will yield */
     int64_t peak_agents;         /* at least as many as in any one frame */
     double frame_dt_s;           /* the median; NAN without a clock */
     double ticks_per_frame;      /* of a median frame */
@@ -79,6 +79,8 @@ typedef struct source_info {
     const char *unit;          /* of the frames' lengths: "m", "lj", "unknown", ... */
     const extent *reach;       /* holds every position that source_next yields */
     const extent *bulk;        /* the reach, without the few that are far from all others */
+    double stride;             /* how far agents move from frame to frame; 0 if unknown */
+    bool adds_frames;          /* between its own, which `frames` does not count; see between.h */
     bool box_assumed;          /* chosen from the positions */
     bool sector_size_assumed;  /* likewise */
     size_t lasting_notes;      /* how many notes, from the first, hold under any options */

@@ -118,20 +118,21 @@ static crowdcut_status play_frames(player *self, crowdcut_error *err)
 {
     const int64_t first = self->batch->terms.stretch.first;
     double start_s = 0;
-    for (int64_t index = 0; index < first + self->frames; index++) {
+    for (int64_t done = 0; done < first + self->frames;) {
         const frame *next = NULL;
         TRY(source_next(self->source, &next, err));
-        self->watch->progress = (double)index / (double)(first + self->frames);
+        self->watch->progress = (double)done / (double)(first + self->frames);
         if (!next)
             break;
-        if (index < first)
+        done += !next->between;
+        if (done <= first)
             continue;
-        start_s = index == first ? next->time_s : start_s;
+        start_s = next->index == first ? next->time_s : start_s;
         frame now = *next;
         now.index -= first;
         now.time_s -= start_s;
         TRY(replay_advance(self->replay, &now, err));
-        if (!observe(self, &now))
+        if (!now.between && !observe(self, &now))
             break;
     }
     return CROWDCUT_OK;

@@ -20,6 +20,8 @@ VECTORISED uint64_t frame_checksum(const frame *self)
 {
     const uint32_t salt = mix(0xc2b2ae35U, (uint32_t)self->index);
     uint64_t sum = 0;
+    if (self->between)
+        return 0;
     if (self->z)
         for (size_t i = 0; i < self->count; i++)
             sum += mix(mix(agent_hash(self, i, salt), (uint32_t)self->z[i]), frame_weight(self, i));

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
+#include "scenarios/traces/motion.h"
 #include "scenarios/traces/world.h"
 
 /* The tick that the default prices stand for. */
@@ -22,19 +22,6 @@ typedef struct adjusted {
     frame frame;
 } adjusted;
 
-/* Moves coordinates into [start, end) by whole periods. Those inside stay as they are. */
-VECTORISED static void wrap_values(const int32_t *in, size_t count, double start, double end,
-                                   int32_t *restrict out)
-{
-    const double period = end - start;
-    const double first = CLAMP(ceil(start - 1e-4), INT32_MIN, INT32_MAX);
-    const double last = CLAMP(ceil(end - 1e-4) - 1, first, INT32_MAX);
-    for (size_t i = 0; i < count; i++) {
-        const double moved = rint(in[i] - floor((in[i] - start + 1e-4) / period) * period);
-        out[i] = (int32_t)CLAMP(moved, first, last);
-    }
-}
-
 /* Gives the frame the world's axes, and wraps those that are periodic. */
 static void place(adjusted *self, frame *next)
 {
@@ -47,7 +34,7 @@ static void place(adjusted *self, frame *next)
             continue;
         int32_t *out = (int32_t *)g_array_set_size(self->moved[a], (guint)next->count + 1)->data;
         if (in)
-            wrap_values(in, next->count,
+            motion_wrap(in, next->count,
                         (box.low[a] - info->scale.origin[a]) * info->scale.per_unit,
                         (box.high[a] - info->scale.origin[a]) * info->scale.per_unit, out);
         next->position[a] = out;

@@ -3,7 +3,7 @@
 #include "partitioners/core/simd.h"
 #include "scenarios/traces/ids.h"
 
-enum { LONGEST_DROPOUT = 2 };
+enum { LONGEST_DROPOUT = 2, INTERVALS_ALL_MEASURED = 256, LATER_STEP = 16 };
 
 tally tally_start(const source_info *info)
 {
@@ -65,9 +65,29 @@ static void sample(tally *self, const frame *next)
     self->spread.skip = i - next->count;
 }
 
+/* Of a long trace, only some intervals are measured, and stand for the others. */
+static void measure_stride(tally *self, const frame *next)
+{
+    const bool is_late = self->facts.frames > INTERVALS_ALL_MEASURED;
+    if (self->probes.count > 0) {
+        const double weight = is_late ? LATER_STEP : 1;
+        self->strides += weight * motion_measure(&self->probes, next, (double[3]){0}).stride;
+        self->intervals += weight;
+    }
+    self->probes.count = 0;
+    if (!is_late || self->facts.frames % LATER_STEP == 0)
+        probes_take(&self->probes, next);
+}
+
+double tally_stride(const tally *self)
+{
+    return self->strides / fmax(1, self->intervals) / self->scale.per_unit;
+}
+
 void tally_add(tally *self, const frame *next)
 {
     find_newcomers(self, next);
+    measure_stride(self, next);
     self->facts.agents += self->newcomers->len;
     self->facts.rows += (int64_t)next->count;
     self->facts.frames++;

@@ -1,6 +1,7 @@
 /* Counts the agents, rows and frames of a movement, and finds its extent. */
 #pragma once
 
+#include "scenarios/traces/motion.h"
 #include "scenarios/traces/spread.h"
 
 typedef struct tally {
@@ -13,6 +14,8 @@ typedef struct tally {
     GArray *present;      /* uint64_t: all of its ids */
     GHashTable *departed; /* id to the frame in which it last went missing */
     spread spread;
+    probes probes;             /* of the last frame, if its interval is measured */
+    double strides, intervals; /* sums over those */
 } tally;
 
 tally tally_start(const source_info *info);
@@ -20,6 +23,9 @@ void tally_add(tally *self, const frame *next);
 
 /* The extent, without the few positions that are far from all others. */
 extent tally_bulk(const tally *self);
+
+/* The mean of the intervals' strides, as a length. */
+double tally_stride(const tally *self);
 
 void tally_clear(tally *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tally, tally_clear)

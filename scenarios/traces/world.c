@@ -60,6 +60,11 @@ static double side_for(extent box, double count)
     return fmax(sqrt(area / count), cbrt(area * fmin(fmin(x, y), z) / count));
 }
 
+double world_spacing(const source_info *info)
+{
+    return side_for(in_world(info, *info->bulk), fmax(1, (double)info->peak_agents));
+}
+
 /* A sector gets about four agents of the fullest frame, and the view reaches the next agent.
  * Neither default follows the other's option, so that a sweep changes one thing at a time. */
 static void assume_lengths(source_info *info, GPtrArray *notes)
@@ -83,10 +88,14 @@ static void assume_lengths(source_info *info, GPtrArray *notes)
                                                world->sector_size));
     }
     if (info->view_assumed) {
+        const bool is_dump = g_str_equal(info->format, "lammps");
         world->view = fmin(round_length(side_for(filled, agents)), size);
-        g_ptr_array_add(notes, g_strdup_printf("view %g is assumed, since positions cannot tell "
-                                               "it; give yours with --view",
-                                               world->view));
+        g_ptr_array_add(
+            notes, g_strdup_printf("view %g is assumed, since positions cannot tell "
+                                   "it; give %s with --view%s",
+                                   world->view,
+                                   is_dump ? "the ghost cutoff (pair cutoff plus skin)" : "yours",
+                                   is_dump ? ", or put LAMMPS's log beside the dump" : ""));
     }
 }
 

@@ -10,6 +10,9 @@
 char *world_spell_box(const crowdcut_world *world, int digits);
 const char *world_spell_periodic(const crowdcut_world *world);
 
+/* The distance between a trace's agents, were they spread evenly over all that they reach. */
+double world_spacing(const source_info *info);
+
 /* Leaves the cells alone. Adds a line to `notes`, which owns it, for each default. */
 crowdcut_status world_settle(source_info *info, const source_options *options, GPtrArray *notes,
                              crowdcut_error *err);

@@ -70,6 +70,7 @@ static const struct field {
     {"recorded_ranks", SMALL, AT(info.recorded_ranks), .since = 2},
     {"weight_unit", REAL, AT(info.weight_unit), .since = 2},
     {"ticks_assumed", FLAG, AT(info.ticks_assumed), .since = 2},
+    {"stride", REAL, AT(info.stride), .since = 2},
 #undef AT
 };
 

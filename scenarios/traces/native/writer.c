@@ -64,6 +64,7 @@ static trace_summary summarise(const writer *self, const trace_clock *clock, jso
     summary.facts.agents = MAX(summary.facts.agents, counted->facts.agents);
     summary.facts.dropouts = counted->facts.dropouts;
     summary.info.weight_unit = info->weight_unit > 0 ? info->weight_unit : 1;
+    summary.info.stride = tally_stride(counted);
     summary.info.peak_agents = counted->peak_agents;
     summary.info.recorded_ranks = counted->recorded_ranks;
     summary.info.has_weights = counted->has_weights;

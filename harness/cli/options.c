@@ -46,6 +46,8 @@ const option_group trace_options = {
          .help = "the format, where the content does not tell"},
         {"columns", FIELD(source.columns), .argument = "NAME,...",
          .help = "what each column holds, as frame,id,x,y"},
+        {"run", FIELD(source.run), .argument = "RUN",
+         .help = "picks one of several runs in a file, as 2 or seed=7"},
         {"unit", FIELD(source.unit), .argument = "UNIT",
          .help = "of positions, where the file does not tell"},
         {"weight", FIELD(source.weight), .argument = "KIND=N,...",

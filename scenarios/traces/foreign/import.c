@@ -22,6 +22,12 @@ static const format FORMATS[] = {
     {"jupedsim", "\\ASQLite format 3", read_jupedsim},
     {"lammps", "(?im)^(\\xef\\xbb\\xbf)? *ITEM: (TIME|UNITS)", read_lammps},
     {"sumo", "\\A(\\xef\\xbb\\xbf)?\\s*<", read_sumo},
+    /* A count, a comment that is no table's header, and a name with a number after it. */
+    {"xyz",
+     "(?i)\\A(\\xef\\xbb\\xbf)?\\s*\\d+[ "
+     "\\t]*\\n++(?![^\\n=]*\\bid\\b[^\\n=]*\\bx\\b)([^\\n]*\\n+)?"
+     "[ \\t]*[^\\s,;]+[ \\t]+[-+]?[\\d.]",
+     read_xyz},
     {"csv", NULL, read_table},
     {"eth", NULL, read_table},
     {"obsmat", NULL, read_table},

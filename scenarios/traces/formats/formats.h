@@ -6,6 +6,7 @@
 crowdcut_status read_jupedsim(reading *self, crowdcut_error *err);
 crowdcut_status read_lammps(reading *self, crowdcut_error *err);
 crowdcut_status read_sumo(reading *self, crowdcut_error *err);
+crowdcut_status read_xyz(reading *self, crowdcut_error *err);
 
 /* CSV, PeTrack, ETH, Vadere and all other text with a row for each position or footstep. */
 crowdcut_status read_table(reading *self, crowdcut_error *err);

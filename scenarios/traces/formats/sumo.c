@@ -193,6 +193,12 @@ static crowdcut_status read_all(fcd *self)
 
 crowdcut_status read_sumo(reading *self, crowdcut_error *err)
 {
+    const span start = span_trim((span){self->input.unread.at, MIN(self->input.unread.size, 4096)});
+    size_t first = 0;
+    while (first < start.size && g_ascii_isspace(start.at[first]))
+        first++;
+    if (first < start.size && start.at[first] != '<')
+        return read_table(self, err);
     self->stamps = STAMP_TIME;
     self->stamps_per_second = 1;
     self->seconds_per_step = 1; /* SUMO's default */

@@ -9,13 +9,10 @@ crowdcut_status read_table(reading *self, crowdcut_error *err)
     schema table;
     TRY(header_read(self, false, &table, err));
     self->has_weights |= schema_has(&table, ROLE_WEIGHT);
-    self->has_ranks = schema_has(&table, ROLE_RANK);
-    if (schema_has(&table, ROLE_WEIGHT))
+    self->has_ranks |= schema_has(&table, ROLE_RANK);
+    if (schema_has(&table, ROLE_WEIGHT) && !table.is_listed)
         reading_note(self, "column %d gives each agent's load; --columns weight= leaves it out",
                      table.column[ROLE_WEIGHT] + 1);
-    if (schema_has(&table, ROLE_Z))
-        reading_note(self, "z is left out, so positions are projected onto x and y");
-    table.column[ROLE_Z] = CROWDCUT_NONE;
     if (schema_has(&table, ROLE_END_TIME) && schema_has(&table, ROLE_END_X) &&
         schema_has(&table, ROLE_END_Y) && schema_stamp(&table) == ROLE_TIME)
         return footsteps_read(self, &table, err);
@@ -32,5 +29,6 @@ crowdcut_status read_assignments(reading *self, crowdcut_error *err)
     for (role r = ROLE_X; r < ROLE_COUNT; r++)
         if (r != ROLE_RANK)
             table.column[r] = CROWDCUT_NONE;
+    table.has_lists = false;
     return body_read(self, &table, err);
 }

@@ -5,6 +5,8 @@
 
 #include "partitioners/core/status.h"
 #include "scenarios/traces/ids.h"
+#include "scenarios/traces/table/lists.h"
+#include "scenarios/traces/table/runs.h"
 
 enum { MAX_THREADS = 8 };
 
@@ -19,6 +21,8 @@ typedef struct body {
     gint stopped;
     crowdcut_status status;
     crowdcut_error *err;
+    run_counter runs;
+    int64_t nameless;
     int64_t cut_line; /* where the file breaks off, or 0 */
     double cut_stamp; /* of that line, or NAN */
 } body;
@@ -69,6 +73,23 @@ static void take_block(worker *self)
     g_mutex_unlock(&shared->taking);
 }
 
+static void parse_lists(worker *self)
+{
+    const span text = {self->text->str, self->text->len};
+    int64_t number = self->first_line;
+    g_array_set_size(self->rows, 0);
+    for (span rest = text; rest.size > 0 && self->status == CROWDCUT_OK;)
+        self->status =
+            lists_read(&self->parser, span_take_line(&rest), number++, self->rows, &self->err);
+    /* A list that is cut lacks its bracket, and fails. */
+    if (self->status != CROWDCUT_OK && text.size > 0 && text.at[text.size - 1] != '\n' &&
+        !strchr("])}\"", text.at[text.size - 1])) {
+        self->body->cut_line = self->first_line;
+        self->body->cut_stamp = INFINITY;
+        self->status = CROWDCUT_OK;
+    }
+}
+
 static void parse_block(worker *self)
 {
     row *rows = rows_of(g_array_set_size(self->rows, (guint)self->line_count));
@@ -98,6 +119,7 @@ static void hand_in(worker *self)
     g_mutex_lock(&shared->handing_in);
     while (shared->blocks_handed_in != self->turn)
         g_cond_wait(&shared->turn_passed, &shared->handing_in);
+    runs_filter(&shared->runs, self->rows);
     if (shared->status == CROWDCUT_OK)
         shared->status =
             self->status == CROWDCUT_OK
@@ -115,7 +137,7 @@ static void *work(void *context)
     worker *self = context;
     while (!g_atomic_int_get(&self->body->stopped)) {
         take_block(self);
-        parse_block(self);
+        (self->parser.schema.has_lists ? parse_lists : parse_block)(self);
         hand_in(self);
     }
     return NULL;
@@ -146,6 +168,7 @@ static void run_workers(body *shared, const schema *table)
             g_thread_join(at->thread);
         g_hash_table_foreach_steal(at->parser.labels, move_label, shared->from->labels);
         g_hash_table_unref(at->parser.labels);
+        shared->nameless += at->parser.nameless;
         parser_clear(&at->parser);
         g_string_free(at->text, TRUE);
         g_array_unref(at->rows);
@@ -155,6 +178,7 @@ static void run_workers(body *shared, const schema *table)
 crowdcut_status body_read(reading *from, const schema *table, crowdcut_error *err)
 {
     body shared = {from, .err = err, .cut_stamp = NAN};
+    TRY(runs_start(from, table, &shared.runs, err));
     g_mutex_init(&shared.taking);
     g_mutex_init(&shared.handing_in);
     g_cond_init(&shared.turn_passed);
@@ -162,8 +186,13 @@ crowdcut_status body_read(reading *from, const schema *table, crowdcut_error *er
     g_mutex_clear(&shared.taking);
     g_mutex_clear(&shared.handing_in);
     g_cond_clear(&shared.turn_passed);
-    if (shared.status != CROWDCUT_OK || !(shared.cut_line || from->input.cut_short))
-        return shared.status;
+    TRY(shared.status);
+    TRY(runs_finish(&shared.runs, from, table, err));
+    if (shared.nameless > 0)
+        reading_note(from, "left out %" PRId64 " row%s without an id", shared.nameless,
+                     shared.nameless > 1 ? "s" : "");
+    if (!shared.cut_line && !from->input.cut_short)
+        return CROWDCUT_OK;
 
     /* The last frame is whole only if the next has begun. */
     if (!(shared.cut_stamp > from->last_stamp))

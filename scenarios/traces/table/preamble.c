@@ -39,8 +39,9 @@ static void weigh_as_header(span line, int64_t number, const char *columns, head
     g_auto(cells) names = {0};
     for (const char *separator = SEPARATORS; *separator; separator++) {
         header tried = {text, number, in_comment, .schema = schema_blank(*separator)};
-        if (!preamble_split_names(&names, text, *separator) || names.filled < 3)
+        if (!preamble_split_names(&names, text, *separator) || names.filled < 2)
             continue;
+        names_expand(&names, &tried.schema);
         names_match(&names, &tried.schema);
         names_override(columns, &names, &tried.schema, NULL);
         bool starts_with_name = false;
@@ -48,7 +49,8 @@ static void weigh_as_header(span line, int64_t number, const char *columns, head
             tried.matches += schema_has(&tried.schema, r);
             starts_with_name |= tried.schema.column[r] == 0;
         }
-        tried.schema.width = names.filled;
+        if (names.count < 3 && !schema_has(&tried.schema, ROLE_POSITION))
+            continue;
         if (in_comment && (!starts_with_name || names_lacking(&tried.schema, false)))
             continue;
         if (tried.matches > best->matches || (best->is_comment && !in_comment && tried.matches > 2))
@@ -69,13 +71,34 @@ int preamble_count_numbers(span line, char *separator)
     return most;
 }
 
-/* Numbers above a header are a title's, unless they would make a row of its table. */
-static bool is_title_of(span line, const header *below)
+/* Numbers above a header are a title's, unless they would make a row of its table. They would not
+ * under headings of their own, as the bounds of NetLogo's world have. */
+static bool is_title_of(const preamble *found, const header *below, const char *columns)
 {
     g_auto(cells) split = {0};
-    return below->line && !below->is_comment && !names_lacking(&below->schema, false) &&
-           cells_split(&split, line, below->schema.separator) &&
-           split.filled != below->schema.width;
+    schema table = below->schema;
+    table.has_lists = true; /* which only the rows can tell */
+    if (!below->line || below->is_comment || names_lacking(&table, false) ||
+        !schema_split(&table, found->first_row, &split))
+        return false;
+    return split.filled != table.width ||
+           (found->best.matches < 2 && !names_are_listed(columns) &&
+            schema_split(&table, found->above, &split) && split.filled == table.width);
+}
+
+/* With text for its id and time, a row has few numbers, but as many cells as --columns lists. */
+static bool could_be_row(span line, bool named, const char *columns)
+{
+    char separator = ' ';
+    const int numbers = preamble_count_numbers(line, &separator);
+    if (numbers == 0 || named || numbers >= 3 || !names_are_listed(columns))
+        return numbers >= (named ? 1 : 3);
+    g_auto(cells) split = {0};
+    cells_split(&split, span_of(columns), ',');
+    const int listed = split.count;
+    cells_split(&split, line, separator);
+    cells_join_brackets(&split);
+    return separator == ' ' ? numbers > 1 && split.count == listed : split.filled >= listed;
 }
 
 preamble preamble_scan(span head, const char *columns, bool ranks_only)
@@ -93,10 +116,9 @@ preamble preamble_scan(span head, const char *columns, bool ranks_only)
         if (!(named && !best.is_comment))
             weigh_as_header(line_is_comment(line) ? line : whole, number, columns, &best);
         if (found.row_line) {
-            if (is_title_of(found.first_row, &best))
+            if (is_title_of(&found, &best, columns))
                 found = (preamble){best, .above = line};
-        } else if (!line_is_comment(line) &&
-                   preamble_count_numbers(line, &(char){0}) >= (named ? 1 : 3)) {
+        } else if (!line_is_comment(line) && could_be_row(line, named, columns)) {
             found.first_row = whole;
             found.row_line = number;
         } else

@@ -2,15 +2,15 @@
 
 #include <math.h>
 
+#include "scenarios/traces/ids.h"
+#include "scenarios/traces/table/lists.h"
 #include "scenarios/traces/table/preamble.h"
+#include "scenarios/traces/text/brackets.h"
 
-enum { POINT_LINES = 5000, STAMP_ROWS = 20000, ORDER_ROWS = 200000, MAX_FAULTS = 100 };
+enum { POINT_LINES = 5000, STAMP_ROWS = 20000, TRACK_ROWS = 200000, MAX_FAULTS = 100 };
 
 /* So many rows do not have the same number of decimals by chance. */
 enum { FIXED_FORMAT_ROWS = 50 };
-
-/* How much shorter one order must make the tracks' steps than the other. */
-static const double CLEAR_RATIO = 3;
 
 /* Whether 1,234 could be a whole number. */
 static bool may_group_thousands(span text)
@@ -27,6 +27,17 @@ span sample_first_row(const input *rows)
     while (lines.size > 0 && preamble_count_numbers(line, &(char){0}) == 0)
         line = span_take_line(&lines);
     return line;
+}
+
+bool sample_take_cells(span *lines, const schema *table, cells *out)
+{
+    while (lines->size > 0) {
+        const span line = span_take_line(lines);
+        if (!line_is_comment(line) && schema_split(table, line, out) && out->filled > 0 &&
+            out->count >= table->width)
+            return true;
+    }
+    return false;
 }
 
 bool sample_counts_columns(span line, char separator)
@@ -55,27 +66,25 @@ bool sample_has_decimals(span lines)
 
 void sample_find_point(const input *rows, schema *table)
 {
-    static const role decimal_roles[] = {ROLE_X, ROLE_Y, ROLE_TIME};
+    static const role decimal_roles[] = {ROLE_X, ROLE_Y, ROLE_Z, ROLE_TIME, ROLE_WEIGHT};
     int points = 0;
     int commas = 0;
     int doubtful = 0;
     int whole_positions = 0;
     g_auto(cells) split = {0};
     span lines = input_peek_lines(rows);
-    for (int n = 0; n < POINT_LINES && lines.size > 0; n++) {
-        const span line = span_take_line(&lines);
-        if (line_is_comment(line) || !cells_split(&split, line, table->separator))
-            continue;
-        for (size_t i = 0; i < G_N_ELEMENTS(decimal_roles) && split.count >= table->width; i++) {
-            if (!schema_has(table, decimal_roles[i]))
+    for (int n = 0; n < POINT_LINES && sample_take_cells(&lines, table, &split); n++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(decimal_roles); i++) {
+            if (!schema_has(table, decimal_roles[i]) ||
+                table->column[decimal_roles[i]] >= table->width)
                 continue;
             const span text = split.at[table->column[decimal_roles[i]]];
-            const bool with_point = span_number(text, '.', &(double){0});
-            const bool with_comma = span_number(text, ',', &(double){0});
+            const bool with_point = span_typeset_number(text, '.', &(double){0});
+            const bool with_comma = span_typeset_number(text, ',', &(double){0});
             points += with_point && !with_comma;
             commas += with_comma && !with_point;
             doubtful += with_comma && !with_point && may_group_thousands(text);
-            whole_positions += with_point && with_comma && decimal_roles[i] != ROLE_TIME;
+            whole_positions += with_point && with_comma && i < 2;
         }
     }
     table->point = commas > points && (commas > doubtful || whole_positions == 0) ? ',' : '.';
@@ -87,11 +96,8 @@ void sample_find_decimals(const input *rows, schema *table)
     int decimals = 0;
     int agreeing = 0;
     bool zero_kept = false; /* as 1.50 is by %.2f, but not by a shortest spelling */
-    for (span lines = input_peek_lines(rows); lines.size > 0 && agreeing < POINT_LINES;) {
-        const span line = span_take_line(&lines);
-        if (lines.size == 0 || line_is_comment(line) ||
-            !cells_split(&split, line, table->separator) || split.count < table->width)
-            continue;
+    for (span lines = input_peek_lines(rows);
+         agreeing < POINT_LINES && sample_take_cells(&lines, table, &split) && lines.size > 0;) {
         const span last = split.at[MIN(table->width, CELLS_MAX) - 1];
         const int found = span_decimals(last, table->point);
         if (found == 0 || (agreeing++ > 0 && found != decimals))
@@ -102,20 +108,28 @@ void sample_find_decimals(const input *rows, schema *table)
     table->last_decimals = agreeing >= FIXED_FORMAT_ROWS && zero_kept ? decimals : 0;
 }
 
+static bool is_bracketed_points(span cell)
+{
+    span inside = cell;
+    if (!brackets_open(&inside))
+        return false;
+    items list = items_of(inside);
+    return point_parse(cell, (double[3]){0}) ||
+           (items_take(&list, &inside) && point_parse(inside, (double[3]){0}));
+}
+
 void sample_find_position(reading *from, schema *table)
 {
-    span rows = input_peek_lines(&from->input);
+    span lines = input_peek_lines(&from->input);
     g_auto(cells) split = {0};
     int pairs = 0;
     int column = CROWDCUT_NONE;
-    for (int n = 0; n < POINT_LINES && rows.size > 0 && pairs == 0; n++) {
-        cells_split(&split, span_take_line(&rows), table->separator);
-        for (int c = 0; c < MIN(split.count, table->width); c++)
-            if (span_starts_with(split.at[c], "(") || span_starts_with(split.at[c], "[")) {
+    for (int n = 0; n < POINT_LINES && pairs == 0 && sample_take_cells(&lines, table, &split); n++)
+        for (int c = 0; c < MIN(table->width, CELLS_MAX); c++)
+            if (c != table->column[ROLE_ID] && is_bracketed_points(split.at[c])) {
                 pairs++;
                 column = c;
             }
-    }
     if (pairs != 1)
         return;
     table->column[ROLE_POSITION] = column;
@@ -125,23 +139,75 @@ void sample_find_position(reading *from, schema *table)
                  column + 1);
 }
 
-/* The first rows with a position. Faulty lines are reported when all rows are read. */
-static GArray *sample_rows(const input *rows, const schema *table, guint most)
+bool sample_has_lists(const input *rows, const schema *table)
+{
+    span lines = input_peek_lines(rows);
+    g_auto(cells) split = {0};
+    for (int n = 0; n < FIXED_FORMAT_ROWS && sample_take_cells(&lines, table, &split); n++)
+        if (lists_are_in(table, &split))
+            return true;
+    return table->tuple_width > 0;
+}
+
+bool sample_has_row_names(const input *rows, const schema *table)
+{
+    schema wider = *table;
+    wider.width++;
+    g_autoptr(GHashTable) names = id_table_new(NULL);
+    g_auto(cells) split = {0};
+    span lines = input_peek_lines(rows);
+    while (lines.size > 0 && g_hash_table_size(names) < POINT_LINES) {
+        const span line = span_take_line(&lines);
+        schema_split(table, line, &split);
+        if (split.filled == 0 || line_is_comment(line))
+            continue;
+        /* A first column of decimals is a time, and the header lacks a name at its end. */
+        if (split.count != wider.width || span_decimals(split.at[0], '.') > 0 ||
+            !g_hash_table_add(names, ID_KEY(span_id(split.at[0], '.'))))
+            return lines.size == 0 && g_hash_table_size(names) > FIXED_FORMAT_ROWS;
+        if (split.filled < wider.width && g_hash_table_size(names) == 1)
+            return false; /* the rows merely end in a separator */
+    }
+    return g_hash_table_size(names) > 1;
+}
+
+GArray *sample_rows(const input *rows, const schema *table, guint most)
 {
     GArray *sample = rows_new();
-    g_auto(parser) lines_parser = {.schema = *table};
-    bool is_row = false;
-    row next;
+    g_auto(parser) by = {.schema = *table};
     int faults = 0;
     for (span lines = input_peek_lines(rows);
          lines.size > 0 && sample->len < most && faults < MAX_FAULTS;) {
-        const crowdcut_status status =
-            parser_read(&lines_parser, span_take_line(&lines), 0, &next, &is_row, NULL);
-        faults += status != CROWDCUT_OK;
-        if (status == CROWDCUT_OK && is_row && !isnan(next.x + next.y))
-            g_array_append_val(sample, next);
+        guint kept = sample->len;
+        faults += lists_read(&by, span_take_line(&lines), 0, sample, NULL) != CROWDCUT_OK;
+        for (guint i = kept; i < sample->len; i++)
+            if (!isnan(rows_of(sample)[i].x))
+                rows_of(sample)[kept++] = rows_of(sample)[i];
+        g_array_set_size(sample, kept);
     }
     return sample;
+}
+
+void sample_find_z(reading *from, schema *table)
+{
+    if (table->kind_count > 0)
+        return;
+    g_autoptr(GArray) with = sample_rows(&from->input, table, POINT_LINES);
+    bool varies = false;
+    for (guint i = 0; i < with->len; i++)
+        varies |= rows_of(with)[i].z != rows_of(with)->z;
+    if (schema_has(table, ROLE_Z) && !varies) {
+        /* A flat table may leave z empty, or have words under that name. */
+        schema flat = *table;
+        flat.column[ROLE_Z] = CROWDCUT_NONE;
+        g_autoptr(GArray) without = sample_rows(&from->input, &flat, POINT_LINES);
+        const guint count = without->len;
+        if (count != with->len ||
+            (count > 0 && rows_of(without)[count - 1].x != rows_of(with)[count - 1].x))
+            *table = flat;
+    }
+    /* A point's third coordinate may stay 0 for longer than the sample. */
+    from->has_z |= schema_has(table, ROLE_Z) || !schema_has(table, ROLE_X);
 }
 
 /* The time that passes per frame or step; NAN unless each has its own time, and they ascend. */
@@ -184,17 +250,27 @@ void sample_choose_stamp(reading *from, schema *table)
     static const stamp_kind kinds[] = {
         [ROLE_FRAME] = STAMP_FRAME, [ROLE_STEP] = STAMP_STEP, [ROLE_TIME] = STAMP_TIME};
     from->stamps = kinds[schema_stamp(table)];
+    if (!schema_has(table, schema_stamp(table)))
+        from->stamps = isnan(table->stamp) ? STAMP_FRAME : STAMP_STEP;
 }
 
-typedef struct tracks {
-    double step;   /* the median length; NAN if there are too few, or x never changes */
-    bool ids_skip; /* no two of several ids are successive, as with video frames */
-} tracks;
-
-static tracks follow_tracks(const input *rows, const schema *table)
+/* Sorts the rows, whose stamps hold the values. NAN if there are fewer than two. */
+static double median_of(GArray *values)
 {
-    g_autoptr(GArray) sample = sample_rows(rows, table, ORDER_ROWS);
+    rows_sort(values, BY_STAMP);
+    return values->len >= 2 ? rows_of(values)[values->len / 2].stamp : NAN;
+}
+
+static void add_length(GArray *values, double dx, double dy)
+{
+    g_array_append_vals(values, &(row){.stamp = hypot(dx, dy)}, 1);
+}
+
+tracks sample_tracks(const input *rows, const schema *table)
+{
+    g_autoptr(GArray) sample = sample_rows(rows, table, TRACK_ROWS);
     g_autoptr(GArray) steps = rows_new();
+    g_autoptr(GArray) swerves = rows_new();
     rows_sort(sample, BY_STAMP);
     rows_sort(sample, BY_ID);
     const row *at = rows_of(sample);
@@ -203,88 +279,29 @@ static tracks follow_tracks(const input *rows, const schema *table)
     int successive = 0;
     for (guint i = 1; i < sample->len; i++) {
         if (at[i].id >= FIRST_TEXT_ID || at[i].stamp != floor(at[i].stamp))
-            return (tracks){NAN, false};
+            return (tracks){NAN, NAN, false};
         skips += at[i].id > at[i - 1].id + 1;
         successive += at[i].id == at[i - 1].id + 1;
         if (at[i].id != at[i - 1].id)
             continue;
         x_changes |= at[i].x != at[i - 1].x;
-        const row step = {.stamp = hypot(at[i].x - at[i - 1].x, at[i].y - at[i - 1].y)};
-        g_array_append_val(steps, step);
+        add_length(steps, at[i].x - at[i - 1].x, at[i].y - at[i - 1].y);
+        if (i > 1 && at[i].id == at[i - 2].id)
+            add_length(swerves, at[i].x - 2 * at[i - 1].x + at[i - 2].x,
+                       at[i].y - 2 * at[i - 1].y + at[i - 2].y);
     }
-    rows_sort(steps, BY_STAMP);
-    return (tracks){steps->len >= 2 && x_changes ? rows_of(steps)[steps->len / 2].stamp : NAN,
-                    skips > 1 && successive == 0};
+    return (tracks){x_changes ? median_of(steps) : NAN,
+                    swerves->len >= FIXED_FORMAT_ROWS ? median_of(swerves) : NAN,
+                    skips > 1 && skips > 10 * successive};
 }
 
-/* A fast, close formation is smoother across its agents than along them, so the ids must agree. */
-static bool clearly_better(tracks these, tracks others)
+bool sample_is_shuffled(const input *rows, const schema *table)
 {
-    return CLEAR_RATIO * these.step < others.step && (!these.ids_skip || others.ids_skip);
-}
-
-static schema with_columns(const input *rows, schema table, int frame, int id, int x, int y)
-{
-    table.column[ROLE_FRAME] = frame;
-    table.column[ROLE_ID] = id;
-    table.column[ROLE_X] = x;
-    table.column[ROLE_Y] = y;
-    sample_find_point(rows, &table);
-    return table;
-}
-
-/* Its fourth and seventh columns are z and its speed, which are 0. */
-static bool looks_like_obsmat(const input *rows, const schema *shape)
-{
-    if (shape->width != 8)
-        return false;
-    const schema heights = with_columns(rows, *shape, 0, 1, 3, 6);
-    g_autoptr(GArray) sample = sample_rows(rows, &heights, ORDER_ROWS);
-    guint flat = 0;
-    for (guint i = 0; i < sample->len; i++)
-        flat += rows_of(sample)[i].x == 0 && rows_of(sample)[i].y == 0;
-    return flat == sample->len;
-}
-
-/* With frame and id swapped, a track would hop from one agent to the next. */
-static const char *format_from_data(const input *rows, const schema *shape)
-{
-    const bool obsmat = looks_like_obsmat(rows, shape);
-    if (!obsmat && shape->width != 4 && shape->width != 5)
-        return NULL;
-    const schema frame_first = with_columns(rows, *shape, 0, 1, 2, obsmat ? 4 : 3);
-    const schema id_first = with_columns(rows, *shape, 1, 0, 2, obsmat ? 4 : 3);
-    const tracks by_frame = follow_tracks(rows, &frame_first);
-    const tracks by_id = follow_tracks(rows, &id_first);
-    if (clearly_better(by_frame, by_id) && shape->width != 5)
-        return obsmat ? "obsmat" : "eth";
-    return clearly_better(by_id, by_frame) && !obsmat ? "petrack" : NULL;
-}
-
-crowdcut_status sample_find_order(reading *from, const schema *shape, const char **columns,
-                                  crowdcut_error *err)
-{
-    static const struct {
-        const char *format, *columns;
-    } orders[] = {
-        {"eth", "frame,id,x,y"}, {"obsmat", "frame,id,x,_,y"}, {"petrack", "id,frame,x,y"}};
-    const bool asked = !g_str_equal(from->format, "csv");
-    const char *format = asked ? from->format : format_from_data(&from->input, shape);
-    for (size_t i = 0; format && i < G_N_ELEMENTS(orders); i++)
-        if (g_str_equal(format, orders[i].format)) {
-            from->format = format;
-            *columns = orders[i].columns;
-            if (!asked)
-                reading_note(from,
-                             "the columns are taken as %s, the order that gives smooth "
-                             "tracks; --columns sets it",
-                             *columns);
-            return CROWDCUT_OK;
-        }
-    const span first = span_trim(sample_first_row(&from->input));
-    return fail_at_line(
-        err, from->input.line + 1,
-        "the %d columns of '%.*s' have no names, and the data does not settle their "
-        "order; give it with --columns, as frame,id,x,y or id,frame,x,y, with _ for one to skip",
-        shape->width, SPAN_SHOWN(first));
+    g_autoptr(GArray) sample = sample_rows(rows, table, TRACK_ROWS);
+    g_autoptr(GArray) distances = rows_new();
+    const row *at = rows_of(sample);
+    for (guint i = 1; i < sample->len; i++)
+        if (at[i].stamp == at[i - 1].stamp)
+            add_length(distances, at[i].x - at[i - 1].x, at[i].y - at[i - 1].y);
+    return 2 * sample_tracks(rows, table).step > median_of(distances);
 }

@@ -3,6 +3,12 @@
 
 #include "scenarios/traces/table/schema.h"
 
+/* Takes lines until one splits into a row's cells. */
+bool sample_take_cells(span *lines, const schema *table, cells *out);
+
+/* The first rows with a position. Faulty lines are reported when all rows are read. */
+GArray *sample_rows(const input *rows, const schema *table, guint most);
+
 /* The first line with a number in it. */
 span sample_first_row(const input *rows);
 
@@ -24,7 +30,21 @@ void sample_find_position(reading *from, schema *table);
 /* Leaves one column to tell frames apart, where there is both a time and a frame or step. */
 void sample_choose_stamp(reading *from, schema *table);
 
-/* Gives the columns of a table without names, as for --columns, if its format or data settle them.
- * `shape` has the separator and the width. */
-crowdcut_status sample_find_order(reading *from, const schema *shape, const char **columns,
-                                  crowdcut_error *err);
+bool sample_has_lists(const input *rows, const schema *table);
+
+/* Whether each row starts with a name of its own that has no heading, as from R's write.table. */
+bool sample_has_row_names(const input *rows, const schema *table);
+
+/* Drops a z column that holds no numbers, and tells the reading whether there is a z. */
+void sample_find_z(reading *from, schema *table);
+
+typedef struct tracks {
+    double step;   /* the median length; NAN if there are too few, or x never changes */
+    double swerve; /* the median change from one step to the next; NAN if there are too few */
+    bool ids_skip; /* hardly any two of several ids are successive, as with video frames */
+} tracks;
+
+tracks sample_tracks(const input *rows, const schema *table);
+
+/* Whether an agent's steps are about as long as the way to any other agent. */
+bool sample_is_shuffled(const input *rows, const schema *table);

@@ -8,6 +8,67 @@ bool span_starts_with(span text, const char *prefix)
     return text.size >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
 }
 
+size_t span_wide_blank(span text)
+{
+    if (text.size == 0 || !(*text.at & 0x80))
+        return 0;
+    const gunichar c = g_utf8_get_char_validated(text.at, (gssize)text.size);
+    if (c >= (gunichar)-2)
+        return *text.at == '\xa0'; /* the no-break space of Latin-1 */
+    const bool is_space = g_unichar_isspace(c) || c == 0x200b || c == 0xfeff;
+    return is_space ? (size_t)(g_utf8_next_char(text.at) - text.at) : 0;
+}
+
+span span_trim_wide(span text)
+{
+    span kept = {text.at, 0};
+    for (const char *at = text.at, *end = at + text.size; at < end;) {
+        const span rest = {at, (size_t)(end - at)};
+        const size_t blank = is_blank(*at) ? 1 : span_wide_blank(rest);
+        const bool is_utf8 = g_utf8_get_char_validated(at, end - at) < (gunichar)-2;
+        at = blank ? at + blank : is_utf8 ? g_utf8_next_char(at) : at + 1;
+        if (blank && kept.size == 0)
+            kept.at = at;
+        else if (!blank)
+            kept.size = (size_t)(at - kept.at);
+    }
+    return kept;
+}
+
+static bool starts_with_three_digits(const char *at, const char *end)
+{
+    const char *first = at;
+    while (at < end && g_ascii_isdigit(*at))
+        at++;
+    return at - first == 3;
+}
+
+bool span_typeset_number(span text, char point, double *value)
+{
+    char plain[64];
+    size_t size = 0;
+    const char *at = text.at;
+    const char *const end = at + text.size;
+    while (at < end && size < sizeof plain) {
+        const span rest = {at, (size_t)(end - at)};
+        const size_t mark = *at == ' ' || *at == '\'' ? 1 : span_wide_blank(rest);
+        const bool after_digit = size > 0 && g_ascii_isdigit(plain[size - 1]);
+        if (mark && after_digit && !memchr(plain, point, size) &&
+            starts_with_three_digits(at + mark, end))
+            at += mark;
+        else if (span_starts_with(rest, "\u2212")) {
+            plain[size++] = '-';
+            at += strlen("\u2212");
+        } else {
+            plain[size] = *at++;
+            if (g_ascii_toupper(plain[size]) == 'D' && at < end && (*at == '+' || *at == '-'))
+                plain[size] = 'e';
+            size++;
+        }
+    }
+    return at == end && span_number((span){plain, size}, point, value);
+}
+
 int span_decimals(span text, char point)
 {
     size_t digits = 0;

@@ -26,13 +26,18 @@ static inline bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\r';
 }
 
+/* The bytes of a no-break or other Unicode space at the start of the text, or 0. */
+size_t span_wide_blank(span text);
+span span_trim_wide(span text);
+
 static inline span span_trim(span text)
 {
     while (text.size > 0 && is_blank(text.at[text.size - 1]))
         text.size--;
     while (text.size > 0 && is_blank(text.at[0]))
         text = (span){text.at + 1, text.size - 1};
-    return text;
+    return text.size > 0 && (text.at[0] | text.at[text.size - 1]) & 0x80 ? span_trim_wide(text)
+                                                                         : text;
 }
 
 /* Takes the first line off a text that is not empty, and gives it without its end. */
@@ -54,6 +59,9 @@ static inline bool span_number(span text, char point, double *value)
     const bool plus = text.size > 1 && text.at[0] == '+' && text.at[1] != '-';
     return decimal_parse(text.at + plus, end, point, value) == end && isfinite(*value);
 }
+
+/* Also takes a true minus sign, Fortran's 1.5D+3, and spaces or apostrophes between thousands. */
+bool span_typeset_number(span text, char point, double *value);
 
 /* How many digits end the text, after a decimal point; 0 if it has none. */
 int span_decimals(span text, char point);

@@ -1,9 +1,5 @@
 #include "partitioners/algorithms/shared/items.h"
 
-#include <math.h>
-
-#include "partitioners/core/grid.h"
-
 crowdcut_rows sight_seen_by(const crowdcut_call *call, arena *memory)
 {
     const int count = call->items.count;
@@ -22,15 +18,4 @@ crowdcut_rows sight_seen_by(const crowdcut_call *call, arena *memory)
             if (agents[sees.sector[e]] > 0)
                 sector[start[sees.sector[e] + 1]++] = s;
     return (crowdcut_rows){.start = start, .sector = sector};
-}
-
-int item_sees(const crowdcut_call *call, int item, int *sectors)
-{
-    _Static_assert(offsetof(grid, sectors) == 0, "a run's sectors are those of its grid");
-    const grid *world = (const grid *)call->setup->sectors;
-    coordinates at = {0};
-    for (int a = 0; a < world->sectors.dimensions; a++)
-        at.along[a] = (int32_t)lrint((call->items.position[a][item] - world->scale.origin[a]) *
-                                     world->scale.per_unit);
-    return world->geometry->see(world, at, call->items.sector[item], sectors);
 }

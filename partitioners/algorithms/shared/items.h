@@ -4,6 +4,9 @@
 #include "partitioners/core/memory.h"
 #include "partitioners/crowdcut.h"
 
+/* Marks a hot function that is inlined for a constant number of axes, so that its loops unroll. */
+#define FOR_FIXED_AXES static inline __attribute__((always_inline))
+
 /* 0 on an axis that the world lacks. */
 typedef struct point {
     double along[CROWDCUT_MAX_AXES];
@@ -16,10 +19,10 @@ static inline point item_point(const crowdcut_items *items, int item)
 
 static inline double squared_distance(point a, point b)
 {
-    double sum = 0;
-    for (int axis = 0; axis < CROWDCUT_MAX_AXES; axis++)
-        sum += (a.along[axis] - b.along[axis]) * (a.along[axis] - b.along[axis]);
-    return sum;
+    const double x = a.along[0] - b.along[0];
+    const double y = a.along[1] - b.along[1];
+    const double z = a.along[2] - b.along[2];
+    return x * x + y * y + z * z;
 }
 
 /* The axes along which sectors lie side by side. A world one sector deep is cut as a flat one. */
@@ -30,9 +33,6 @@ static inline int sector_axes(const crowdcut_sectors *sectors)
 
 /* For each occupied sector, the others from which it is seen. Empty if `memory` fails. */
 crowdcut_rows sight_seen_by(const crowdcut_call *call, arena *memory);
-
-/* At level agents: lists the item's own sector and the others that it sees. Gives their number. */
-int item_sees(const crowdcut_call *call, int item, int *sectors);
 
 static inline int count_occupied(const crowdcut_items *items)
 {

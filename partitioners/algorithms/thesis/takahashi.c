@@ -1,12 +1,14 @@
 /* Takahashi and Mizuta (2006), after Thiel (2013), §2.3.3.5, minimise the cut at equal numbers of
  * agents, by pairwise swaps. An edge leads from an agent to each one in the sectors that it sees.
  * Every swap lowers the cut, so a crowd that stands still comes to rest. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "partitioners/algorithms/shared/items.h"
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/algorithms/thesis/common/moves.h"
 #include "partitioners/core/relabel.h"
+#include "partitioners/core/sight.h"
 #include "partitioners/core/status.h"
 
 enum { SWAPS, SHUFFLE };
@@ -27,6 +29,8 @@ typedef struct share {
 
 typedef struct swapper {
     const crowdcut_call *call;
+    const grid *grid;
+    frame agents;     /* only their positions */
     int *first_share; /* by sector */
     VECTOR(share) shares;
     int *in_view, view_count; /* the sectors that the agent at hand sees */
@@ -67,12 +71,11 @@ static share *share_of(swapper *self, int sector, int rank)
     return &self->shares.at[self->first_share[sector]];
 }
 
-/* Counts the agent as a viewer. Queues it for the other rank of whose agents it sees most, by how
- * many more foreign agents it would see there. */
+/* Counts the agent at hand as a viewer. Queues it for the other rank of whose agents it sees most,
+ * by how many more foreign agents it would see there. */
 static void queue_candidate(swapper *self, int agent, int rank)
 {
     affinity_clear(&self->affinity);
-    self->view_count = item_sees(self->call, agent, self->in_view);
     for (int v = 0; v < self->view_count; v++) {
         share *own = NULL;
         for (int s = self->first_share[self->in_view[v]]; s; s = self->shares.at[s].next) {
@@ -87,6 +90,20 @@ static void queue_candidate(swapper *self, int agent, int rank)
         heap_push(&move_queue_between(&self->queues, rank, target, self->memory)->candidates,
                   self->memory, (double)(self->affinity.to[rank] - 1 - self->affinity.to[target]),
                   agent);
+}
+
+static void queue_all(swapper *self, int32_t *keys, const int *owner)
+{
+    const crowdcut_items *items = &self->call->items;
+    for (int i = 0; i < items->count; i++) {
+        const int place = i % SIGHT_BLOCK;
+        if (place == 0)
+            sight_keys(self->grid, &self->agents, (size_t)i,
+                       (size_t)fmin(SIGHT_BLOCK, items->count - i), keys);
+        self->view_count =
+            sight_sectors(self->grid, keys + place, SIGHT_BLOCK, items->sector[i], self->in_view);
+        queue_candidate(self, i, owner[i]);
+    }
 }
 
 /* Adds the agent at hand to a rank (+1) or takes it away (-1). Gives the change in the number of
@@ -107,7 +124,9 @@ static int64_t count_in(swapper *self, int rank, int sign)
 /* Gives the fall of the cut. */
 static int64_t move(swapper *self, int agent, int to, int *owner)
 {
-    self->view_count = item_sees(self->call, agent, self->in_view);
+    self->view_count =
+        self->grid->geometry->see(self->grid, frame_coordinates(&self->agents, (size_t)agent),
+                                  self->call->items.sector[agent], self->in_view);
     const int64_t lost = count_in(self, owner[agent], -1);
     owner[agent] = to;
     return lost + count_in(self, to, +1);
@@ -134,6 +153,19 @@ static void swap_best(swapper *self, int rank, move_queue *out, int *owner)
     }
 }
 
+static frame fixed_point_positions(const crowdcut_items *items, const grid *world, arena *memory)
+{
+    frame made = {.count = (size_t)items->count};
+    for (int a = 0; a < world->sectors.dimensions; a++) {
+        int32_t *along = ARENA_NEW(memory, int32_t, items->count);
+        for (int i = 0; along && i < items->count; i++)
+            along[i] = (int32_t)lrint((items->position[a][i] - world->scale.origin[a]) *
+                                      world->scale.per_unit);
+        made.position[a] = along;
+    }
+    return made;
+}
+
 static crowdcut_status takahashi_assign(void *state, const crowdcut_call *call, int *owner,
                                         crowdcut_error *err)
 {
@@ -141,8 +173,13 @@ static crowdcut_status takahashi_assign(void *state, const crowdcut_call *call, 
         return distribute(call, owner, err);
     const int count = call->items.count;
     SCOPED_ARENA(memory);
+    _Static_assert(offsetof(grid, sectors) == 0, "a run's sectors are those of its grid");
+    const grid *world = (const grid *)call->setup->sectors;
+    int32_t *keys = ARENA_NEW(&memory, int32_t, sight_words(world) * SIGHT_BLOCK);
     swapper self = {
         .call = call,
+        .grid = world,
+        .agents = fixed_point_positions(&call->items, world, &memory),
         .first_share = ARENA_NEW(&memory, int, call->setup->sectors->count),
         .in_view = ARENA_NEW(&memory, int, call->setup->sectors->count),
         .affinity = affinity_create(call->setup->ranks, &memory),
@@ -153,8 +190,7 @@ static crowdcut_status takahashi_assign(void *state, const crowdcut_call *call, 
         return fail_memory(err);
     for (int i = 0; i < count; i++)
         share_of(&self, call->items.sector[i], owner[i])->agents++;
-    for (int i = 0; i < count; i++)
-        queue_candidate(&self, i, owner[i]);
+    queue_all(&self, keys, owner);
     for (int r = 0; r < call->setup->ranks; r++)
         for (move_queue *out = self.queues.of_rank[r]; out; out = out->next)
             if (out->partner > r)

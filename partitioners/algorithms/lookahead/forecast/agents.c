@@ -19,9 +19,6 @@ static const int STEP[CROWDCUT_MAX_AXES][MOST_AROUND] = {
     { 0,  0,  0,  0, 0,  0, 0, 0,   -1, -1, -1, -1, -1, -1, -1, -1, -1,    1,  1,  1,  1, 1, 1,  1, 1, 1}};
 // clang-format on
 
-/* Inlined for a constant number of axes, so that the loops over them unroll. */
-#define FOR_FIXED_AXES static inline __attribute__((always_inline))
-
 /* Exact sight is half forgotten once an agent has walked a sixth of a sector. */
 static const float HASTE = 36;
 

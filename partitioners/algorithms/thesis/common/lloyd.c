@@ -48,7 +48,8 @@ static crowdcut_status iterate(clusters *self, const crowdcut_call *call, int ro
                                int *owner, crowdcut_error *err)
 {
     SCOPED_ARENA(memory);
-    centre_tree tree = centre_tree_create(self->centres, call->setup->ranks, &memory);
+    centre_tree tree = centre_tree_create(self->centres, call->setup->ranks,
+                                          call->setup->sectors->dimensions, &memory);
     for (int round = 0; round < rounds; round++) {
         SCOPED_ARENA(sums);
         const bool has_drawn_centres = is_start && round == 0;

@@ -43,14 +43,16 @@ Test(between, added_frames_lie_on_straight_lines_and_share_the_ticks)
     double tick = 0;
     int64_t own = 1;
     int added = 0;
+    double piece = 0;
     for (const frame *next; (next = next_of(from)); own += !next->between) {
         tick += next->ticks;
+        piece = fmax(piece, next->ticks);
         added += next->between;
         cr_assert_eq(next->index, own);
         cr_assert_geq(next->ticks, 1);
         cr_assert(next->between || fabs(tick - 100 * (double)own) < 1e-9, "tick %g", tick);
         /* The last added frame is one tick before the own, and stands for half a piece. */
-        const bool is_last = next->between && tick + next->ticks > 100 * (double)own - 1e-9;
+        const bool is_last = next->between && next->ticks < piece;
         const double moved = 0.05 * (is_last ? 100 * (double)own - 1 : tick);
         cr_assert_float_eq(next->x[7] / per_unit, 7 + moved, 1e-3, "tick %g", tick);
         const int64_t shown = own - next->between;

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(crowdcut VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Compares partitioners for moving agents on MPI ranks")
 

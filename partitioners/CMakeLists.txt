@@ -8,6 +8,15 @@ find_library(ZOLTAN_LIBRARY NAMES trilinos_zoltan zoltan)
 find_path(SCOTCH_INCLUDE_DIR scotch.h PATH_SUFFIXES scotch)
 find_library(SCOTCH_LIBRARY scotch)
 
+# Only the contexts of version 7 make Scotch repeatable.
+if(SCOTCH_INCLUDE_DIR)
+  file(STRINGS "${SCOTCH_INCLUDE_DIR}/scotch.h" contexts REGEX SCOTCH_contextRandomClone)
+  if(NOT contexts)
+    message(STATUS "The Scotch in ${SCOTCH_INCLUDE_DIR} is older than version 7")
+    set(SCOTCH_LIBRARY "")
+  endif()
+endif()
+
 crowdcut_folder(partitioners EXCLUDE "/peers/(scotch|zoltan)")
 set_target_properties(partitioners PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(partitioners SYSTEM PUBLIC "${METIS_INCLUDE_DIR}")

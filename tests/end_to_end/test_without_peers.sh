@@ -3,8 +3,10 @@
 # shellcheck source=tests/support/script.sh
 source "$CROWDCUT_SOURCE_DIR/tests/support/script.sh"
 
+echo "#define SCOTCH_VERSION 6" >scotch.h
 expect_exit 0 cmake -S "$CROWDCUT_SOURCE_DIR" -B build -DCMAKE_BUILD_TYPE=Plain \
-    -DCROWDCUT_SCOTCH=OFF -DCROWDCUT_ZOLTAN=OFF
+    -DSCOTCH_INCLUDE_DIR="$PWD" -DCROWDCUT_ZOLTAN=OFF
+expect_output 'older than version 7'
 expect_output 'Leaving out ZOLTAN, which needs libtrilinos-zoltan-dev'
 expect_exit 0 cmake --build build --parallel 2
 expect_equal "$(ldd build/libcrowdcut.so | grep -oE 'lib(metis|mpi|scotch|trilinos)' | uniq)" libmetis

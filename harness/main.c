@@ -5,6 +5,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/out_of_memory.h"
 #include "harness/live/launch.h"
+#include "harness/mpi_session.h"
 #include "harness/workers/worker.h"
 #include "partitioners/core/status.h"
 
@@ -48,12 +49,14 @@ static exit_code dispatch(int argc, char **argv)
         return worker_main();
     if (g_str_equal(argv[1], RANK_ARGUMENT) && argc == 3)
         return launched_main(argv[2]);
+    crowdcut_error err;
+    if (mpi_check_launcher(&err) != CROWDCUT_OK)
+        return command_finish(CROWDCUT_ERR_PARAM, &err);
     for (const command *const *each = commands; *each; each++)
         if (g_str_equal((*each)->name, argv[1])) {
             settings given = command_parse(*each, argc, argv);
             return (*each)->run(&given);
         }
-    crowdcut_error err;
     return command_finish(fail_unknown(&err, "command", argv[1], names, G_N_ELEMENTS(names)), &err);
 }
 

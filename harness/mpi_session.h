@@ -6,6 +6,10 @@
 /* How many processes mpirun or srun started together with this one; 0 if neither did. */
 int mpi_launched_size(void);
 
+/* Refuses to be one of several processes that Open MPI cannot join, since each would do all the
+ * work and write the same files. */
+crowdcut_status mpi_check_launcher(crowdcut_error *err);
+
 /* Joins the processes that were launched together, or else starts quickly as a world of one. Does
  * nothing if MPI is running. */
 crowdcut_status mpi_start(crowdcut_error *err);

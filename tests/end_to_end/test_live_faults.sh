@@ -36,14 +36,6 @@ is_alive() {
     [[ $(ps -o state= -p "$1") == [^Z] ]]
 }
 
-await() {
-    for _ in {1..1200}; do
-        "$@" && return
-        sleep 0.05
-    done
-    fail "gave up waiting for $*"
-}
-
 has_begun() {
     [[ -n $(find stopped -name log -size +0 2>/dev/null) ]]
 }

@@ -27,6 +27,15 @@ expect_equal() {
     [[ $1 == "$2" ]] || fail "'$1' is not '$2'"
 }
 
+# await COMMAND... repeats it until it succeeds.
+await() {
+    for _ in {1..1200}; do
+        "$@" && return
+        sleep 0.05
+    done
+    fail "gave up waiting for $*"
+}
+
 # csv_column FILE NAME prints one column of a CSV file without quoted commas.
 csv_column() {
     awk -F, -v name="$2" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) c = i; next }

@@ -1,0 +1,1 @@
+set_tests_properties(end_to_end.cluster PROPERTIES SKIP_RETURN_CODE 77)

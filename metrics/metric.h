@@ -1,4 +1,4 @@
-/* The measures of a run. docs/model.md defines them. */
+/* The measures of a run. docs/model.md defines them. One that a run lacks is NAN. */
 #pragma once
 
 #include <stdbool.h>
@@ -23,7 +23,19 @@ typedef enum metric {
     METRIC_OVERHEAD_MESSAGE,
     METRIC_OVERHEAD_MIGRATION,
     METRIC_OVERHEAD_CALL,
-    METRIC_COUNT
+    METRIC_OVERHEAD_SUBSCRIPTION,
+    METRIC_OVERHEAD_HANDOVER,
+    METRIC_SUBSCRIBED_MAX,
+    METRIC_SUBSCRIPTIONS,
+    METRIC_CUT,
+    METRIC_EMPTY_RANKS,
+    METRIC_LOAD_MAX,
+    METRIC_PAIRS,
+    METRIC_PAIRS_MAX,
+    METRIC_MEAN_WORK,
+    METRIC_COUNT,
+    METRIC_FIRST_PART = METRIC_OVERHEAD_IMBALANCE,
+    METRIC_LAST_PART = METRIC_OVERHEAD_HANDOVER
 } metric;
 
 typedef struct metric_info {

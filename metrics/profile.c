@@ -11,13 +11,14 @@
 static const document_format FORMAT = {"crowdcut-costs", 1};
 static const double MAX_PRICE = 1e15;
 
-enum { HALO, MIGRATION, SECTOR, MESSAGE, CALL, AGENT, KEYS };
-static const char *const keys[KEYS] = {"halo", "migration", "sector", "message", "call", "agent"};
+enum { HALO, MIGRATION, SECTOR, MESSAGE, CALL, SUBSCRIPTION, HANDOVER, PAIR, AGENT, KEYS };
+static const char *const keys[KEYS] = {"halo",         "migration", "sector", "message", "call",
+                                       "subscription", "handover",  "pair",   "agent"};
 
 static double *price(crowdcut_costs *costs, int key)
 {
-    double *const prices[] = {&costs->halo, &costs->migration, &costs->sector, &costs->message,
-                              &costs->call};
+    double *const prices[] = {&costs->halo, &costs->migration,    &costs->sector,   &costs->message,
+                              &costs->call, &costs->subscription, &costs->handover, &costs->pair};
     return prices[key];
 }
 
@@ -68,7 +69,9 @@ static crowdcut_status read_word(char *word, crowdcut_costs *base, double *given
 crowdcut_status profile_parse(const char *text, cost_profile *out, crowdcut_error *err)
 {
     *out = (cost_profile){.costs = profile_presets()->costs};
-    double given[KEYS] = {-1, -1, -1, -1, -1, 0};
+    double given[KEYS] = {0};
+    for (int k = 0; k < AGENT; k++)
+        given[k] = -1;
     g_auto(GStrv) words = g_strsplit(text, ",", -1);
     for (char **word = words; *word; word++)
         TRY(fail_within(err, read_word(*word, &out->costs, given, err), "--costs"));
@@ -97,7 +100,7 @@ crowdcut_status profile_load(const char *path, cost_profile *out, crowdcut_error
     for (int k = 0; k < AGENT; k++) {
         const json_t *value = json_object_get(json_object_get(document, "prices"), keys[k]);
         *price(&out->costs, k) = json_number_value(value);
-        if (!is_price(value))
+        if (!is_price(value) && (value || k <= CALL)) /* the later ones may be left out */
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                                  "%s: \"prices\" needs \"%s\" as a number of agent steps, 0 to %g",
                                  path, keys[k], MAX_PRICE);

@@ -37,8 +37,9 @@ static crowdcut_status check_config(const crowdcut_config *config, crowdcut_erro
     if (!config->partitioner && !config->type)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "name a partitioner, such as \"lookahead\"");
     const crowdcut_costs costs = costs_of(config);
-    const double values[] = {costs.halo,    costs.migration, costs.sector,
-                             costs.message, costs.call,      config->ticks_per_frame};
+    const double values[] = {costs.halo,     costs.migration, costs.sector,
+                             costs.message,  costs.call,      costs.subscription,
+                             costs.handover, costs.pair,      config->ticks_per_frame};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
         if (!(values[i] >= 0 && isfinite(values[i])))
             return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
@@ -99,7 +100,7 @@ void crowdcut_partitioner_destroy(crowdcut_partitioner *self)
 }
 
 static bool list_ranks_and_moves(crowdcut_partitioner *self, const tracked_frame *tracked,
-                                 const ownership *owned)
+                                 const ownership *owned, const int *present)
 {
     if (!VECTOR_RESIZE(self->placed, self->frame.count) ||
         !VECTOR_RESIZE(self->rank, self->frame.count) ||
@@ -112,7 +113,8 @@ static bool list_ranks_and_moves(crowdcut_partitioner *self, const tracked_frame
     self->moves.count = 0;
     for (size_t i = 0; i < self->frame.count; i++) {
         int *kept = &self->slot_rank.at[tracked->slot[i]];
-        const crowdcut_move move = {intake_index(&self->intake, i), *kept, self->placed.at[i]};
+        const crowdcut_move move = {intake_index(&self->intake, i), present ? present[i] : *kept,
+                                    self->placed.at[i]};
         *kept = self->rank.at[move.agent] = move.to;
         if (move.from != move.to && move.from != CROWDCUT_NONE && !VECTOR_PUSH(self->moves, move))
             return false;
@@ -141,14 +143,21 @@ crowdcut_status crowdcut_partitioner_assign(crowdcut_partitioner *self,
         return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER,
                              "an earlier frame failed halfway; create a new partitioner");
     TRY(intake_frame(&self->intake, &self->world, agents, &self->frame, err));
+    const ownership *owned = driver_ownership(self->driver);
+    const int *present = NULL;
+    intake *taken = &self->intake;
+    TRY(intake_indices(taken, agents, agents->rank, "rank", owned->ranks, &taken->rank, &present,
+                       err));
+    TRY(intake_indices(taken, agents, agents->sector, "sector", self->grid->sectors.count,
+                       &taken->sector, &self->frame.sector, err));
 
     self->broken = true;
     tracked_frame tracked;
-    const ownership *owned = driver_ownership(self->driver);
     TRY(tracker_advance(self->tracker, &self->frame, &tracked, err));
-    TRY(driver_advance(self->driver, &tracked, NULL, err));
-    if (!list_ranks_and_moves(self, &tracked, owned) ||
-        (owned->called && owned->sector_owner && !list_cell_owners(self, owned->sector_owner)))
+    TRY(driver_advance(self->driver, &tracked, present, err));
+    if (!list_ranks_and_moves(self, &tracked, owned, present) ||
+        (owned->called && owned->sector_owner && !self->grid->sectors.graph &&
+         !list_cell_owners(self, owned->sector_owner)))
         return fail_memory(err);
     self->broken = false;
 
@@ -157,6 +166,8 @@ crowdcut_status crowdcut_partitioner_assign(crowdcut_partitioner *self,
                                  .moves = self->moves.at,
                                  .move_count = self->moves.count,
                                  .cell_owner = self->cell_owner.at,
-                                 .sector_owner = owned->sector_owner};
+                                 .sector_owner = owned->sector_owner,
+                                 .boxes = owned->regions ? owned->regions->boxes : NULL,
+                                 .cuts = owned->regions ? owned->regions->cuts : NULL};
     return CROWDCUT_OK;
 }

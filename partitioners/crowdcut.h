@@ -66,6 +66,7 @@ CROWDCUT_API const char *crowdcut_version(void);
 typedef enum crowdcut_level {
     CROWDCUT_LEVEL_SECTORS, /* ranks own sectors, and agents run where they stand */
     CROWDCUT_LEVEL_AGENTS,  /* ranks own agents */
+    CROWDCUT_LEVEL_REGIONS, /* ranks own boxes, and agents run where they stand */
     CROWDCUT_LEVEL_COUNT
 } crowdcut_level;
 
@@ -255,7 +256,7 @@ typedef struct crowdcut_setup {
     const double *params; /* in the order of the type's list */
     const char *path;     /* the value of the CROWDCUT_PARAM_PATH parameter, or "" */
     double trigger;       /* the imbalance above which later calls are made; negative for any */
-    double unit_load;     /* the load of an agent of weight 1, for which the prices hold */
+    double weight_unit;   /* the load of an agent of weight 1; `costs` are in units of load */
     void *context;        /* the type's */
 } crowdcut_setup;
 

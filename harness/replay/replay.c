@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "metrics/scoring/neighbours.h"
 #include "partitioners/core/status.h"
 
 /* The movement as seen on one grid. */
@@ -11,6 +12,7 @@ typedef struct viewpoint {
     tracking needs;   /* of all its runs */
     tracker *tracker; /* from the first frame */
     tracked_frame tracked;
+    GArray *neighbours; /* of int, for each agent, if a run prices pairs */
 } viewpoint;
 
 typedef struct run {
@@ -20,6 +22,7 @@ typedef struct run {
     scorer *scorer;
     timeline *timeline;
     frame_score score;
+    int64_t *neighbours; /* by rank, if it prices pairs */
     char *failure;
 } run;
 
@@ -34,6 +37,7 @@ struct replay {
 static void destroy_viewpoint(void *data)
 {
     viewpoint *self = data;
+    g_clear_pointer(&self->neighbours, g_array_unref);
     tracker_destroy(self->tracker);
     grid_destroy(self->grid);
     g_free(self);
@@ -61,6 +65,7 @@ void replay_destroy(replay *self)
         if (each->scorer)
             each->scorer->destroy(each->scorer);
         timeline_destroy(each->timeline);
+        g_free(each->neighbours);
         g_free(each->failure);
     }
     g_ptr_array_unref(self->runs);
@@ -95,13 +100,20 @@ static crowdcut_status start_run(replay *self, run *added, const source_info *in
     const grid *grid = added->viewpoint->grid;
     const level *level = level_of(plan->choice->level);
     added->viewpoint->needs |= level->to_call | level->to_count_halo;
-    const balancer_config balancing = {plan->choice, grid,        plan->ranks,
-                                       plan->seed,   plan->costs, info->ticks_per_frame};
+    const balancer_config balancing = {plan->choice,     grid,        plan->ranks,
+                                       plan->seed,       plan->costs, info->ticks_per_frame,
+                                       info->weight_unit};
     TRY(driver_create(&balancing, NULL, &added->driver, err));
     added->ranks = plan->ranks;
     added->scorer = scorer_create(driver_ownership(added->driver));
-    added->timeline = timeline_create(
-        &(timeline_config){plan->ranks, plan->costs, info->frames, info->frame_dt_s, plan->step_s});
+    added->timeline =
+        timeline_create(&(timeline_config){plan->ranks, plan->costs, info->frames, info->frame_dt_s,
+                                           plan->step_s, plan->choice->level, info->weight_unit});
+    if (plan->costs.pair > 0) {
+        added->neighbours = g_new(int64_t, (gsize)plan->ranks);
+        if (!added->viewpoint->neighbours)
+            added->viewpoint->neighbours = g_array_new(FALSE, FALSE, sizeof(int));
+    }
     return CROWDCUT_OK;
 }
 
@@ -116,11 +128,25 @@ void replay_add(replay *self, const source_info *info, const replay_plan *plan)
     g_ptr_array_add(self->runs, added);
 }
 
+static void sum_neighbours(run *self)
+{
+    const viewpoint *seen = self->viewpoint;
+    const ownership *owned = driver_ownership(self->driver);
+    g_autofree int *rank = g_new(int, seen->neighbours->len);
+    owned->level->place(owned, &seen->tracked, rank);
+    memset(self->neighbours, 0, (size_t)self->ranks * sizeof *self->neighbours);
+    for (guint i = 0; i < seen->neighbours->len; i++)
+        self->neighbours[rank[i]] += g_array_index(seen->neighbours, int, i);
+    self->score.neighbours = self->neighbours;
+}
+
 static crowdcut_status advance_run(run *self, crowdcut_error *err)
 {
     const viewpoint *seen = self->viewpoint;
     TRY(driver_advance(self->driver, &seen->tracked, NULL, err));
     TRY(self->scorer->advance(self->scorer, &seen->tracked, &self->score, err));
+    if (self->neighbours)
+        sum_neighbours(self);
     timeline_add(self->timeline, seen->tracked.frame, &self->score);
     return CROWDCUT_OK;
 }
@@ -133,6 +159,10 @@ crowdcut_status replay_advance(replay *self, const frame *frame, crowdcut_error 
         if (!each->tracker)
             TRY(tracker_create(each->grid, each->needs, &each->tracker, err));
         TRY(tracker_advance(each->tracker, frame, &each->tracked, err));
+        if (each->neighbours)
+            neighbours_count(
+                each->grid, frame,
+                (int *)(void *)g_array_set_size(each->neighbours, (guint)frame->count)->data);
     }
     for (guint r = 0; r < self->runs->len; r++) {
         run *each = self->runs->pdata[r];
@@ -153,6 +183,11 @@ static run *run_at(const replay *self, size_t number)
 const char *replay_failure(const replay *self, size_t run)
 {
     return run_at(self, run)->failure;
+}
+
+const ownership *replay_ownership(const replay *self, size_t run)
+{
+    return driver_ownership(run_at(self, run)->driver);
 }
 
 const frame_score *replay_score(const replay *self, size_t run)

@@ -31,7 +31,8 @@ crowdcut_status replay_advance(replay *self, const frame *frame, crowdcut_error 
 /* The reason, or NULL if the run has not failed. */
 const char *replay_failure(const replay *self, size_t run);
 
-/* These two show the latest frame of a run that has not failed, until the next call of either. */
+/* These show the latest frame of a run that has not failed, until the next call of any. */
+const ownership *replay_ownership(const replay *self, size_t run);
 const frame_score *replay_score(const replay *self, size_t run);
 scene replay_scene(replay *self, size_t run, const ground *ground);
 

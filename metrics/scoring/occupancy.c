@@ -5,13 +5,25 @@
 /* How many of one rank's agents stand in one sector, and how many reasons it has to look at it. */
 typedef struct presence {
     int rank, agents, observers;
+    bool subscribed; /* when the last frame ended */
+    bool in_sight;   /* then too, not merely lingering */
+    bool lingers;    /* one of the observers stands for that */
+    uint32_t last_lapse;
 } presence;
 
 typedef struct entry {
     presence *presences;
     int agents;
     uint16_t count, capacity;
+    bool touched;
 } entry;
+
+/* A subscription's sector went out of sight. */
+typedef struct lapse {
+    int sector, rank;
+    uint32_t number;
+    double last_tick; /* of the subscription */
+} lapse;
 
 struct occupancy {
     int sectors, ranks;
@@ -19,6 +31,10 @@ struct occupancy {
     int *owner;
     rank_counts *counts;
     int *shared; /* [receiver * ranks + sender]: the sectors in which one gets the other's agents */
+    GArray *touched; /* the sectors whose subscriptions may have changed in this frame */
+    uint32_t lapse_count;
+    GQueue lapses; /* oldest first */
+    double tick;   /* of the last frame that ended */
 };
 
 occupancy *occupancy_create(int sectors, int ranks, halo_rule rule)
@@ -31,6 +47,7 @@ occupancy *occupancy_create(int sectors, int ranks, halo_rule rule)
         .owner = rule == HALO_OF_OWNED_SECTORS ? g_new0(int, (gsize)sectors) : NULL,
         .counts = g_new0(rank_counts, (gsize)ranks),
         .shared = g_new0(int, (gsize)ranks *(gsize)ranks),
+        .touched = g_array_new(FALSE, FALSE, sizeof(int)),
     };
     return self;
 }
@@ -45,6 +62,8 @@ void occupancy_destroy(occupancy *self)
     g_free(self->owner);
     g_free(self->counts);
     g_free(self->shared);
+    g_array_unref(self->touched);
+    g_queue_clear_full(&self->lapses, g_free);
     g_free(self);
 }
 
@@ -61,10 +80,11 @@ static presence *find_presence(entry *entry, int rank)
     return &entry->presences[entry->count++];
 }
 
-static void drop_if_idle(entry *entry, presence *presence)
+static void touch(occupancy *self, int sector)
 {
-    if (presence->agents == 0 && presence->observers == 0)
-        *presence = entry->presences[--entry->count];
+    if (!self->entries[sector].touched)
+        g_array_append_val(self->touched, sector);
+    self->entries[sector].touched = true;
 }
 
 /* Whether a rank that sees the sector has to subscribe to it. */
@@ -101,7 +121,8 @@ void occupancy_stand(occupancy *self, int rank, int sector, int64_t agents, int6
     }
     own->agents += (int)agents;
     entry->agents += (int)agents;
-    drop_if_idle(entry, own);
+    if (arrived != 0)
+        touch(self, sector);
 }
 
 static void see(occupancy *self, int rank, int sector, int sign)
@@ -109,6 +130,8 @@ static void see(occupancy *self, int rank, int sector, int sign)
     entry *entry = &self->entries[sector];
     presence *own = find_presence(entry, rank);
     own->observers += sign;
+    if (own->observers - own->lingers == (sign > 0))
+        touch(self, sector);
     if (own->observers != (sign > 0))
         return;
     self->counts[rank].halo += sign * (entry->agents - own->agents);
@@ -116,7 +139,6 @@ static void see(occupancy *self, int rank, int sector, int sign)
     for (const presence *other = entry->presences; other < entry->presences + entry->count; other++)
         if (other != own && other->agents > 0)
             share(self, rank, other->rank, sign);
-    drop_if_idle(entry, own);
 }
 
 void occupancy_see(occupancy *self, int rank, const int *sectors, int count, int sign)
@@ -135,6 +157,64 @@ void occupancy_hand_over(occupancy *self, int sector, int rank)
                 (presence->rank == self->owner[sector]) - (presence->rank == rank);
     }
     self->owner[sector] = rank;
+    touch(self, sector);
+}
+
+static void note_sight(occupancy *self, int sector, presence *own, double linger_ticks)
+{
+    const bool in_sight = own->observers > own->lingers && is_foreign(self, sector, own);
+    if (in_sight && !own->lingers) {
+        own->observers++;
+        own->lingers = true;
+    }
+    if (own->in_sight && !in_sight) {
+        const lapse began = {sector, own->rank, own->last_lapse = ++self->lapse_count,
+                             self->tick + linger_ticks};
+        g_queue_push_tail(&self->lapses, g_memdup2(&began, sizeof began));
+    }
+    own->in_sight = in_sight;
+}
+
+static void let_linger(occupancy *self, double tick, double linger_ticks)
+{
+    for (guint t = 0; t < self->touched->len; t++) {
+        const int sector = g_array_index(self->touched, int, t);
+        for (int i = 0; i < self->entries[sector].count; i++)
+            note_sight(self, sector, &self->entries[sector].presences[i], linger_ticks);
+    }
+    const lapse *first = NULL;
+    while ((first = g_queue_peek_head(&self->lapses)) && first->last_tick + TICK_ROUNDING < tick) {
+        presence *own = find_presence(&self->entries[first->sector], first->rank);
+        touch(self, first->sector);
+        if (!own->in_sight && own->last_lapse == first->number) {
+            own->lingers = false;
+            see(self, first->rank, first->sector, -1);
+        }
+        g_free(g_queue_pop_head(&self->lapses));
+    }
+}
+
+int64_t occupancy_end_frame(occupancy *self, double tick, double linger_ticks)
+{
+    if (linger_ticks > 0)
+        let_linger(self, tick, linger_ticks);
+    int64_t began = 0;
+    for (guint t = 0; t < self->touched->len; t++) {
+        const int sector = g_array_index(self->touched, int, t);
+        entry *entry = &self->entries[sector];
+        for (int i = entry->count - 1; i >= 0; i--) {
+            presence *own = &entry->presences[i];
+            const bool subscribed = own->observers > 0 && is_foreign(self, sector, own);
+            began += subscribed && !own->subscribed;
+            own->subscribed = subscribed;
+            if (own->agents == 0 && own->observers == 0)
+                *own = entry->presences[--entry->count];
+        }
+        entry->touched = false;
+    }
+    g_array_set_size(self->touched, 0);
+    self->tick = tick;
+    return began;
 }
 
 const int *occupancy_owners(const occupancy *self)

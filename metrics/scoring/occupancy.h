@@ -19,6 +19,10 @@ void occupancy_see(occupancy *self, int rank, const int *sectors, int count, int
 
 void occupancy_hand_over(occupancy *self, int sector, int rank);
 
+/* Ends the frame at `tick`. A subscription goes on for `linger_ticks` after the last frame in which
+ * its sector was seen. Gives how many there are now that were not in the frame before. */
+int64_t occupancy_end_frame(occupancy *self, double tick, double linger_ticks);
+
 /* By sector; NULL where sectors are not owned. */
 const int *occupancy_owners(const occupancy *self);
 

@@ -53,3 +53,12 @@ double pieces_per_rank(const occupancy *occupancy, const crowdcut_sectors *secto
     }
     return holders ? (double)pieces / holders : 0;
 }
+
+int64_t cut_between_owners(const crowdcut_sectors *sectors, const int *owner)
+{
+    int64_t ends = 0;
+    for (int s = 0; s < sectors->count; s++)
+        for (int e = sectors->neighbours.start[s]; e < sectors->neighbours.start[s + 1]; e++)
+            ends += owner[s] != owner[sectors->neighbours.sector[e]];
+    return ends / 2;
+}

@@ -20,12 +20,14 @@ struct scorer {
 /* The caller owns the scorer, which borrows its argument. */
 scorer *scorer_for_owned_sectors(const ownership *owned);
 scorer *scorer_for_occupied_sectors(const ownership *owned);
+scorer *scorer_for_ghosts(const ownership *owned);
 
 static inline scorer *scorer_create(const ownership *owned)
 {
     scorer *(*const create[HALO_RULE_COUNT])(const ownership *) = {
         [HALO_OF_OWNED_SECTORS] = scorer_for_owned_sectors,
         [HALO_OF_OCCUPIED_SECTORS] = scorer_for_occupied_sectors,
+        [HALO_OF_GHOSTS] = scorer_for_ghosts,
     };
     return create[owned->level->halo](owned);
 }

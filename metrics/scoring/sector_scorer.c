@@ -10,6 +10,7 @@ typedef struct sector_scorer {
     occupancy *occupancy;
     GArray *slot_rank; /* of int, where ranks own agents */
     double pieces;
+    int64_t cut;
 } sector_scorer;
 
 static void destroy(scorer *base)
@@ -122,12 +123,14 @@ static void migrate_agents(sector_scorer *self, const tracked_frame *tracked, co
 }
 
 /* Counting pieces takes a pass over all sectors, so it waits for a change of owners. */
-static void finish(sector_scorer *self, bool reassigned, frame_score *score)
+static void finish(sector_scorer *self, const frame *frame, bool reassigned, frame_score *score)
 {
     const ownership *owned = self->base.owned;
     if (reassigned)
         self->pieces = pieces_per_rank(self->occupancy, &owned->grid->sectors, owned->ranks);
     score->pieces = self->pieces;
+    const int64_t began = occupancy_end_frame(self->occupancy, owned->tick, owned->linger_ticks);
+    score->subscriptions = frame->index > 0 ? began : 0;
     score->counts = occupancy_counts(self->occupancy);
     score->called = owned->called;
 }
@@ -141,7 +144,11 @@ static crowdcut_status advance_sectors(scorer *base, const tracked_frame *tracke
     move_between_sectors(self, tracked, base->owned->sector_owner, out);
     if (base->owned->called)
         TRY(hand_over(self, tracked->census, base->owned->sector_owner, out, err));
-    finish(self, first || out->handovers > 0, out);
+    const bool reassigned = first || out->handovers > 0;
+    if (reassigned)
+        self->cut = cut_between_owners(&base->owned->grid->sectors, base->owned->sector_owner);
+    finish(self, tracked->frame, reassigned, out);
+    out->cut = self->cut;
     out->handovers = first ? 0 : out->handovers;
     return CROWDCUT_OK;
 }
@@ -154,7 +161,7 @@ static crowdcut_status advance_agents(scorer *base, const tracked_frame *tracked
     move_agents(self, tracked, base->owned->slot_rank);
     if (base->owned->called)
         migrate_agents(self, tracked, base->owned->slot_rank, out);
-    finish(self, base->owned->called, out);
+    finish(self, tracked->frame, base->owned->called, out);
     return CROWDCUT_OK;
 }
 

@@ -4,13 +4,15 @@
 #include <math.h>
 
 #include "partitioners/core/costs.h"
+#include "partitioners/core/level.h"
 
 enum { MAX_STEPS = 10000 };
 
 /* Over a stretch of frames. What is no count of events is weighted by ticks. */
 typedef struct sums {
     cost_counts costly;
-    double ticks, deviation, halo, subscribed, handovers;
+    double ticks, mean_load, max_load, deviation, halo, subscribed, cut, mean_pairs, max_pairs;
+    double empty_ranks, ticks_with_agents;
     double pieces, ticks_with_pieces;
 } sums;
 
@@ -27,6 +29,7 @@ timeline *timeline_create(const timeline_config *config)
 {
     timeline *self = g_new0(timeline, 1);
     self->config = *config;
+    self->config.weight_unit = config->weight_unit > 0 ? config->weight_unit : 1;
     self->steps = g_array_new(FALSE, FALSE, sizeof(step));
     const double duration_s = (double)config->frames * config->frame_dt_s;
     const double step_s = config->step_s > 0 ? config->step_s : 1;
@@ -45,14 +48,30 @@ void timeline_destroy(timeline *self)
     g_free(self);
 }
 
-static sums measure(const frame_score *score, int ranks, double ticks)
+/* Each of the two agents of a pair does half of its work. */
+static void measure_pairs(const timeline_config *config, const frame_score *score, sums *out)
 {
+    for (int r = 0; r < config->ranks; r++) {
+        const double pairs = out->ticks * (double)score->neighbours[r] / 2;
+        const double load = out->ticks * (double)score->counts[r].load / config->weight_unit;
+        out->mean_pairs += pairs / config->ranks;
+        out->max_pairs = MAX(out->max_pairs, pairs);
+        out->costly.max_work = MAX(out->costly.max_work, load + config->costs.pair * pairs);
+    }
+    out->costly.mean_work += config->costs.pair * out->mean_pairs;
+}
+
+static sums measure(const timeline_config *config, const frame_score *score, double ticks)
+{
+    const int ranks = config->ranks;
     rank_counts total = {0};
     rank_counts most = {0};
+    int empty_ranks = 0;
     for (const rank_counts *rank = score->counts; rank < score->counts + ranks; rank++) {
         total.load += rank->load;
         total.halo += rank->halo;
         total.subscribed += rank->subscribed;
+        empty_ranks += rank->load == 0;
         most = (rank_counts){MAX(most.load, rank->load), MAX(most.halo, rank->halo),
                              MAX(most.subscribed, rank->subscribed),
                              MAX(most.messages, rank->messages)};
@@ -61,40 +80,46 @@ static sums measure(const frame_score *score, int ranks, double ticks)
     double deviation = 0;
     for (int r = 0; r < ranks; r++)
         deviation += fabs((double)score->counts[r].load - mean_load);
-    return (sums){
-        .costly = {.mean_load = ticks * mean_load,
-                   .max_load = ticks * (double)most.load,
+    const double load_ticks = ticks / config->weight_unit;
+    sums out = {
+        .costly = {.mean_work = load_ticks * mean_load,
+                   .max_work = load_ticks * (double)most.load,
                    .max_halo = ticks * (double)most.halo,
                    .max_subscribed = ticks * (double)most.subscribed,
                    .max_messages = ticks * (double)most.messages,
                    .migrations = (double)score->migrations,
-                   .calls = score->called},
+                   .calls = score->called,
+                   .subscriptions = (double)score->subscriptions,
+                   .handovers = (double)score->handovers},
         .ticks = ticks,
-        .deviation = ticks * deviation / ranks,
+        .mean_load = load_ticks * mean_load,
+        .max_load = load_ticks * (double)most.load,
+        .deviation = load_ticks * deviation / ranks,
         .halo = ticks * (double)total.halo,
         .subscribed = ticks * (double)total.subscribed / ranks,
-        .handovers = (double)score->handovers,
+        .cut = ticks * (double)score->cut,
+        .empty_ranks = total.load > 0 ? ticks * empty_ranks : 0,
+        .ticks_with_agents = total.load > 0 ? ticks : 0,
         .pieces = ticks * score->pieces,
         .ticks_with_pieces = score->pieces > 0 ? ticks : 0,
     };
+    if (score->neighbours)
+        measure_pairs(config, score, &out);
+    return out;
 }
 
+/* Every member is a double. */
 static void add(sums *to, const sums *more)
 {
-    to->costly.mean_load += more->costly.mean_load;
-    to->costly.max_load += more->costly.max_load;
-    to->costly.max_halo += more->costly.max_halo;
-    to->costly.max_subscribed += more->costly.max_subscribed;
-    to->costly.max_messages += more->costly.max_messages;
-    to->costly.migrations += more->costly.migrations;
-    to->costly.calls += more->costly.calls;
-    to->ticks += more->ticks;
-    to->deviation += more->deviation;
-    to->halo += more->halo;
-    to->subscribed += more->subscribed;
-    to->handovers += more->handovers;
-    to->pieces += more->pieces;
-    to->ticks_with_pieces += more->ticks_with_pieces;
+    typedef union {
+        sums named;
+        double all[sizeof(sums) / sizeof(double)];
+    } members;
+    members total = {*to};
+    const members added = {*more};
+    for (size_t i = 0; i < G_N_ELEMENTS(total.all); i++)
+        total.all[i] += added.all[i];
+    *to = total.named;
 }
 
 static double ratio(double part, double whole)
@@ -102,20 +127,32 @@ static double ratio(double part, double whole)
     return whole > 0 ? part / whole : 0;
 }
 
+static void blank_what_is_not_counted(const timeline_config *config, double *value)
+{
+    static const metric about_sectors[] = {METRIC_SUBSCRIBED, METRIC_SUBSCRIBED_MAX,
+                                           METRIC_SUBSCRIPTIONS, METRIC_HANDOVERS, METRIC_PIECES};
+    for (size_t m = 0; !level_has_sectors(config->level) && m < G_N_ELEMENTS(about_sectors); m++)
+        value[about_sectors[m]] = NAN;
+    if (level_of(config->level)->halo != HALO_OF_OWNED_SECTORS)
+        value[METRIC_CUT] = NAN;
+    if (config->costs.pair == 0)
+        value[METRIC_PAIRS] = value[METRIC_PAIRS_MAX] = NAN;
+}
+
 static void evaluate(const timeline *self, const sums *sum, double *value)
 {
     const overhead_parts parts = costs_apply(&self->config.costs, &sum->costly, self->config.ranks);
     value[METRIC_MIGRATIONS] = sum->costly.migrations;
-    value[METRIC_IMBALANCE] = parts.imbalance;
-    value[METRIC_DEVIATION] = ratio(sum->deviation, sum->costly.mean_load);
+    value[METRIC_IMBALANCE] = ratio(sum->max_load - sum->mean_load, sum->mean_load);
+    value[METRIC_DEVIATION] = ratio(sum->deviation, sum->mean_load);
     value[METRIC_HALO] = ratio(sum->halo, sum->ticks);
     value[METRIC_HALO_MAX] = ratio(sum->costly.max_halo, sum->ticks);
     value[METRIC_SUBSCRIBED] = ratio(sum->subscribed, sum->ticks);
     value[METRIC_MESSAGES] = ratio(sum->costly.max_messages, sum->ticks);
-    value[METRIC_HANDOVERS] = sum->handovers;
+    value[METRIC_HANDOVERS] = sum->costly.handovers;
     value[METRIC_PIECES] = ratio(sum->pieces, sum->ticks_with_pieces);
     value[METRIC_CALLS] = sum->costly.calls;
-    value[METRIC_MEAN_LOAD] = ratio(sum->costly.mean_load, sum->ticks);
+    value[METRIC_MEAN_LOAD] = ratio(sum->mean_load, sum->ticks);
     value[METRIC_OVERHEAD] = overhead_total(&parts);
     value[METRIC_OVERHEAD_IMBALANCE] = parts.imbalance;
     value[METRIC_OVERHEAD_HALO] = parts.halo;
@@ -123,6 +160,17 @@ static void evaluate(const timeline *self, const sums *sum, double *value)
     value[METRIC_OVERHEAD_MESSAGE] = parts.message;
     value[METRIC_OVERHEAD_MIGRATION] = parts.migration;
     value[METRIC_OVERHEAD_CALL] = parts.call;
+    value[METRIC_OVERHEAD_SUBSCRIPTION] = parts.subscription;
+    value[METRIC_OVERHEAD_HANDOVER] = parts.handover;
+    value[METRIC_SUBSCRIBED_MAX] = ratio(sum->costly.max_subscribed, sum->ticks);
+    value[METRIC_SUBSCRIPTIONS] = sum->costly.subscriptions;
+    value[METRIC_CUT] = ratio(sum->cut, sum->ticks);
+    value[METRIC_EMPTY_RANKS] = ratio(sum->empty_ranks, sum->ticks_with_agents);
+    value[METRIC_LOAD_MAX] = ratio(sum->max_load, sum->ticks);
+    value[METRIC_PAIRS] = ratio(sum->mean_pairs, sum->ticks);
+    value[METRIC_PAIRS_MAX] = ratio(sum->max_pairs, sum->ticks);
+    value[METRIC_MEAN_WORK] = ratio(sum->costly.mean_work, sum->ticks);
+    blank_what_is_not_counted(&self->config, value);
 }
 
 static void close_step(timeline *self)
@@ -143,7 +191,7 @@ void timeline_add(timeline *self, const frame *frame, const frame_score *score)
         g_array_append_val(self->steps, next);
         self->stretch_number = stretch_number;
     }
-    const sums measured = measure(score, self->config.ranks, frame->ticks);
+    const sums measured = measure(&self->config, score, frame->ticks);
     add(&self->whole, &measured);
     add(&self->stretch, &measured);
 }

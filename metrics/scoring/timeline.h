@@ -7,7 +7,10 @@
 /* What was counted in one frame, by replay or by a live run. */
 typedef struct frame_score {
     const rank_counts *counts; /* by rank */
+    const int64_t *neighbours; /* by rank, summed over its agents; NULL unless pairs have a price */
     int64_t migrations, handovers;
+    int64_t subscriptions; /* that began */
+    int64_t cut;           /* pairs of neighbours with different owners */
     bool called;
     double pieces; /* for each rank; 0 if unknown */
 } frame_score;
@@ -18,6 +21,8 @@ typedef struct timeline_config {
     int64_t frames;
     double frame_dt_s; /* NAN without a clock */
     double step_s;     /* 0 for a second; steps are widened where there would be too many */
+    crowdcut_level level;
+    double weight_unit; /* as in balancer_config */
 } timeline_config;
 
 typedef struct timeline timeline;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "partitioners/core/costs.h"
 #include "partitioners/core/relabel.h"
 #include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
@@ -42,20 +43,20 @@ crowdcut_status balancer_create(const balancer_config *config, balancer **out, c
     balancer *self = *out = calloc(1, sizeof *self);
     if (!self || !(self->state = calloc(1, type->state_size + 1)))
         return fail_memory(err);
+    const double weight_unit = config->weight_unit > 0 ? config->weight_unit : 1;
     self->choice = *config->choice;
     self->scale = config->grid->scale;
     self->setup = (crowdcut_setup){
         .level = self->choice.level,
         .ranks = config->ranks,
         .seed = config->seed,
-        .interval_ticks =
-            choice_every(&self->choice, config->ticks_per_frame) * config->ticks_per_frame,
-        .costs = config->costs,
+        .interval_ticks = choice_interval(&self->choice, config->ticks_per_frame),
+        .costs = costs_scaled(&config->costs, weight_unit),
         .sectors = &config->grid->sectors,
         .params = self->choice.params,
         .path = self->choice.path,
         .trigger = self->choice.trigger,
-        .unit_load = 1,
+        .weight_unit = weight_unit,
         .context = type->context,
     };
     crowdcut_error said = {0};
@@ -109,8 +110,41 @@ crowdcut_status balancer_assign(balancer *self, crowdcut_call *call, int *owner,
     crowdcut_status status = self->choice.type->assign(self->state, call, owner, &said);
     if (status == CROWDCUT_OK)
         status = check_ranks(call, owner, &said);
-    if (status == CROWDCUT_OK && self->choice.type->from_scratch && call->number > 0)
+    if (status == CROWDCUT_OK && self->choice.type->from_scratch)
         status = relabel(&call->items, self->setup.ranks, owner, &said);
+    self->seconds += thread_seconds() - start;
+    return blame(self, status, &said, err);
+}
+
+static crowdcut_status relabel_boxes(const crowdcut_items *items, const frame *frame,
+                                     regions *tiling, crowdcut_error *err)
+{
+    SCOPED_ARENA(scratch);
+    int *part = ARENA_NEW(&scratch, int, frame->count);
+    int *label_of = ARENA_NEW(&scratch, int, tiling->ranks);
+    if (scratch.failed)
+        return fail_memory(err);
+    for (size_t i = 0; i < frame->count; i++)
+        part[i] = regions_rank_at(tiling, frame_coordinates(frame, i));
+    TRY(relabel_parts(items, tiling->ranks, part, label_of, err));
+    for (int p = 0; p < tiling->ranks; p++)
+        tiling->owner[p] = label_of[tiling->owner[p]];
+    return regions_adopt(tiling, err);
+}
+
+crowdcut_status balancer_cut(balancer *self, crowdcut_call *call, const frame *frame,
+                             regions *tiling, crowdcut_error *err)
+{
+    call->setup = &self->setup;
+    call->box = tiling->box;
+    crowdcut_error said = {0};
+    const double start = thread_seconds();
+    crowdcut_status status =
+        self->choice.type->cut(self->state, call, tiling->cuts, tiling->owner, &said);
+    if (status == CROWDCUT_OK)
+        status = regions_adopt(tiling, &said);
+    if (status == CROWDCUT_OK && self->choice.type->from_scratch)
+        status = relabel_boxes(&call->items, frame, tiling, &said);
     self->seconds += thread_seconds() - start;
     return blame(self, status, &said, err);
 }

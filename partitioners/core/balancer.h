@@ -11,6 +11,7 @@ typedef struct balancer_config {
     uint64_t seed;
     crowdcut_costs costs;
     double ticks_per_frame;
+    double weight_unit; /* the load of an agent of weight 1; 0 means 1 */
 } balancer_config;
 
 /* The caller owns *out, even on failure. */
@@ -24,6 +25,10 @@ crowdcut_status balancer_show_agents(balancer *self, const agent_table *agents, 
 /* Completes the call, and makes it. owner[] holds each item's rank before and after. */
 crowdcut_status balancer_assign(balancer *self, crowdcut_call *call, int *owner,
                                 crowdcut_error *err);
+
+/* The same for an algorithm that returns cuts. The call's items are the frame's agents. */
+crowdcut_status balancer_cut(balancer *self, crowdcut_call *call, const frame *frame,
+                             regions *tiling, crowdcut_error *err);
 
 /* The calling thread's processor time in the algorithm's start, its calls and the relabelling. */
 double balancer_seconds(const balancer *self);

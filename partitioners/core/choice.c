@@ -10,8 +10,10 @@
 #include "partitioners/core/status.h"
 #include "partitioners/registry.h"
 
-static const char *const shared_keys[] = {"level", "every", "trigger"};
-enum { SHARED_KEYS = sizeof shared_keys / sizeof *shared_keys };
+static const char *const shared_keys[] = {"level", "every", "trigger", "interval", "linger"};
+/* A type may have parameters named like the later ones, and then those count. */
+enum { SHARED_KEYS = sizeof shared_keys / sizeof *shared_keys, RESERVED_KEYS = 3 };
+static const double MAX_TICKS = 1e15;
 
 int choice_param_count(const crowdcut_partitioner_type *type)
 {
@@ -28,7 +30,7 @@ static bool is_plain_name(const char *name)
 
 static bool is_usable_param(const crowdcut_param *param)
 {
-    for (size_t k = 0; k < SHARED_KEYS; k++)
+    for (size_t k = 0; k < RESERVED_KEYS; k++)
         if (strcmp(param->name, shared_keys[k]) == 0)
             return false;
     return is_plain_name(param->name) && param->initial >= param->min &&
@@ -42,9 +44,15 @@ crowdcut_status choice_check_type(const crowdcut_partitioner_type *type, crowdcu
                              "it has ABI version %d, and this crowdcut needs %d; rebuild it "
                              "against this version's crowdcut.h",
                              type->abi_version, CROWDCUT_ABI_VERSION);
-    if (!is_plain_name(type->name) || !type->assign)
+    if (!is_plain_name(type->name))
         return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER,
-                             "it needs an `assign` function, and a name without spaces or :,=/");
+                             "it needs a name without spaces or :,=/");
+    for (crowdcut_level id = 0; id < CROWDCUT_LEVEL_COUNT; id++) {
+        const bool cuts = level_of(id)->returns_cuts;
+        if (type->interval_ticks[id] > 0 && (cuts ? !type->cut : !type->assign))
+            return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "%s needs %s function for level %s",
+                                 type->name, cuts ? "a `cut`" : "an `assign`", level_name(id));
+    }
     if ((unsigned)type->default_level >= CROWDCUT_LEVEL_COUNT ||
         !(type->interval_ticks[type->default_level] > 0))
         return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER,
@@ -86,15 +94,22 @@ static crowdcut_status find_type(const char *name, const crowdcut_partitioner_ty
 static crowdcut_status set_level(choice *self, const char *value, crowdcut_error *err)
 {
     TRY(level_parse(value, &self->level, err));
+    self->level_typed = true;
     if (self->type->interval_ticks[self->level] > 0)
         return CROWDCUT_OK;
-    return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "it works only at level=%s",
-                         level_name(self->type->default_level));
+    char offered[CROWDCUT_MESSAGE_SIZE] = "";
+    int used = 0;
+    for (crowdcut_level id = 0; id < CROWDCUT_LEVEL_COUNT; id++)
+        if (self->type->interval_ticks[id] > 0)
+            used += snprintf(offered + used, sizeof offered - (size_t)used, "%slevel=%s",
+                             used ? " or " : "", level_name(id));
+    return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "it works only at %s", offered);
 }
 
 static crowdcut_status set_param(choice *self, int index, const char *value, crowdcut_error *err)
 {
     const crowdcut_param *param = &self->type->params[index];
+    self->param_typed[index] = true;
     if (param->kind != CROWDCUT_PARAM_PATH)
         return number_parse(param->name, value, param->min, param->max,
                             param->kind == CROWDCUT_PARAM_INTEGER, &self->params[index], err);
@@ -118,6 +133,7 @@ static crowdcut_status set_key(choice *self, char *pair, crowdcut_error *err)
         double every = 0;
         TRY(number_parse(key, value, 1, CHOICE_MAX_EVERY, true, &every, err));
         self->every = (int)every;
+        self->interval = 0;
         return CROWDCUT_OK;
     }
     const char *keys[CROWDCUT_MAX_PARAMS + SHARED_KEYS];
@@ -127,6 +143,12 @@ static crowdcut_status set_key(choice *self, char *pair, crowdcut_error *err)
         if (strcmp(key, keys[p]) == 0)
             return set_param(self, p, value, err);
     }
+    if (strcmp(key, "interval") == 0) {
+        self->every = 0;
+        return number_parse(key, value, 1, MAX_TICKS, false, &self->interval, err);
+    }
+    if (strcmp(key, "linger") == 0)
+        return number_parse(key, value, 0, MAX_TICKS, false, &self->linger, err);
     memcpy(keys + count, shared_keys, sizeof shared_keys);
     return fail_unknown(err, "parameter", key, keys, (size_t)count + SHARED_KEYS);
 }
@@ -154,6 +176,30 @@ int choice_every(const choice *self, double ticks_per_frame)
 {
     if (self->every > 0)
         return self->every;
-    const double frames = round(self->type->interval_ticks[self->level] / ticks_per_frame);
+    const double ticks =
+        self->interval > 0 ? self->interval : self->type->interval_ticks[self->level];
+    const double frames = round(ticks / ticks_per_frame);
     return (int)fmax(1, fmin(frames, CHOICE_MAX_EVERY));
+}
+
+double choice_interval(const choice *self, double ticks_per_frame)
+{
+    return self->interval > 0 ? self->interval
+                              : choice_every(self, ticks_per_frame) * ticks_per_frame;
+}
+
+crowdcut_status choice_check_world(const choice *self, int dimensions, bool is_graph,
+                                   crowdcut_error *err)
+{
+    if (dimensions == 3 && !self->type->works_in_3d)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "%s works only in two dimensions; project the movement with "
+                             "--dimensions 2, or set works_in_3d in its type if it can",
+                             self->type->name);
+    if (is_graph && level_has_sectors(self->level) && !self->type->works_without_grid)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "%s needs a grid of sectors; leave out --sectors, or choose another "
+                             "partitioner",
+                             self->type->name);
+    return CROWDCUT_OK;
 }

@@ -12,6 +12,10 @@ typedef struct choice {
     double trigger; /* the imbalance above which a due call is made; negative for any */
     double params[CROWDCUT_MAX_PARAMS];
     char path[CHOICE_PATH_SIZE];
+    double interval;  /* ticks between calls, in place of `every`; 0 for none */
+    double linger;    /* ticks for which a subscription outlasts sight */
+    bool level_typed; /* the text named the level */
+    bool param_typed[CROWDCUT_MAX_PARAMS];
 } choice;
 
 /* Checks that a type from outside the library is usable. */
@@ -23,5 +27,12 @@ crowdcut_status choice_parse(const char *text, const crowdcut_partitioner_type *
 
 /* Frames between calls, at least one. */
 int choice_every(const choice *self, double ticks_per_frame);
+
+/* Ticks between calls. */
+double choice_interval(const choice *self, double ticks_per_frame);
+
+/* Whether its algorithm can work in such a world. */
+crowdcut_status choice_check_world(const choice *self, int dimensions, bool is_graph,
+                                   crowdcut_error *err);
 
 int choice_param_count(const crowdcut_partitioner_type *type);

@@ -9,15 +9,18 @@
         .halo = 0.25, .migration = 400                                                             \
     }
 
-/* What slows a stretch of ticks down. The first five are summed over its ticks. */
+/* The prices in a unit of which an agent step has `factor`. */
+crowdcut_costs costs_scaled(const crowdcut_costs *costs, double factor);
+
+/* What slows a stretch of ticks down. A rank's work is its load, and its pairs at their price. */
 typedef struct cost_counts {
-    double mean_load, max_load, max_halo, max_subscribed, max_messages;
-    double migrations, calls;
+    double mean_work, max_work, max_halo, max_subscribed, max_messages; /* summed over the ticks */
+    double migrations, calls, subscriptions, handovers;
 } cost_counts;
 
-/* Fractions of the time that even load and free communication would take. */
+/* Fractions of the time that even work and free communication would take. */
 typedef struct overhead_parts {
-    double imbalance, halo, sector, message, migration, call;
+    double imbalance, halo, sector, message, migration, call, subscription, handover;
 } overhead_parts;
 
 /* All zero where nobody was present. */

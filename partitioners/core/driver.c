@@ -1,5 +1,6 @@
 #include "partitioners/core/driver.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +9,7 @@
 struct driver {
     ownership *owned;
     int every;
-    double trigger;
-    double tick;
+    double interval, trigger;
     VECTOR(int) rank;
     int64_t rank_load[];
 };
@@ -21,14 +21,20 @@ crowdcut_status driver_create(const balancer_config *config, const collectives *
     if (config->ranks < 1 || config->ranks > CROWDCUT_MAX_RANKS)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "ranks is %d; choose from 1 to %d",
                              config->ranks, CROWDCUT_MAX_RANKS);
+    const crowdcut_sectors *sectors = &config->grid->sectors;
+    TRY(choice_check_world(config->choice, sectors->dimensions, sectors->graph != NULL, err));
     const level *level = level_of(config->choice->level);
     driver *self = *out = calloc(1, sizeof *self + (size_t)config->ranks * sizeof *self->rank_load);
     if (!self || !(self->owned = calloc(1, level->state_size)))
         return fail_memory(err);
     self->every = choice_every(config->choice, config->ticks_per_frame);
+    self->interval = config->choice->interval;
     self->trigger = config->choice->trigger;
-    *self->owned = (ownership){
-        .level = level, .grid = config->grid, .ranks = config->ranks, .collectives = collectives};
+    *self->owned = (ownership){.level = level,
+                               .grid = config->grid,
+                               .ranks = config->ranks,
+                               .linger_ticks = config->choice->linger,
+                               .collectives = collectives};
     TRY(level->start(self->owned, err));
     return collectives && !collectives->is_root
                ? CROWDCUT_OK
@@ -58,9 +64,13 @@ double driver_seconds(const driver *self)
     return balancer_seconds(self->owned->balancer);
 }
 
+/* With an interval, a call is due on the first frame at or after each multiple of it. */
 bool driver_is_due(const driver *self, const frame *next)
 {
-    return next->index % self->every == 0;
+    if (self->interval == 0 || next->index == 0)
+        return !next->between && next->index % self->every == 0;
+    const double before = self->owned->tick + TICK_ROUNDING;
+    return floor((before + next->ticks) / self->interval) > floor(before / self->interval);
 }
 
 /* As it would be without a call. The ranks of the frame's agents need room. */
@@ -88,9 +98,9 @@ crowdcut_status driver_advance(driver *self, const tracked_frame *tracked, const
     ownership *owned = self->owned;
     const frame *frame = tracked->frame;
     owned->called = driver_is_due(self, frame);
-    self->tick += frame->index > 0 ? frame->ticks : 0;
+    owned->tick += frame->index > 0 ? frame->ticks : 0;
     const level_input now = {
-        tracked, present, {.number = owned->calls, .frame = frame->index, .tick = self->tick}};
+        tracked, present, {.number = owned->calls, .frame = frame->index, .tick = owned->tick}};
     TRY(owned->level->follow(owned, &now, err));
     if (owned->called && owned->calls > 0 && self->trigger >= 0) {
         if (!VECTOR_RESIZE(self->rank, frame->count))

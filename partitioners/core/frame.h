@@ -5,6 +5,9 @@
 
 enum { FRAME_MAX_AGENTS = 50000000, FRAME_MAX_WEIGHT = 1000000 };
 
+/* Sums of ticks that differ by less are the same moment. */
+static const double TICK_ROUNDING = 1e-4;
+
 /* What a frame's coordinates mean: a length is origin + coordinate / per_unit. */
 typedef struct scale {
     CROWDCUT_BY_AXIS(double, origin, origin_x, origin_y, origin_z);

@@ -255,6 +255,11 @@ static double snap(double value)
     return fabs(value - whole) <= 1e-4 ? whole : value;
 }
 
+double grid_coordinate(const grid *self, int axis, double length)
+{
+    return snap((length - self->scale.origin[axis]) * self->scale.per_unit);
+}
+
 static crowdcut_status set_up(grid *self, const crowdcut_world *world, crowdcut_error *err)
 {
     const crowdcut_sectors *cells = &self->sectors;
@@ -270,12 +275,11 @@ static crowdcut_status set_up(grid *self, const crowdcut_world *world, crowdcut_
                                  "they need sides of %g or more",
                                  cells->size[a], 'x' + a, least);
         const double size = snap(cells->size[a] * per_unit);
-        self->axis[a] =
-            (grid_axis){.start = snap((cells->corner[a] - self->scale.origin[a]) * per_unit),
-                        .size = size,
-                        .cells = cells->cells[a],
-                        .reach = (int)ceil(self->view / size),
-                        .periodic = cells->periodic[a]};
+        self->axis[a] = (grid_axis){.start = grid_coordinate(self, a, cells->corner[a]),
+                                    .size = size,
+                                    .cells = cells->cells[a],
+                                    .reach = (int)ceil(self->view / size),
+                                    .periodic = cells->periodic[a]};
     }
     self->geometry = &cell_geometry;
     return number_sectors(self, world, err);

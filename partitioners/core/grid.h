@@ -66,6 +66,9 @@ crowdcut_status grid_create(const crowdcut_world *world, scale scale, grid **out
                             crowdcut_error *err);
 void grid_destroy(grid *self);
 
+/* A length on an axis in the frames' coordinates. It is a whole number if it nearly is one. */
+double grid_coordinate(const grid *self, int axis, double length);
+
 /* A cell's column, row and layer. It may lie outside the grid. */
 typedef struct grid_cell {
     int along[CROWDCUT_MAX_AXES];

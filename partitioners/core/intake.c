@@ -28,6 +28,8 @@ void intake_release(intake *self)
     for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
         free(self->position[a].at);
     free(self->weight.at);
+    free(self->rank.at);
+    free(self->sector.at);
 }
 
 static bool is_ascending(const uint64_t *id, size_t count)
@@ -122,6 +124,33 @@ crowdcut_status intake_frame(intake *self, const crowdcut_world *world,
                                  "agent %zu has the weight %u; scale weights to at most %d",
                                  intake_index(self, i), self->weight.at[i], FRAME_MAX_WEIGHT);
     }
+    for (int a = 0; agents->box && a < dimensions; a++)
+        if (!(agents->box->high[a] > agents->box->low[a] &&
+              isfinite(agents->box->high[a] - agents->box->low[a])))
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "the frame's box runs from %g to %g on %c; give it a length",
+                                 agents->box->low[a], agents->box->high[a], 'x' + a);
+    out->box = agents->box;
     out->weight = agents->weight ? self->weight.at : NULL;
+    return CROWDCUT_OK;
+}
+
+crowdcut_status intake_indices(const intake *self, const crowdcut_agents *agents, const int *values,
+                               const char *what, int limit, index_list *room, const int **out,
+                               crowdcut_error *err)
+{
+    *out = NULL;
+    if (!values)
+        return CROWDCUT_OK;
+    if (!VECTOR_RESIZE(*room, agents->count))
+        return fail_memory(err);
+    for (size_t i = 0; i < agents->count; i++) {
+        room->at[i] = values[intake_index(self, i)];
+        if (room->at[i] < CROWDCUT_NONE || room->at[i] >= limit)
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "agent %zu has the %s %d; give 0 to %d, or CROWDCUT_NONE",
+                                 intake_index(self, i), what, room->at[i], limit - 1);
+    }
+    *out = room->at;
     return CROWDCUT_OK;
 }

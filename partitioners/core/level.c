@@ -7,6 +7,7 @@
 static const level *const levels[CROWDCUT_LEVEL_COUNT] = {
     [CROWDCUT_LEVEL_SECTORS] = &level_sectors,
     [CROWDCUT_LEVEL_AGENTS] = &level_agents,
+    [CROWDCUT_LEVEL_REGIONS] = &level_regions,
 };
 
 const level *level_of(crowdcut_level id)

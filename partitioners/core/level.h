@@ -3,6 +3,7 @@
  * share it. partitioners/levels has a file for each. */
 #pragma once
 
+#include "partitioners/core/regions.h"
 #include "partitioners/core/tracker.h"
 
 typedef struct balancer balancer;
@@ -13,7 +14,7 @@ typedef struct agent_table {
     frame frame;
     const int *sector;   /* NULL at a level without sectors */
     const int *previous; /* the rank before the call; CROWDCUT_NONE for a newcomer */
-    int *rank;           /* where each would be without the call, and then its outcome */
+    int *rank;           /* where each would be without the call, then its outcome; or NULL */
 } agent_table;
 
 /* How the processes of a distributed run meet for a call, when each sees only its own agents. */
@@ -34,14 +35,17 @@ typedef struct ownership {
     const level *level;
     const grid *grid;
     int ranks;
+    double linger_ticks;
     const collectives *collectives;
     balancer *balancer; /* on the root */
 
+    double tick; /* since frame 0 */
     int64_t calls;
     bool called; /* in the latest frame */
     /* Each level fills its own. */
     const int *sector_owner;
     const int *slot_rank;
+    const regions *regions;
 } ownership;
 
 /* One frame, as a level gets it. */
@@ -54,13 +58,15 @@ typedef struct level_input {
 typedef enum halo_rule {
     HALO_OF_OWNED_SECTORS,    /* a rank subscribes to the sectors in sight that another owns */
     HALO_OF_OCCUPIED_SECTORS, /* or to those that another has agents in */
+    HALO_OF_GHOSTS,           /* it gets the agents and images within the view of its box */
     HALO_RULE_COUNT
 } halo_rule;
 
 struct level {
-    const char *name; /* as users spell it */
-    const char *item; /* what an algorithm assigns */
-    bool owns_space;  /* so an agent changes rank as it moves, also between calls */
+    const char *name;  /* as users spell it */
+    const char *item;  /* what an algorithm assigns */
+    bool owns_space;   /* so an agent changes rank as it moves, also between calls */
+    bool returns_cuts; /* so it calls a type's `cut`, and not its `assign` */
     halo_rule halo;
     tracking to_call, to_count_halo; /* what the tracker has to follow */
     size_t state_size;
@@ -78,7 +84,7 @@ struct level {
     int (*place_newcomer)(ownership *self, coordinates position);
 };
 
-extern const level level_sectors, level_agents;
+extern const level level_sectors, level_agents, level_regions;
 
 const level *level_of(crowdcut_level id);
 crowdcut_status level_parse(const char *name, crowdcut_level *id, crowdcut_error *err);

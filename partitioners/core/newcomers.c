@@ -53,11 +53,10 @@ static int most_common(const int *rank, const int *next, int first, int *votes)
     return best;
 }
 
-crowdcut_status newcomers_learn(newcomers *self, size_t count, const int *sector, const int *rank,
-                                int ranks, crowdcut_error *err)
+crowdcut_status majority_by_sector(size_t count, const int *sector, const int *rank, int ranks,
+                                   int sectors, int *majority, crowdcut_error *err)
 {
     SCOPED_ARENA(scratch);
-    const int sectors = self->grid->sectors.count;
     bool *mixed = ARENA_NEW(&scratch, bool, sectors);
     int *first = ARENA_NEW(&scratch, int, sectors);
     int *next = ARENA_NEW(&scratch, int, count);
@@ -66,21 +65,31 @@ crowdcut_status newcomers_learn(newcomers *self, size_t count, const int *sector
         return fail_memory(err);
 
     /* Most sectors hold one rank's agents, and need no vote. */
-    fill(self->majority, sectors, CROWDCUT_NONE);
+    fill(majority, sectors, CROWDCUT_NONE);
     for (size_t i = 0; i < count; i++) {
-        int *majority = &self->majority[sector[i]];
-        mixed[sector[i]] |= (*majority != CROWDCUT_NONE) & (*majority != rank[i]);
-        *majority = rank[i];
+        if (rank[i] == CROWDCUT_NONE)
+            continue;
+        int *last = &majority[sector[i]];
+        mixed[sector[i]] |= (*last != CROWDCUT_NONE) & (*last != rank[i]);
+        *last = rank[i];
     }
     fill(first, sectors, CROWDCUT_NONE);
     for (size_t i = 0; i < count; i++)
-        if (mixed[sector[i]]) {
+        if (mixed[sector[i]] && rank[i] != CROWDCUT_NONE) {
             next[i] = first[sector[i]];
             first[sector[i]] = (int)i;
         }
     for (int s = 0; s < sectors; s++)
         if (mixed[s])
-            self->majority[s] = most_common(rank, next, first[s], votes);
+            majority[s] = most_common(rank, next, first[s], votes);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status newcomers_learn(newcomers *self, size_t count, const int *sector, const int *rank,
+                                int ranks, crowdcut_error *err)
+{
+    TRY(majority_by_sector(count, sector, rank, ranks, self->grid->sectors.count, self->majority,
+                           err));
     newcomers_forget_answers(self);
     return CROWDCUT_OK;
 }

@@ -15,6 +15,11 @@ typedef struct newcomers {
 crowdcut_status newcomers_init(newcomers *self, const grid *grid, crowdcut_error *err);
 void newcomers_release(newcomers *self);
 
+/* Fills majority[] with the rank that has most agents in each sector, or CROWDCUT_NONE. Agents of
+ * rank CROWDCUT_NONE do not count. */
+crowdcut_status majority_by_sector(size_t count, const int *sector, const int *rank, int ranks,
+                                   int sectors, int *majority, crowdcut_error *err);
+
 /* Takes the outcome of a call. */
 crowdcut_status newcomers_learn(newcomers *self, size_t count, const int *sector, const int *rank,
                                 int ranks, crowdcut_error *err);

@@ -122,23 +122,32 @@ static void hand_out_spare_ranks(matching *self)
     }
 }
 
-crowdcut_status relabel(const crowdcut_items *items, int ranks, int *owner, crowdcut_error *err)
+crowdcut_status relabel_parts(const crowdcut_items *items, int ranks, const int *part,
+                              int *label_of, crowdcut_error *err)
 {
     SCOPED_ARENA(memory);
     matching self = {
         .ranks = ranks,
-        .label_of = ARENA_NEW(&memory, int, ranks),
+        .label_of = label_of,
         .labels = ARENA_NEW(&memory, label, 2 * ranks),
         .settled = ARENA_NEW(&memory, int, 2 * ranks),
         .memory = &memory,
     };
-    list_overlaps(&self, items, owner);
-    for (int part = 0; part < ranks && !memory.failed; part++)
-        match_part(&self, part);
+    list_overlaps(&self, items, part);
+    for (int p = 0; p < ranks && !memory.failed; p++)
+        match_part(&self, p);
     if (memory.failed)
         return fail_memory(err);
     hand_out_spare_ranks(&self);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status relabel(const crowdcut_items *items, int ranks, int *owner, crowdcut_error *err)
+{
+    SCOPED_ARENA(memory);
+    int *label_of = ARENA_NEW(&memory, int, ranks);
+    TRY(label_of ? relabel_parts(items, ranks, owner, label_of, err) : fail_memory(err));
     for (int i = 0; i < items->count; i++)
-        owner[i] = self.label_of[owner[i]];
+        owner[i] = label_of[owner[i]];
     return CROWDCUT_OK;
 }

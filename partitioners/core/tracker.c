@@ -50,8 +50,9 @@ crowdcut_status tracker_create(const grid *grid, tracking what, tracker **out, c
     self->what = what;
     if (!(what & (TRACK_SIGHT | TRACK_CENSUS)))
         self->grid.view = self->grid.x.reach = self->grid.y.reach = self->grid.z.reach = 0;
-    self->key_words = sight_words(&self->grid);
-    self->keys = aligned_alloc(CACHE_LINE, (size_t)self->key_words * SIGHT_BLOCK * sizeof(int32_t));
+    self->key_words = what & TRACK_SECTORS ? sight_words(&self->grid) : 0;
+    self->keys =
+        aligned_alloc(CACHE_LINE, (size_t)(self->key_words + 1) * SIGHT_BLOCK * sizeof(int32_t));
     self->old_seen = ARENA_NEW(&self->memory, int, grid->sectors.count);
     self->new_seen = ARENA_NEW(&self->memory, int, grid->sectors.count);
     self->sorted = ARENA_NEW(&self->memory, int, grid->sectors.count);
@@ -298,7 +299,9 @@ static bool update(tracker *self, const frame *next, size_t agent, const int32_t
     const agent_words *now = &self->now;
     agent_change change = state_of(now, agent);
     change.new_weight = frame_weight(next, agent);
-    change.to = next->sector ? next->sector[agent] : sight_home(&self->grid, key, SIGHT_BLOCK);
+    change.to = !(self->what & TRACK_SECTORS) ? 0
+                : next->sector                ? next->sector[agent]
+                                              : sight_home(&self->grid, key, SIGHT_BLOCK);
     *word(now, UNSETTLED, agent) = change.to == CROWDCUT_NONE;
     if (change.to == CROWDCUT_NONE)
         change.to = self->grid.geometry->locate(&self->grid, frame_coordinates(next, agent));
@@ -314,7 +317,8 @@ static bool update(tracker *self, const frame *next, size_t agent, const int32_t
 static bool update_block(tracker *self, const frame *next, size_t first, size_t count)
 {
     uint8_t changed[SIGHT_BLOCK];
-    sight_keys(&self->grid, next, first, count, self->keys);
+    if (self->key_words > 0)
+        sight_keys(&self->grid, next, first, count, self->keys);
     flag_changed(self, next, first, count, changed);
     const uint8_t *end = changed + count;
     for (const uint8_t *at = changed; (at = memchr(at, 1, (size_t)(end - at))); at++)

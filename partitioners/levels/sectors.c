@@ -4,6 +4,7 @@
 
 #include "partitioners/core/balancer.h"
 #include "partitioners/core/level.h"
+#include "partitioners/core/newcomers.h"
 #include "partitioners/core/status.h"
 
 typedef struct sector_ownership {
@@ -52,12 +53,26 @@ static crowdcut_status follow(ownership *base, const level_input *now, crowdcut_
     return CROWDCUT_OK;
 }
 
+/* A simulator that says where its agents are has given each sector to the rank with most in it. */
+static crowdcut_status take_present_owners(sector_ownership *self, const level_input *now,
+                                           crowdcut_error *err)
+{
+    const int sectors = self->base.grid->sectors.count;
+    TRY(majority_by_sector(now->tracked->frame->count, now->tracked->sector, now->present,
+                           self->base.ranks, sectors, self->previous, err));
+    for (int s = 0; s < sectors; s++)
+        self->owner[s] = self->previous[s] == CROWDCUT_NONE ? 0 : self->previous[s];
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status call(ownership *base, const level_input *now, crowdcut_error *err)
 {
     sector_ownership *self = (sector_ownership *)base;
     const crowdcut_sectors *sectors = &base->grid->sectors;
     const collectives *all = base->collectives;
     const size_t size = (size_t)sectors->count * sizeof *self->owner;
+    if (now->call.number == 0 && now->present)
+        TRY(take_present_owners(self, now, err));
     crowdcut_census census;
     TRY(census_view(now->tracked->census, self->arrivals, &census, err));
     if (all)

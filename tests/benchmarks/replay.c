@@ -37,7 +37,7 @@ static crowdcut_status time_baselines(replay *played, const frame *now, recount 
                                       timings *sum, crowdcut_error *err)
 {
     const scene shown = replay_scene(played, 0, NULL);
-    *plain = *plain ? *plain : recount_create(shown.grid, RANKS);
+    *plain = *plain ? *plain : recount_create(shown.grid, RANKS, 0);
     rank_counts counts[RANKS];
     const double start_s = now_s();
     recount_frame(*plain, now, shown.sector_owner, NULL, counts);

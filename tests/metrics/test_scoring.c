@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "harness/replay/replay.h"
+#include "metrics/scoring/neighbours.h"
 #include "partitioners/core/costs.h"
 #include "tests/support/recount.h"
 
-enum { MAX_AGENTS = 300, MAX_RANKS = 6, MAX_CELLS = 256 };
+enum { MAX_AGENTS = 300, MAX_RANKS = 6, MAX_CELLS = 1024 };
 
 static const int *scripted_owner;
 
@@ -30,8 +31,40 @@ static crowdcut_status shuffle_some(void *state, const crowdcut_call *call, int 
     return CROWDCUT_OK;
 }
 
+static void cut_at_random(GRand *random, int dimensions, crowdcut_box box, int parts,
+                          crowdcut_cut *cuts)
+{
+    if (parts == 1)
+        return;
+    const int axis = g_rand_int_range(random, 0, dimensions);
+    const double position =
+        box.low[axis] + g_rand_double_range(random, 0.1, 0.9) * (box.high[axis] - box.low[axis]);
+    const bool whole = ceil(position) < box.high[axis] && g_rand_boolean(random); /* for ties */
+    *cuts =
+        (crowdcut_cut){axis, g_rand_int_range(random, 1, parts), whole ? ceil(position) : position};
+    crowdcut_box above = box;
+    box.high[axis] = above.low[axis] = cuts->position;
+    cut_at_random(random, dimensions, box, cuts->parts_below, cuts + 1);
+    cut_at_random(random, dimensions, above, parts - cuts->parts_below, cuts + cuts->parts_below);
+}
+
+static crowdcut_status shuffle_boxes(void *state, const crowdcut_call *call, crowdcut_cut *cuts,
+                                     int *owner, crowdcut_error *err)
+{
+    (void)state, (void)err;
+    const crowdcut_setup *setup = call->setup;
+    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)(setup->seed + call->frame));
+    cut_at_random(random, setup->sectors->dimensions, call->box, setup->ranks, cuts);
+    for (int part = 0; part < setup->ranks; part++)
+        owner[part] = (int)((part + call->number) % setup->ranks);
+    return CROWDCUT_OK;
+}
+
 static const crowdcut_partitioner_type scripted = {.name = "scripted", .assign = follow_script};
-static const crowdcut_partitioner_type shuffler = {.name = "shuffler", .assign = shuffle_some};
+static const crowdcut_partitioner_type shuffler = {
+    .name = "shuffler", .assign = shuffle_some, .cut = shuffle_boxes, .works_in_3d = true};
+
+static crowdcut_costs prices = COSTS_WALKSIM;
 
 static replay *start(const crowdcut_world *world, const choice *choice, int ranks, uint64_t seed)
 {
@@ -41,7 +74,7 @@ static replay *start(const crowdcut_world *world, const choice *choice, int rank
                               .ticks_per_frame = 1,
                               .scale = {.per_unit = 1},
                               .world = *world};
-    replay_add(self, &info, &(replay_plan){choice, ranks, seed, COSTS_WALKSIM, 0});
+    replay_add(self, &info, &(replay_plan){choice, ranks, seed, prices, 0});
     cr_assert_null(replay_failure(self, 0), "%s", replay_failure(self, 0));
     return self;
 }
@@ -89,6 +122,33 @@ Test(scoring, weights_frames_by_their_ticks)
     cr_expect_eq(result.value[METRIC_OVERHEAD], (3 + 0.25 * 4 + 400.0 / 2) / 8);
 }
 
+Test(scoring, prices_pairs_as_work_and_subscriptions_as_events)
+{
+    prices = (crowdcut_costs){.pair = 4, .subscription = 6};
+    scripted_owner = (const int[]){0, 1, 1};
+    const crowdcut_world world = {.x1 = 30, .y1 = 10, .sector_size = 10, .view = 2};
+    replay *played = start(&world, &(choice){&scripted, .every = 1, .trigger = -1}, 2, 1);
+    frame now = {.ticks = 1,
+                 .count = 4,
+                 .id = (const uint64_t[]){1, 2, 3, 4},
+                 .x = (const int32_t[]){2, 3, 15, 25},
+                 .y = (const int32_t[]){5, 5, 5, 5}};
+    cr_assert_eq(replay_advance(played, &now, NULL), CROWDCUT_OK);
+    now.index = 1;
+    now.x = (const int32_t[]){8, 9, 15, 25};
+    cr_assert_eq(replay_advance(played, &now, NULL), CROWDCUT_OK);
+    run_result result = {0};
+    replay_finish(played, 0, &result);
+    replay_destroy(played);
+    cr_expect_eq(result.value[METRIC_IMBALANCE], 0);
+    cr_expect_eq(result.value[METRIC_PAIRS_MAX], 1);
+    cr_expect_eq(result.value[METRIC_MEAN_WORK], 4);
+    cr_expect_eq(result.value[METRIC_OVERHEAD_IMBALANCE], 0.5, "work of 6 and 2");
+    cr_expect_eq(result.value[METRIC_SUBSCRIPTIONS], 1);
+    cr_expect_eq(result.value[METRIC_OVERHEAD_SUBSCRIPTION], 6.0 / 2 / 8);
+    cr_expect_eq(result.value[METRIC_CUT], 1);
+}
+
 Test(scoring, counts_pieces_and_handovers)
 {
     const crowdcut_world world = {.x1 = 40, .y1 = 10, .sector_size = 10};
@@ -105,33 +165,34 @@ Test(scoring, counts_pieces_and_handovers)
 
 typedef struct random_crowd {
     bool present[MAX_AGENTS];
-    int32_t all_x[MAX_AGENTS], all_y[MAX_AGENTS], x[MAX_AGENTS], y[MAX_AGENTS];
+    int32_t all_at[CROWDCUT_MAX_AXES][MAX_AGENTS], at[CROWDCUT_MAX_AXES][MAX_AGENTS];
     uint32_t all_weight[MAX_AGENTS], weight[MAX_AGENTS];
     uint64_t id[MAX_AGENTS];
 } random_crowd;
 
 /* Agents walk, jump, leave the world, change weight, vanish and return. */
-static frame stir(random_crowd *crowd, GRand *random, int agents, int64_t index)
+static frame stir(random_crowd *crowd, GRand *random, int dimensions, int agents, int64_t index)
 {
-    frame next = {.index = index, .ticks = 1, .id = crowd->id, .x = crowd->x, .y = crowd->y};
+    frame next = {.index = index,
+                  .ticks = (double)(1 + index % 2),
+                  .id = crowd->id,
+                  .position = {crowd->at[0], crowd->at[1], dimensions == 3 ? crowd->at[2] : NULL}};
     const bool turnover = index % 3 == 0;
     for (int i = 0; i < agents; i++) {
         const int dice = g_rand_int_range(random, 0, 30);
-        if (index == 0 || dice == 0) {
-            crowd->all_x[i] = g_rand_int_range(random, -30, 130);
-            crowd->all_y[i] = g_rand_int_range(random, -30, 100);
+        for (int a = 0; a < dimensions; a++) {
+            if (index == 0 || dice == 0)
+                crowd->all_at[a][i] = g_rand_int_range(random, -30, 130 - 30 * a);
+            crowd->all_at[a][i] += g_rand_int_range(random, -2, 3);
+            crowd->at[a][next.count] = crowd->all_at[a][i];
         }
         if (index == 0 || dice == 1)
             crowd->all_weight[i] = (uint32_t)g_rand_int_range(random, 0, 9);
         if (turnover && (dice == 2 || (!crowd->present[i] && dice > 5)))
             crowd->present[i] = !crowd->present[i];
-        crowd->all_x[i] += g_rand_int_range(random, -2, 3);
-        crowd->all_y[i] += g_rand_int_range(random, -2, 3);
         if (!crowd->present[i] || index == 17)
             continue;
         crowd->id[next.count] = (uint64_t)i << 40;
-        crowd->x[next.count] = crowd->all_x[i];
-        crowd->y[next.count] = crowd->all_y[i];
         crowd->weight[next.count++] = crowd->all_weight[i];
     }
     next.weight = agents % 2 ? crowd->weight : NULL;
@@ -151,37 +212,63 @@ static crowdcut_world random_world(GRand *random, uint8_t *cells)
                             .view = views[g_rand_int_range(random, 0, G_N_ELEMENTS(views))],
                             .periodic_x = g_rand_int_range(random, 0, 3) == 0,
                             .periodic_y = g_rand_int_range(random, 0, 3) == 0,
-                            .cells = g_rand_boolean(random) ? cells : NULL};
+                            .cells = g_rand_boolean(random) ? cells : NULL,
+                            .z0 = -7,
+                            .z1 = g_rand_int_range(random, 5, 50),
+                            .periodic_z = g_rand_int_range(random, 0, 3) == 0};
 }
 
-static void compare_with_recount(guint32 seed)
+static void compare_frame(replay *played, recount *plain, const frame *next, int ranks,
+                          guint32 seed)
+{
+    const scene shown = replay_scene(played, 0, NULL);
+    rank_counts counts[MAX_RANKS];
+    const regions *tiling = replay_ownership(played, 0)->regions;
+    const recount_events events =
+        tiling ? recount_boxes(plain, next, tiling->boxes, counts)
+               : recount_frame(plain, next, shown.sector_owner, shown.agent_rank, counts);
+    const frame_score *score = replay_score(played, 0);
+    cr_assert_eq(score->migrations, events.migrations, "seed %u, frame %ld", seed, next->index);
+    cr_assert_eq(score->subscriptions, events.subscriptions, "seed %u, frame %ld", seed,
+                 next->index);
+    cr_assert_arr_eq(shown.counts, counts, (size_t)ranks * sizeof *counts, "seed %u, frame %ld",
+                     seed, next->index);
+    if (next->index != 1)
+        return;
+    int neighbours[MAX_AGENTS];
+    neighbours_count(shown.grid, next, neighbours);
+    for (size_t i = 0; i < next->count; i += 7)
+        cr_assert_eq(neighbours[i], recount_neighbours(shown.grid, next, i), "seed %u", seed);
+}
+
+static void compare_with_recount(guint32 seed, int dimensions)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     uint8_t cells[MAX_CELLS];
     crowdcut_world world = random_world(random, cells);
+    world.dimensions = dimensions;
     /* Stretched sectors have edges between whole numbers, where a tie is a matter of rounding. */
     world.x0 += world.periodic_x ? 0.3713 : 0;
     world.x1 += world.periodic_x ? 0.1171 : 0;
     world.y0 += world.periodic_y ? 0.2917 : 0;
     world.y1 += world.periodic_y ? 0.0539 : 0;
+    world.z0 += world.periodic_z ? 0.1493 : 0;
+    world.z1 += world.periodic_z ? 0.4327 : 0;
     const int ranks = g_rand_int_range(random, 1, MAX_RANKS + 1);
-    const int agents = g_rand_int_range(random, 1, seed % 4 ? 40 : MAX_AGENTS);
-    const choice how = {&shuffler, seed % 2, g_rand_int_range(random, 1, 8), .trigger = -1};
+    const bool few = seed % 4 || (dimensions == 3 && world.view > 20);
+    const int agents = g_rand_int_range(random, 1, few ? 80 / dimensions : MAX_AGENTS);
+    const choice how = {&shuffler, seed % CROWDCUT_LEVEL_COUNT, g_rand_int_range(random, 1, 8),
+                        .trigger = -1, .linger = MAX(0, g_rand_int_range(random, -6, 9))};
     replay *played = start(&world, &how, ranks, seed);
     recount *plain = NULL;
     random_crowd crowd = {0};
-    for (int64_t index = 0; index < 40; index++) {
-        const frame next = stir(&crowd, random, agents, index);
+    for (int64_t index = 0; index < (dimensions == 2 ? 40 : 20); index++) {
+        const frame next = stir(&crowd, random, dimensions, agents, index);
         cr_assert_eq(replay_advance(played, &next, NULL), CROWDCUT_OK);
-        const scene shown = replay_scene(played, 0, NULL);
-        plain = plain ? plain : recount_create(shown.grid, ranks);
-        rank_counts counts[MAX_RANKS];
-        const int64_t migrations =
-            recount_frame(plain, &next, shown.sector_owner, shown.agent_rank, counts);
-        cr_assert_eq(replay_score(played, 0)->migrations, migrations, "seed %u, frame %ld", seed,
-                     index);
-        cr_assert_arr_eq(shown.counts, counts, (size_t)ranks * sizeof *counts, "seed %u, frame %ld",
-                         seed, index);
+        cr_assert_null(replay_failure(played, 0), "%s", replay_failure(played, 0));
+        plain =
+            plain ? plain : recount_create(replay_scene(played, 0, NULL).grid, ranks, how.linger);
+        compare_frame(played, plain, &next, ranks, seed);
     }
     recount_destroy(plain);
     replay_destroy(played);
@@ -189,6 +276,12 @@ static void compare_with_recount(guint32 seed)
 
 Test(scoring, equals_a_plain_recount_on_random_traces)
 {
-    for (guint32 seed = 0; seed < 600; seed++)
-        compare_with_recount(seed);
+    for (guint32 seed = 0; seed < 750; seed++)
+        compare_with_recount(seed, 2);
+}
+
+Test(scoring, equals_a_plain_recount_in_three_dimensions)
+{
+    for (guint32 seed = 0; seed < 240; seed++)
+        compare_with_recount(seed, 3);
 }

@@ -7,9 +7,20 @@
 
 typedef struct recount recount;
 
-recount *recount_create(const grid *grid, int ranks);
+recount *recount_create(const grid *grid, int ranks, double linger_ticks);
 void recount_destroy(recount *self);
 
-/* Give sector_owner, or else agent_rank. Fills counts[rank], and gives the migrations. */
-int64_t recount_frame(recount *self, const frame *frame, const int *sector_owner,
-                      const int *agent_rank, rank_counts *counts);
+typedef struct recount_events {
+    int64_t migrations, subscriptions;
+} recount_events;
+
+/* Give sector_owner, or else agent_rank. Fills counts[rank]. */
+recount_events recount_frame(recount *self, const frame *frame, const int *sector_owner,
+                             const int *agent_rank, rank_counts *counts);
+
+/* The same where ranks own boxes, in lengths that equal the frames' coordinates. */
+recount_events recount_boxes(recount *self, const frame *frame, const crowdcut_box *boxes,
+                             rank_counts *counts);
+
+/* How many others, periodic images included, are within the agent's view. */
+int recount_neighbours(const grid *grid, const frame *frame, size_t agent);

@@ -43,9 +43,13 @@ static crowdcut_status open_world(engine *self, crowdcut_error *err)
                              self->grid->sectors.view,
                              MIN(self->grid->sectors.width, self->grid->sectors.height));
     const job *job = self->job;
-    const balancer_config balancing = {&job->choice,           self->grid,
-                                       self->comm.ranks,       job->options.seed,
-                                       job->batch.terms.costs, self->source->info.ticks_per_frame};
+    const balancer_config balancing = {&job->choice,
+                                       self->grid,
+                                       self->comm.ranks,
+                                       job->options.seed,
+                                       job->batch.terms.costs,
+                                       self->source->info.ticks_per_frame,
+                                       self->source->info.weight_unit};
     rebalancing_init(&self->rebalancing, &self->comm, self->grid->sectors.count);
     TRY(driver_create(&balancing, &self->rebalancing.collectives, &self->driver, err));
     self->owned = driver_ownership(self->driver);
@@ -74,8 +78,9 @@ static crowdcut_status set_up(engine *self, crowdcut_error *err)
                    job->terms.agent_bytes, err));
     const source_info *info = &self->source->info;
     const batch_terms *terms = &job->batch.terms;
-    const timeline_config timing = {comm->ranks, terms->costs, job->frames, info->frame_dt_s,
-                                    terms->step_s};
+    const timeline_config timing = {comm->ranks,      terms->costs,  job->frames,
+                                    info->frame_dt_s, terms->step_s, job->choice.level,
+                                    info->weight_unit};
     return frame_log_create(&timing, job->batch.journal, comm, &self->log, err);
 }
 

@@ -25,6 +25,9 @@ typedef struct run_result {
     int ranks, every;
     double sector_size, view;
     uint64_t seed;
+    double interval; /* ticks between calls, where they take the place of `every`; else 0 */
+    double linger;   /* ticks */
+    bool hindsight;  /* it was planned on the very movement that it is scored on */
 
     const char *failure; /* the reason; NULL if the run finished and the rest is valid */
     double value[METRIC_COUNT];
@@ -41,7 +44,8 @@ typedef struct source_result {
     double frame_dt_s; /* NAN without a clock */
     double ticks_per_frame;
     bool view_assumed;
-    const char *const *notes; /* ends with NULL */
+    const char *const *notes;   /* ends with NULL */
+    const char *const *caveats; /* sentences that the answer gives first; likewise, or NULL */
 } source_result;
 
 /* Borrows everything. */
@@ -49,6 +53,7 @@ typedef struct results {
     const char *command; /* quoted for a shell */
     const char *costs_name;
     crowdcut_costs costs;
+    double agent_us; /* 0 if unknown */
     const source_result *sources;
     size_t source_count;
     const run_result *runs; /* those of a source stand together; the seed varies fastest */

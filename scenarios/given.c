@@ -7,6 +7,8 @@
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/ids.h"
 
+enum { PARAM_FILE, PARAM_RANKS };
+
 typedef struct given {
     source_options options;
     reading file;
@@ -93,6 +95,26 @@ static void given_stop(void *state)
     g_clear_pointer(&self->rows, g_array_unref);
 }
 
+crowdcut_status given_count_ranks(const choice *chosen, int recorded, int *ranks,
+                                  crowdcut_error *err)
+{
+    *ranks = chosen->params[PARAM_RANKS] > 0 ? (int)chosen->params[PARAM_RANKS]
+             : *chosen->path                 ? 0
+                                             : recorded;
+    if (*ranks > 0 || !*chosen->path)
+        return CROWDCUT_OK;
+    given file = {0};
+    crowdcut_status status = given_start(&file, &(crowdcut_setup){.path = chosen->path}, err);
+    while (status == CROWDCUT_OK && file.frame_number < INFINITY) {
+        status = fail_within(
+            err, reading_take_frame(&file.file, file.rows, &file.frame_number, err), chosen->path);
+        for (guint i = 0; i < file.rows->len; i++)
+            *ranks = MAX(*ranks, rows_of(file.rows)[i].rank + 1);
+    }
+    given_stop(&file);
+    return status;
+}
+
 const crowdcut_partitioner_type given_type = {
     .abi_version = CROWDCUT_ABI_VERSION,
     .name = "given",
@@ -101,6 +123,8 @@ const crowdcut_partitioner_type given_type = {
         (const crowdcut_param[]){
             {"file", CROWDCUT_PARAM_PATH,
              .help = "a frame,id,rank CSV file, in place of the trace's rank column"},
+            {"ranks", CROWDCUT_PARAM_INTEGER, .max = CROWDCUT_MAX_RANKS,
+             .help = "how many there were, if the last ones never had an agent"},
             {0},
         },
     .default_level = CROWDCUT_LEVEL_AGENTS,
@@ -109,4 +133,6 @@ const crowdcut_partitioner_type given_type = {
     .start = given_start,
     .assign = given_assign,
     .stop = given_stop,
+    .works_in_3d = true,
+    .works_without_grid = true,
 };

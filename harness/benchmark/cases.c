@@ -35,32 +35,30 @@ static crowdcut_status read_argument(benchmark_source *self, settings *own, cons
     return CROWDCUT_OK;
 }
 
-static crowdcut_status add_study(benchmark_source *self, settings *own, const char *name,
-                                 const char *journal, crowdcut_error *err)
+/* The second profile reads the trace that the first has imported. */
+static crowdcut_status add_study(benchmark_source *self, settings *own, const char *journal,
+                                 crowdcut_error *err)
 {
     g_autofree char *folder = g_strdup_printf("%s/%u", journal, self->studies->len);
     study *added = NULL;
     const crowdcut_status status = study_create(own, folder, &added, err);
     g_ptr_array_add(self->studies, added);
     TRY(status);
-    return study_add_source(added, name, err);
+    if (self->studies->len == 1)
+        return study_add_source(added, self->name, err);
+    const char *imported = study_source_at(self->studies->pdata[0], 0)->opens_as;
+    return study_add_opened(added, self->name, imported, own, err);
 }
 
-/* The second profile reads the trace that the first has imported. */
 static crowdcut_status add_studies(benchmark_source *self, const char *journal, crowdcut_error *err)
 {
     settings *second = &self->settings[1];
     *second = self->settings[0];
-    TRY(add_study(self, self->settings, self->name, journal, err));
+    TRY(add_study(self, self->settings, journal, err));
     if (second->costs)
         return CROWDCUT_OK;
     second->costs = profile_presets()[1].name;
-    source_options *read = &second->source;
-    read->format = read->columns = read->unit = read->weight = NULL;
-    read->frame_count = 0;
-    read->allow_truncated = false;
-    return add_study(self, second, study_source_at(self->studies->pdata[0], 0)->opens_as, journal,
-                     err);
+    return add_study(self, second, journal, err);
 }
 
 /* Lists the peers but the subject, and those of them that are the thesis's. */

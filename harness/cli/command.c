@@ -6,6 +6,7 @@
 
 #include "harness/cli/options.h"
 #include "partitioners/core/status.h"
+#include "scenarios/traces/series.h"
 
 enum { FIRST_LONG_KEY = 256 };
 
@@ -105,17 +106,35 @@ static void suggest_option(const parsing *self, const char *word)
         exit((int)command_finish(command_option(self->command, "option", name, &none, &err), &err));
 }
 
+/* The files of a series count as one source. */
+static void take_arguments(parsing *self, const struct argp_state *state)
+{
+    const command *command = self->command;
+    bool reads_traces = false;
+    for (size_t g = 0; g < COMMAND_MAX_OPTION_GROUPS; g++)
+        reads_traces |= command->options[g] == &trace_options;
+    g_ptr_array_add(self->arguments, NULL);
+    const char *const *typed = (const char *const *)self->arguments->pdata;
+    g_auto(GStrv) words =
+        reads_traces ? series_group(typed, &self->settings.source) : g_strdupv((char **)typed);
+    const size_t count = g_strv_length(words);
+    if (count > command->max_arguments)
+        argp_error(state, "one argument too many: '%s'%s", words[command->max_arguments],
+                   reads_traces ? ", which makes no single trace with the first" : "");
+    if (count < command->min_arguments)
+        argp_error(state, "give %s", command->arguments);
+    self->settings.sources = word_list_copy((const char *const *)words, count);
+}
+
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     parsing *self = state->input;
     if (key == ARGP_KEY_ARG) {
-        if (state->arg_num >= self->command->max_arguments)
-            argp_error(state, "one argument too many: '%s'", argument);
         g_ptr_array_add(self->arguments, argument);
         return 0;
     }
-    if (key == ARGP_KEY_END && state->arg_num < self->command->min_arguments)
-        argp_error(state, "give %s", self->command->arguments);
+    if (key == ARGP_KEY_END)
+        take_arguments(self, state);
     for (guint i = 0; i < self->specs->len; i++)
         if (key_of(&g_array_index(self->specs, option_spec, i), i) == key) {
             store(&self->settings, &g_array_index(self->specs, option_spec, i), argument);
@@ -154,6 +173,5 @@ settings command_parse(const command *self, int argc, char **argv)
     const struct argp parser = {(void *)declared->data, parse_option, self->arguments, .doc = doc};
     argp_err_exit_status = EXIT_USAGE;
     argp_parse(&parser, argc - 1, words, 0, NULL, &state);
-    state.settings.sources = word_list_copy((const char *const *)arguments->pdata, arguments->len);
     return state.settings;
 }

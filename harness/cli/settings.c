@@ -1,5 +1,9 @@
 #include "harness/cli/settings.h"
 
+#include <math.h>
+
+#include "scenarios/traces/series.h"
+
 /* Copies of the settings share their lists, so none of them may free one. */
 static void *lasting(size_t size)
 {
@@ -12,6 +16,7 @@ settings settings_start(const char *command_name)
 {
     input_locations *inputs = lasting(sizeof *inputs);
     inputs->paths = g_hash_table_new(g_str_hash, g_str_equal);
+    inputs->pins = g_hash_table_new(g_str_hash, g_str_equal);
     return (settings){.command_name = command_name, .source.seed = 1, .inputs = inputs};
 }
 
@@ -75,13 +80,46 @@ const char *settings_locate(const settings *self, const char *name)
     return g_hash_table_lookup(inputs->paths, name);
 }
 
+void settings_pin(const settings *self, const char *source, pinned_defaults pinned)
+{
+    pinned_defaults *kept = lasting(sizeof *kept);
+    *kept = pinned;
+    g_hash_table_replace(self->inputs->pins, (void *)g_intern_string(source), kept);
+}
+
+settings settings_for_source(const settings *self, const char *source)
+{
+    settings own = *self;
+    const pinned_defaults *pinned = g_hash_table_lookup(self->inputs->pins, source);
+    if (!pinned)
+        return own;
+    own.source.verbatim = own.source.own_frames = true;
+    if (own.source.dimensions == 0 && own.world.count < 6)
+        own.source.dimensions = 2;
+    if (own.source.ticks_per_frame == 0)
+        own.source.ticks_per_frame = pinned->ticks_per_frame;
+    if (own.sector_sizes.count == 0 && own.views.count < 2 &&
+        (own.views.count == 0 || fabs(own.views.at[0] - pinned->view) <= 1e-12 * pinned->view))
+        own.sector_sizes = number_list_of(pinned->sector_size);
+    if (own.views.count == 0)
+        own.views = number_list_of(pinned->view);
+    return own;
+}
+
+static void add_files(GPtrArray *files, const char *name)
+{
+    g_auto(GStrv) series = series_files(name);
+    for (char **file = series; *file; file++)
+        g_ptr_array_add(files, g_strdup(*file));
+}
+
 GPtrArray *settings_input_files(const settings *self)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
     for (size_t s = 0; s < self->sources.count; s++)
-        g_ptr_array_add(files, g_strdup(self->sources.at[s]));
+        add_files(files, self->sources.at[s]);
     g_autoptr(GList) paths = g_hash_table_get_values(self->inputs->paths);
     for (const GList *path = paths; path; path = path->next)
-        g_ptr_array_add(files, g_strdup(path->data));
+        add_files(files, path->data);
     return files;
 }

@@ -19,10 +19,17 @@ typedef struct word_list {
 
 typedef enum sync_mode { SYNC_PARTIAL, SYNC_NEIGHBOURS, SYNC_FULL, SYNC_MODE_COUNT } sync_mode;
 
+/* What a trace was replayed with for a results folder of version 1. It is also read as then: in two
+ * dimensions, verbatim, and without frames between its own. */
+typedef struct pinned_defaults {
+    double ticks_per_frame, view, sector_size;
+} pinned_defaults;
+
 /* Where the input files are. It thereby lists every input, for the manifest. */
 typedef struct input_locations {
     GHashTable *paths; /* by the name as typed */
     const char *base;  /* the folder of relative names; NULL for the working folder */
+    GHashTable *pins;  /* a trace's name to its pinned_defaults */
 } input_locations;
 
 typedef struct settings {
@@ -75,6 +82,11 @@ bool word_list_has(word_list list, const char *word);
 /* Where the input file is that the user called `name`. */
 const char *settings_locate(const settings *self, const char *name);
 void settings_place(const settings *self, const char *name, const char *path);
+
+void settings_pin(const settings *self, const char *source, pinned_defaults pinned);
+
+/* A copy in which what is pinned for that source stands in for the options not given. */
+settings settings_for_source(const settings *self, const char *source);
 
 /* The paths of the sources, and of all that has been located. The caller owns the array. */
 GPtrArray *settings_input_files(const settings *self);

@@ -8,6 +8,7 @@
 #include "harness/study/forecast.h"
 #include "harness/study/matrix.h"
 #include "harness/study/schedule.h"
+#include "harness/study/sensitivity.h"
 #include "partitioners/core/status.h"
 #include "reports/run_tables.h"
 #include "reports/thesis/published.h"
@@ -58,6 +59,7 @@ static crowdcut_status make_runs(study *study, pool *pool, crowdcut_error *err)
         journal_forget(study->journal, 0); /* the file does not outlast an interruption */
     g_autofree char *label = g_strdup_printf("%u runs", study->runs->len);
     TRY(schedule_study(study, pool, label, err));
+    TRY(sensitivity_test(study, 0, pool, err));
     pool_dismiss(pool);
     if (study->assignments && study_run_at(study, 0)->failure) {
         g_autofree char *partial = g_build_filename(study->assignments, ASSIGNMENTS_NAME, NULL);

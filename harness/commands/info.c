@@ -1,5 +1,6 @@
 /* crowdcut info: what a source holds, and what was assumed about it. */
 #include "harness/cli/command.h"
+#include "harness/cli/notes.h"
 #include "harness/cli/options.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/json.h"
@@ -79,8 +80,7 @@ static void print_text(json_t *description, const char *const *notes)
         print_value(value);
         putchar('\n');
     }
-    for (; *notes; notes++)
-        printf("note: %s\n", *notes);
+    notes_print(NULL, notes);
 }
 
 static crowdcut_status show(const settings *settings, crowdcut_error *err)

@@ -5,6 +5,7 @@
 
 #include "harness/cli/command.h"
 #include "harness/cli/interrupt.h"
+#include "harness/cli/notes.h"
 #include "harness/cli/options.h"
 #include "harness/results/ownership.h"
 #include "partitioners/core/status.h"
@@ -76,8 +77,7 @@ static crowdcut_status write_source(const char *name, const source_options *opti
     TRY(as->write(from, draft, err));
     if (rename(draft, path) != 0)
         return fail_write(path, err);
-    for (const char *const *note = from->info.notes; *note; note++)
-        printf("note: %s\n", *note);
+    notes_print(NULL, from->info.notes);
     as->report(&from->info, path);
     return CROWDCUT_OK;
 }

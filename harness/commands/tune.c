@@ -4,6 +4,7 @@
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
 #include "harness/study/matrix.h"
+#include "harness/study/sensitivity.h"
 #include "harness/tune/advice.h"
 #include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
@@ -87,10 +88,17 @@ static crowdcut_status search_and_advise(campaign *campaign, const GPtrArray *se
     if (status != CROWDCUT_OK && status != CROWDCUT_ERR_SYSTEM)
         campaign->folder->keeps_work = false; /* resuming would fail alike */
     TRY(status);
+    TRY(sensitivity_test(campaign->study, first_whole, campaign->pool, err));
     pool_dismiss(campaign->pool);
 
     g_autoptr(article) advice = advice_create((const void *)tunings->data, tunings->len);
-    g_autofree char *text = article_terminal(advice, terminal_has_colour());
+    g_autoptr(article) caveats = article_create();
+    for (const char *const *each = study_source_result_at(campaign->study, 0)->caveats;
+         each && *each; each++)
+        article_add(caveats, BLOCK_ANSWER, "%s", *each);
+    g_autofree char *first = article_terminal(caveats, terminal_has_colour());
+    g_autofree char *rest = article_terminal(advice, terminal_has_colour());
+    g_autofree char *text = g_strconcat(first, *first ? "\n" : "", rest, NULL);
     TRY(write_results(campaign->study, first_whole, advice, campaign->folder->staging, err));
     return campaign_end(campaign, text, !settings->no_plots, err);
 }

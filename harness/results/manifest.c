@@ -10,6 +10,7 @@
 #include "partitioners/core/status.h"
 #include "partitioners/registry.h"
 #include "scenarios/io/file.h"
+#include "scenarios/traces/series.h"
 
 const document_format MANIFEST_FORMAT = {"crowdcut-results", 2};
 
@@ -63,15 +64,22 @@ crowdcut_status manifest_set_hash(json_t *object, const char *key, const char *p
                                   crowdcut_error *err)
 {
     enum { CHUNK = 1 << 20 };
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return fail_read(path, err);
+    g_autofree char *chunk = g_malloc(CHUNK);
+    g_auto(GStrv) series = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                               ? g_strdupv((char *[]){(char *)path, NULL})
+                               : series_files(path);
     XXH3_state_t *hash = XXH3_createState();
     XXH3_128bits_reset(hash);
-    g_autofree char *chunk = g_malloc(CHUNK);
-    for (size_t size = 0; (size = fread(chunk, 1, CHUNK, file)) > 0;)
-        XXH3_128bits_update(hash, chunk, size);
-    fclose(file);
+    for (char **name = series; *name; name++) {
+        FILE *file = fopen(*name, "rbe");
+        if (!file) {
+            XXH3_freeState(hash);
+            return fail_read(*name, err);
+        }
+        for (size_t size = 0; (size = fread(chunk, 1, CHUNK, file)) > 0;)
+            XXH3_128bits_update(hash, chunk, size);
+        fclose(file);
+    }
     g_autofree char *digest = spell_hash(XXH3_128bits_digest(hash));
     XXH3_freeState(hash);
     json_object_set_new(object, key, json_string(digest));
@@ -88,6 +96,12 @@ static crowdcut_status add_input(json_t *inputs, const char *name, const char *p
     return manifest_set_hash(input, "xxh128", content, err);
 }
 
+static bool can_be_reread(const char *path)
+{
+    g_auto(GStrv) series = series_files(path);
+    return *series && g_file_test(*series, G_FILE_TEST_IS_REGULAR);
+}
+
 /* What came through a pipe cannot be read again, so the trace made from it stands in. */
 static crowdcut_status list_inputs(const study *study, const char *folder, json_t *inputs,
                                    crowdcut_error *err)
@@ -96,13 +110,13 @@ static crowdcut_status list_inputs(const study *study, const char *folder, json_
     g_autoptr(GList) names = sorted_keys(locations);
     for (const GList *name = names; name; name = name->next) {
         const char *path = g_hash_table_lookup(locations, name->data);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (can_be_reread(path))
             TRY(add_input(inputs, name->data, path, path, folder, err));
     }
     for (guint s = 0; s < study->sources->len; s++) {
         const char *name = study_source_result_at(study, s)->name;
         const char *path = g_hash_table_lookup(locations, name);
-        if (path ? !g_file_test(path, G_FILE_TEST_IS_REGULAR) : g_str_equal(name, "-"))
+        if (path ? !can_be_reread(path) : g_str_equal(name, "-"))
             TRY(add_input(inputs, name, NULL, study_source_at(study, s)->opens_as, folder, err));
     }
     return CROWDCUT_OK;
@@ -128,13 +142,22 @@ static json_t *describe_source(const study_source *source, const source_result *
     json_t *notes = json_array();
     for (const char *const *note = result->notes; *note; note++)
         json_array_append_new(notes, document_text(*note));
-    return json_pack("{s:o, s:s, s:I, s:o?, s:f, s:[ffff], s:[bb], s:f, s:f, s:b, s:o}", "name",
+    const int axes = world_dimensions(world);
+    json_t *corners = json_array();
+    json_t *periodic = json_array();
+    const double box[2][3] = {{world->x0, world->y0, world->z0}, {world->x1, world->y1, world->z1}};
+    for (int i = 0; i < 2 * axes; i++)
+        json_array_append_new(corners, json_real(box[i / axes][i % axes]));
+    for (int axis = 0; axis < axes; axis++)
+        json_array_append_new(periodic, json_boolean(world_is_periodic(world, axis)));
+    return json_pack("{s:o, s:s, s:I, s:o?, s:f, s:b, s:o, s:o, s:f, s:f, s:b, s:b, s:o}", "name",
                      document_text(result->name), "format", source->format, "frames",
                      (json_int_t)result->frames, "frame_dt_s", json_real(result->frame_dt_s),
-                     "ticks_per_frame", result->ticks_per_frame, "world", world->x0, world->y0,
-                     world->x1, world->y1, "periodic", world->periodic_x, world->periodic_y,
-                     "sector_size", world->sector_size, "view", world->view, "view_assumed",
-                     result->view_assumed, "notes", notes);
+                     "ticks_per_frame", result->ticks_per_frame, "ticks_assumed",
+                     source->ticks_assumed, "world", corners, "periodic", periodic, "sector_size",
+                     world->sector_size, "view", world->view, "view_assumed", result->view_assumed,
+                     "pinned", g_hash_table_contains(source->settings.inputs->pins, result->name),
+                     "notes", notes);
 }
 
 static json_t *list_versions(void)

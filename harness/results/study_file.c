@@ -2,6 +2,7 @@
 
 #include "harness/results/manifest.h"
 #include "partitioners/core/status.h"
+#include "scenarios/traces/series.h"
 
 static const document_format STUDY_FORMAT = {"crowdcut-study", 1};
 
@@ -63,11 +64,63 @@ static crowdcut_status read_sources(const json_t *sources, settings *settings, c
     return CROWDCUT_OK;
 }
 
+static bool names_files(const char *source)
+{
+    g_auto(GStrv) files = series_files(source);
+    return *files && g_file_test(*files, G_FILE_TEST_EXISTS);
+}
+
+/* Only files that make a series change their names, to the series' own. */
+static void join_series(settings *settings)
+{
+    const word_list typed = settings->sources;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t s = 0; s < typed.count; s++) {
+        const char *base = g_path_is_absolute(typed.at[s]) ? "" : settings->inputs->base;
+        g_autofree char *path = g_build_filename(base, typed.at[s], NULL);
+        g_strv_builder_add(builder, names_files(path) ? path : typed.at[s]);
+    }
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    g_auto(GStrv) joined = series_group((const char *const *)paths, &settings->source);
+    if (g_strv_length(joined) == typed.count)
+        return;
+    settings->sources = word_list_copy((const char *const *)joined, g_strv_length(joined));
+    for (char **name = joined; *name; name++)
+        if (names_files(*name))
+            settings_place(settings, *name, *name);
+}
+
+static double member_number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+/* The defaults for traces have changed since version 1, so its folders keep those that they were
+ * made with, also after `check --update` has made them version 2. */
+static void pin_defaults(const json_t *manifest, settings *settings)
+{
+    const bool first_version = member_number(manifest, "version") == 1;
+    size_t i = 0;
+    const json_t *source = NULL;
+    json_array_foreach (json_object_get(manifest, "source_details"), i, source) {
+        const char *name = json_string_value(json_object_get(source, "name"));
+        const char *format = json_string_value(json_object_get(source, "format"));
+        if (name && g_strcmp0(format, "scenario") != 0 &&
+            (first_version || json_is_true(json_object_get(source, "pinned"))))
+            settings_pin(settings, name,
+                         (pinned_defaults){member_number(source, "ticks_per_frame"),
+                                           member_number(source, "view"),
+                                           member_number(source, "sector_size")});
+    }
+    if (first_version && !settings->costs)
+        settings->costs = "walksim";
+}
+
 /* Files named on the command line stay relative to the working folder. */
-static void pin_typed_files(const command *command, settings *settings)
+static void locate_typed_files(const command *command, settings *settings)
 {
     for (guint a = 0; a < settings->sources.count; a++)
-        if (g_file_test(settings->sources.at[a], G_FILE_TEST_EXISTS))
+        if (names_files(settings->sources.at[a]))
             settings_locate(settings, settings->sources.at[a]);
     g_autoptr(GArray) specs = command_options(command);
     for (guint i = 0; i < specs->len; i++) {
@@ -125,13 +178,19 @@ crowdcut_status study_file_load(const command *command, const char *path, const 
     if (!is_manifest)
         TRY(fail_within(err, check_members(study, err), file));
 
-    pin_typed_files(command, settings);
+    const bool lists_sources = settings->sources.count == 0;
+    locate_typed_files(command, settings);
     g_autofree char *parent = g_path_get_dirname(file);
     settings->inputs->base = g_intern_string(base ? base : parent);
     place_inputs(json_object_get(study, "inputs"), settings->inputs->base, settings);
     TRY(fail_within(err, read_sources(json_object_get(study, "sources"), settings, err), file));
     TRY(read_options(command, json_object_get(study, "wishes"), is_manifest, settings, err));
-    return fail_within(
+    TRY(fail_within(
         err, read_options(command, json_object_get(study, "settings"), is_manifest, settings, err),
-        file);
+        file));
+    if (is_manifest)
+        pin_defaults(study, settings);
+    else if (lists_sources)
+        join_series(settings);
+    return CROWDCUT_OK;
 }

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "harness/cli/options.h"
 #include "harness/study/plan.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
@@ -49,10 +50,11 @@ static crowdcut_status time_frames(const workload *self, study *study, pool *poo
 
 /* The effort of all frames over that of the sampled ones, both without the first. A scenario's
  * crowd is counted in a miniature, which comes and goes much like the real one. */
-static crowdcut_status find_scale(const study *study, const study_source *real, int64_t sampled,
-                                  double *scale, crowdcut_error *err)
+static crowdcut_status find_scale(const study_source *real, int64_t sampled, double *scale,
+                                  crowdcut_error *err)
 {
-    source_options options = study->options;
+    source_options options;
+    TRY(options_for_source(&real->settings, &options, err));
     options.ranks = 1;
     if (real->seeded)
         options.agents = MINIATURE_AGENTS;
@@ -81,7 +83,7 @@ static crowdcut_status add_time(const workload *self, study *study, pool *pool, 
     double scale = 0;
     TRY(time_frames(self, study, pool, 1, &start_s, err));
     TRY(time_frames(self, study, pool, sampled, &stretch_s, err));
-    TRY(find_scale(study, study_source_at(study, self->source), sampled, &scale, err));
+    TRY(find_scale(study_source_at(study, self->source), sampled, &scale, err));
     *seconds += start_s + scale * fmax(0, stretch_s - start_s);
     return CROWDCUT_OK;
 }

@@ -4,53 +4,95 @@
 
 #include "harness/catalogue.h"
 #include "partitioners/core/status.h"
+#include "scenarios/given.h"
+
+enum { USUAL_RANKS = 8 };
 
 /* From the slowest to vary to the fastest. */
 enum { SECTOR_SIZE, VIEW, RANKS, PARTITIONER, EVERY, SEED, AXES };
 
+typedef struct entry {
+    const char *text;
+    bool has_interval;
+    int only_ranks; /* for ranks that were chosen elsewhere; else 0 */
+} entry;
+
+/* Of one source. */
 typedef struct matrix {
     number_list values[AXES]; /* of partitioners and seeds only the count */
-    GPtrArray *partitioners;
+    GArray *partitioners;     /* of entry */
 } matrix;
+
+static bool has_number(number_list list, double number)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (list.at[i] == number)
+            return true;
+    return false;
+}
 
 /* Without repeats. */
 static number_list values_or(number_list given, double otherwise)
 {
     g_autofree double *kept = g_new(double, given.count);
     size_t count = 0;
-    for (size_t i = 0; i < given.count; i++) {
-        size_t first = 0;
-        while (given.at[first] != given.at[i])
-            first++;
-        if (first == i)
+    for (size_t i = 0; i < given.count; i++)
+        if (!has_number((number_list){i, given.at}, given.at[i]))
             kept[count++] = given.at[i];
-    }
     return count ? number_list_copy(kept, count) : number_list_of(otherwise);
 }
 
 number_list matrix_ranks(settings *settings)
 {
-    return settings->ranks = values_or(settings->ranks, 8);
+    return settings->ranks = values_or(settings->ranks, USUAL_RANKS);
 }
 
-static crowdcut_status read_axes(matrix *self, settings *settings, crowdcut_error *err)
+static crowdcut_status add_partitioner(matrix *self, const study_source *source, const char *text,
+                                       crowdcut_error *err)
 {
-    TRY(catalogue_list(settings->partitioners, self->partitioners, err));
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint p = 0; p < self->partitioners->len; p++) {
-        choice checked;
-        TRY(catalogue_parse(settings, self->partitioners->pdata[p], &checked, err));
-        g_string_append_printf(list, "%s%s", p ? "," : "", (char *)self->partitioners->pdata[p]);
-    }
-    settings->partitioners = g_intern_string(list->str);
-    settings->seeds = MAX(settings->seeds, 1);
-    settings->costs = settings->costs ? settings->costs : profile_presets()->name;
-    self->values[SECTOR_SIZE] = values_or(settings->sector_sizes, 0);
-    self->values[VIEW] = values_or(settings->views, NAN);
-    self->values[RANKS] = matrix_ranks(settings);
+    const settings *asked = &source->settings;
+    choice chosen;
+    TRY(catalogue_parse(asked, text, &chosen, err));
+    entry added = {g_intern_string(text), .has_interval = chosen.every > 0};
+    if (chosen.type == &given_type)
+        TRY(given_count_ranks(&chosen, source->recorded_ranks, &added.only_ranks, err));
+    if (added.only_ranks == 0 || asked->ranks.count == 0 ||
+        has_number(asked->ranks, added.only_ranks))
+        g_array_append_val(self->partitioners, added);
+    else if (asked->partitioners)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "%s was made on %d ranks, which --ranks does not list; leave --ranks "
+                             "out or, if further ranks never had an agent, add :ranks=%g to %s",
+                             text, added.only_ranks, asked->ranks.at[0], text);
+    return CROWDCUT_OK;
+}
+
+/* What is compared with a program's own ranks has their number, unless the user says otherwise. */
+static number_list ranks_for(const matrix *self, const settings *asked)
+{
+    g_autofree double *own = g_new(double, self->partitioners->len);
+    size_t count = 0;
+    for (guint p = 0; p < self->partitioners->len; p++)
+        if (g_array_index(self->partitioners, entry, p).only_ranks > 0)
+            own[count++] = g_array_index(self->partitioners, entry, p).only_ranks;
+    return values_or(asked->ranks.count ? asked->ranks : (number_list){count, own}, USUAL_RANKS);
+}
+
+static crowdcut_status read_axes(matrix *self, const study_source *source, crowdcut_error *err)
+{
+    const settings *asked = &source->settings;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    if (!asked->partitioners && source->is_trace)
+        catalogue_expand(source->recorded_ranks > 0 ? "given,static" : "static", texts);
+    TRY(catalogue_list(asked->partitioners, texts, err));
+    for (guint p = 0; p < texts->len; p++)
+        TRY(add_partitioner(self, source, texts->pdata[p], err));
+    self->values[SECTOR_SIZE] = values_or(asked->sector_sizes, 0);
+    self->values[VIEW] = values_or(asked->views, NAN);
+    self->values[RANKS] = ranks_for(self, asked);
     self->values[PARTITIONER].count = self->partitioners->len;
-    self->values[EVERY] = values_or(settings->every, 0);
-    self->values[SEED].count = (size_t)settings->seeds;
+    self->values[EVERY] = values_or(asked->every, 0);
+    self->values[SEED].count = (size_t)asked->seeds;
     return CROWDCUT_OK;
 }
 
@@ -65,50 +107,74 @@ static bool next_combination(const matrix *self, guint *at)
     return false;
 }
 
-static crowdcut_status add_runs(const matrix *self, study *study, size_t source,
-                                crowdcut_error *err)
+static crowdcut_status add_runs(study *study, size_t source, crowdcut_error *err)
 {
+    g_autoptr(GArray) partitioners = g_array_new(FALSE, FALSE, sizeof(entry));
+    matrix self = {.partitioners = partitioners};
+    TRY(read_axes(&self, study_source_at(study, source), err));
     int films = study->settings->no_plots ? 0 : STUDY_FILMS_PER_SOURCE;
     guint at[AXES] = {0};
     do {
         double value[AXES];
         for (int axis = 0; axis < AXES; axis++)
-            value[axis] = self->values[axis].at ? self->values[axis].at[at[axis]] : 0;
-        const char *partitioner = self->partitioners->pdata[at[PARTITIONER]];
-        choice chosen;
-        TRY(catalogue_parse(study->settings, partitioner, &chosen, err));
-        if (at[EVERY] > 0 && chosen.every > 0)
+            value[axis] = self.values[axis].at ? self.values[axis].at[at[axis]] : 0;
+        const entry *partitioner = &g_array_index(partitioners, entry, at[PARTITIONER]);
+        if ((at[EVERY] > 0 && partitioner->has_interval) ||
+            (partitioner->only_ranks > 0 && partitioner->only_ranks != value[RANKS]))
             continue;
         const run_request request = {.source = source,
-                                     .partitioner = partitioner,
+                                     .partitioner = partitioner->text,
                                      .ranks = (int)value[RANKS],
                                      .every = (int)value[EVERY],
                                      .sector_size = value[SECTOR_SIZE],
                                      .view = value[VIEW],
                                      .seed = study->options.seed + at[SEED],
-                                     .filmed = at[SEED] == 0 && at[EVERY] == 0 && films-- > 0};
+                                     .filmed = at[SEED] == 0 && films-- > 0};
         TRY(study_add_run(study, &request, err));
-    } while (next_combination(self, at));
+    } while (next_combination(&self, at));
     return CROWDCUT_OK;
 }
 
-static crowdcut_status fill(matrix *self, study *study, crowdcut_error *err)
+/* Spelt out, so that the manifest outlasts a change in the sets and the defaults. That cannot be
+ * done where sources have got different ones. */
+static void write_defaults(const study *self)
 {
-    TRY(read_axes(self, study->settings, err));
-    const word_list names = study->settings->sources;
-    for (size_t n = 0; n < names.count; n++) {
-        if (word_list_has((word_list){n, names.at}, names.at[n]))
-            continue;
-        TRY(study_add_source(study, names.at[n], err));
-        TRY(add_runs(self, study, study->sources->len - 1, err));
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint r = 0; r < self->runs->len && study_state_at(self, r)->source == 0; r++) {
+        const run_result *run = study_run_at(self, r);
+        if (!g_ptr_array_find(texts, run->partitioner, NULL))
+            g_ptr_array_add(texts, (void *)run->partitioner);
+        if (!has_number((number_list){ranks->len, (const void *)ranks->data}, run->ranks))
+            g_array_append_vals(ranks, &(double){run->ranks}, 1);
     }
-    return CROWDCUT_OK;
+    const study_source *first = study_source_at(self, 0);
+    for (guint s = 1; s < self->sources->len; s++)
+        if (study_source_at(self, s)->is_trace != first->is_trace ||
+            study_source_at(self, s)->recorded_ranks != first->recorded_ranks)
+            return;
+    g_autofree char *list = g_strjoinv(",", (char **)texts->pdata);
+    self->settings->partitioners = g_intern_string(list);
+    self->settings->ranks = number_list_copy((const void *)ranks->data, ranks->len);
 }
 
 crowdcut_status matrix_fill(study *self, crowdcut_error *err)
 {
-    matrix axes = {.partitioners = g_ptr_array_new_with_free_func(g_free)};
-    const crowdcut_status status = fill(&axes, self, err);
-    g_ptr_array_unref(axes.partitioners);
-    return status;
+    settings *settings = self->settings;
+    settings->seeds = MAX(settings->seeds, 1);
+    settings->costs = settings->costs ? settings->costs : g_intern_string(self->costs_name);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    TRY(catalogue_list(settings->partitioners, texts, err));
+    for (guint t = 0; t < texts->len; t++) /* before a long import */
+        TRY(catalogue_parse(settings, texts->pdata[t], &(choice){0}, err));
+
+    const word_list names = settings->sources;
+    for (size_t n = 0; n < names.count; n++) {
+        if (word_list_has((word_list){n, names.at}, names.at[n]))
+            continue;
+        TRY(study_add_source(self, names.at[n], err));
+        TRY(add_runs(self, self->sources->len - 1, err));
+    }
+    write_defaults(self);
+    return CROWDCUT_OK;
 }

@@ -54,7 +54,7 @@ static void submit(scheduler *self, int slot)
     self->terms.stretch = state->stretch;
     pool_submit(self->pool, slot,
                 &(batch){.terms = self->terms,
-                         .settings = study->settings,
+                         .settings = &study_source_at(study, state->source)->settings,
                          .source = study_source_at(study, state->source)->opens_as,
                          .journal = study->journal,
                          .assignments = study->assignments ? study->assignments : "",

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "harness/catalogue.h"
+#include "harness/cli/notes.h"
 #include "harness/cli/options.h"
 #include "harness/study/inputs.h"
 #include "partitioners/core/grid.h"
@@ -85,25 +86,58 @@ crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *
         !strpbrk(name, "./"))
         path = name; /* a study file's folder in front would hide a mistyped scenario */
     const char *opens_as = NULL;
-    TRY(source_import(path, &self->options, scratch, &opens_as, err));
+    const settings own = settings_for_source(self->settings, name);
+    source_options options;
+    TRY(options_for_source(&own, &options, err));
+    TRY(source_import(path, &options, scratch, &opens_as, err));
+    TRY(study_add_opened(self, name, opens_as, &own, err));
+    notes_print(own.sources.count > 1 ? name : NULL,
+                study_source_result_at(self, self->sources->len - 1)->notes);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status study_add_opened(study *self, const char *name, const char *opens_as,
+                                 const settings *own, crowdcut_error *err)
+{
+    source_options options;
+    TRY(options_for_source(own, &options, err));
     if (is_file_name(opens_as))
         inputs_watch(self->inputs, opens_as);
     g_autoptr(source) opened = NULL;
-    TRY(source_open(opens_as, &self->options, &opened, err));
+    TRY(source_open(opens_as, &options, &opened, err));
 
     const source_info *info = &opened->info;
     char **notes = g_strdupv((char **)info->notes);
     g_ptr_array_add(self->notes, notes);
-    study_source added = {keep(self, opens_as), keep(self, info->format),
-                          info->world,          info->peak_agents,
-                          info->seeded,         info->grows_with_ranks};
+    study_source added = {.opens_as = keep(self, opens_as),
+                          .format = keep(self, info->format),
+                          .world = info->world,
+                          .peak_agents = info->peak_agents,
+                          .seeded = info->seeded,
+                          .grows_with_ranks = info->grows_with_ranks,
+                          .ticks_assumed = info->ticks_assumed,
+                          .is_trace = info->reach != NULL,
+                          .recorded_ranks = info->recorded_ranks,
+                          .settings = *own};
     added.world.cells = NULL;
     const source_result result = {keep(self, name),   info->frames,
                                   info->frame_dt_s,   info->ticks_per_frame,
-                                  info->view_assumed, (const char *const *)notes};
+                                  info->view_assumed, .notes = (const char *const *)notes};
     g_array_append_val(self->sources, added);
     g_array_append_val(self->source_results, result);
     return CROWDCUT_OK;
+}
+
+void study_add_caveat(study *self, size_t source, const char *text)
+{
+    source_result *result = &g_array_index(self->source_results, source_result, source);
+    g_autoptr(GStrvBuilder) longer = g_strv_builder_new();
+    if (result->caveats)
+        g_strv_builder_addv(longer, (const char **)result->caveats);
+    g_strv_builder_add(longer, text);
+    char **caveats = g_strv_builder_end(longer);
+    g_ptr_array_add(self->notes, caveats);
+    result->caveats = (const char *const *)caveats;
 }
 
 /* A source's default for the one may depend on the other, so only the source can tell. */
@@ -114,10 +148,11 @@ static crowdcut_status resolve_lengths(study *self, const run_request *request, 
         g_strdup_printf("%zu %a %a", request->source, request->sector_size, request->view);
     const crowdcut_world *world = g_hash_table_lookup(self->resolved, key);
     if (!world) {
-        source_options options = self->options;
-        options.sector_size = request->sector_size;
-        options.has_view = !isnan(request->view);
-        options.view = options.has_view ? request->view : 0;
+        source_options options;
+        TRY(options_for_source(&study_source_at(self, request->source)->settings, &options, err));
+        options.sector_size = request->sector_size > 0 ? request->sector_size : options.sector_size;
+        options.has_view |= !isnan(request->view);
+        options.view = isnan(request->view) ? options.view : request->view;
         g_autoptr(source) opened = NULL;
         TRY(source_open(study_source_at(self, request->source)->opens_as, &options, &opened, err));
         grid *checked = NULL;
@@ -223,6 +258,7 @@ results study_results(const study *self)
     return (results){.command = self->settings->command_line,
                      .costs_name = self->costs_name,
                      .costs = self->profile.costs,
+                     .agent_us = self->profile.agent_us,
                      .sources = (const void *)self->source_results->data,
                      .source_count = self->source_results->len,
                      .runs = (const void *)self->runs->data,

@@ -6,14 +6,17 @@
 #include "metrics/profile.h"
 #include "scenarios/source.h"
 
-enum { STUDY_MAX_RUNS = 1000000, STUDY_FILMS_PER_SOURCE = 16 };
+enum { STUDY_MAX_RUNS = 1000000, STUDY_FILMS_PER_SOURCE = 48 };
 
 typedef struct study_source {
     const char *opens_as; /* the name for source_open */
     const char *format;
     crowdcut_world world; /* with the first sector size and view, and without cells */
     int64_t peak_agents;
-    bool seeded, grows_with_ranks;
+    bool seeded, grows_with_ranks, ticks_assumed;
+    bool is_trace;
+    int recorded_ranks;
+    settings settings; /* the study's, with what holds for this source alone */
 } study_source;
 
 /* A run to add. Zero leaves `every` to the partitioner and `sector_size` to the source. */
@@ -62,8 +65,15 @@ crowdcut_status study_create(settings *settings, const char *journal, study **ou
 void study_destroy(study *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(study, study_destroy)
 
-/* Reads a foreign trace, and checks any source. Sources are numbered from 0. */
+/* Reads a foreign trace, checks any source, and prints its notes. Sources are numbered from 0. */
 crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *err);
+
+/* Adds a source that another study has read, under settings of its own, and prints nothing. */
+crowdcut_status study_add_opened(study *self, const char *name, const char *opens_as,
+                                 const settings *own, crowdcut_error *err);
+
+/* A sentence that the answer must give before all else. */
+void study_add_caveat(study *self, size_t source, const char *text);
 
 /* Checks the request and resolves its defaults. Runs are numbered from 0. */
 crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_error *err);

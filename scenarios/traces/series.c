@@ -3,6 +3,7 @@
  * they make one trace, that number counts steps, ranks or restarts; if not, it counts runs. */
 #include "scenarios/traces/series.h"
 
+#include "scenarios/builtin/builtin.h"
 #include "scenarios/traces/foreign/import.h"
 #include "scenarios/traces/foreign/overlap.h"
 
@@ -137,12 +138,21 @@ static void add_expanded(const char *name, const source_options *options, GStrvB
     }
 }
 
+/* Such a name means the scenario, even if a file or folder has it too. */
+static bool is_builtin(const char *name)
+{
+    const builtin_scenario *builtin = scenario_builtins();
+    while (builtin->name && !g_str_equal(builtin->name, name))
+        builtin++;
+    return builtin->name != NULL;
+}
+
 char **series_group(const char *const *names, const source_options *options)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_autoptr(GHashTable) group_of = g_hash_table_new(g_str_hash, g_str_equal);
     for (const char *const *name = names; *name; name++)
-        if (g_file_test(*name, G_FILE_TEST_IS_REGULAR) &&
+        if (!is_builtin(*name) && g_file_test(*name, G_FILE_TEST_IS_REGULAR) &&
             g_hash_table_insert(group_of, (void *)*name, NULL))
             g_ptr_array_add(files, (void *)*name);
     g_autoptr(GPtrArray) groups = find_traces(files, OVERLAPPING, options);
@@ -154,7 +164,9 @@ char **series_group(const char *const *names, const source_options *options)
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     for (const char *const *name = names; *name; name++) {
         const char *const *group = g_hash_table_lookup(group_of, *name);
-        if (!group)
+        if (is_builtin(*name))
+            g_strv_builder_add(sources, *name);
+        else if (!group)
             add_expanded(*name, options, sources);
         else if (g_hash_table_add(named, (void *)group) || !group[1]) {
             g_autofree char *own = name_of(group);

@@ -190,6 +190,8 @@ crowdcut_status world_settle(source_info *info, const source_options *options, G
                              crowdcut_error *err)
 {
     crowdcut_world *world = &info->world;
+    if (options->verbatim)
+        info->bulk = info->reach;
     if (options->periodic)
         TRY(set_periodic(world, options->periodic, err));
     if (options->world_axes > 0) {

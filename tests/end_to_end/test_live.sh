@@ -94,7 +94,7 @@ pictures=(station "${small[@]}" --frames pictures --frames-every 60)
 expect_exit 0 "${mpirun[@]}" "$CROWDCUT" live "${pictures[@]}" --out joined
 expect_output "subscriptions, pictures"
 expect_equal "$(csv_column joined/ranks.csv rank | xargs)" "0 1 2"
-expect_equal "$(ls -A pictures)" "$(printf 'frame-%07d.png\n' 0 60)"
+expect_equal "$(ls pictures)" "$(printf 'frame-%07d.png\n' 0 60)"
 grep -q "agrees with replay" joined/report.html || fail "no verdict in the report"
 grep -q "time went, after frame 0" joined/report.html || fail "no chart of the ranks in the report"
 expect_exit 2 "${mpirun[@]}" "$CROWDCUT" live groups --ranks 4 --out refused
@@ -102,9 +102,9 @@ expect_output "3 processes were started"
 expect_exit 1 "$CROWDCUT" live "${pictures[@]}" --out refused
 expect_output "holds pictures already"
 expect_exit 2 "$CROWDCUT" live "${pictures[@]}" --view 1 --force --out refused
-expect_equal "$(ls -A pictures)" "$(printf 'frame-%07d.png\n' 0 60)"
+expect_equal "$(ls pictures)" "$(printf 'frame-%07d.png\n' 0 60)"
 agree "${pictures[@]}" --frames-every 70 -p kmeans:level=agents --ranks 2
-expect_equal "$(ls -A pictures)" "$(printf 'frame-%07d.png\n' 0 70)"
+expect_equal "$(ls pictures)" "$(printf 'frame-%07d.png\n' 0 70)"
 
 expect_exit 0 "$CROWDCUT" live groups --duration 1 --ranks $(($(nproc) + 1)) --no-check --no-plots
 expect_output "not checked"

@@ -36,3 +36,17 @@ same_results project/baseline
 cp -r "$stored/baseline" replaced
 expect_exit 0 "$CROWDCUT" compare --study project/study.json --out replaced --force
 expect_equal "$(ls replaced)" "$(ls from-study)"
+
+# A 3-D dump was projected then, a stray position kept, and a table's frame was one tick. Such
+# folders keep those defaults, also once they are updated.
+for folder in compared swept tuned; do
+    expect_exit 0 "$CROWDCUT" check "project/traces/$folder" --update
+    grep -qE 'Of ([0-9]+) cases: \1 unchanged' output || fail "$(cat output)"
+    expect_exit 0 "$CROWDCUT" check "project/traces/$folder"
+    expect_equal "$(csv_column "project/traces/$folder/runs.csv" overhead)" \
+        "$(csv_column "$stored/traces/$folder/runs.csv" overhead)"
+done
+expect_exit 0 "$CROWDCUT" compare --study "$stored/traces/compared" --no-plots --out again
+expect_equal "$(csv_column again/runs.csv overhead)" "$(csv_column "$stored/traces/compared/runs.csv" overhead)"
+expect_exit 0 "$CROWDCUT" compare "$stored/traces/fall.dump" -p static --no-plots --out afresh
+expect_equal "$(jq '.source_details[0].world | length' afresh/manifest.json)" 6

@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# What every command does with a source: series, notes, recorded ranks and assumed values.
+# shellcheck source=tests/support/script.sh
+source "$CROWDCUT_SOURCE_DIR/tests/support/script.sh"
+quick=(--no-plots --jobs 1)
+distinct() { csv_column "$1/runs.csv" "$2" | sort -u | xargs; }
+
+# One dump a step, made on 4 ranks, is one trace for every command.
+mkdir steps
+awk '/TIMESTEP/ { file = "steps/dump." n++ * 200 } { print >file }' \
+    "$CROWDCUT_SOURCE_DIR/tests/end_to_end/version-1/traces/fall.dump"
+expect_exit 0 "$CROWDCUT" info steps/dump.*
+grep -qE '^frames +8$' output || fail "$(cat output)"
+expect_exit 0 "$CROWDCUT" compare steps/dump.* --view 1.5 -p static,kmeans "${quick[@]}" --out listed
+expect_exit 0 "$CROWDCUT" compare steps --view 1.5 -p static,kmeans "${quick[@]}" --out whole
+expect_equal "$(csv_column listed/runs.csv overhead)" "$(csv_column whole/runs.csv overhead)"
+jq -n '{format: "crowdcut-study", version: 1, sources: $ARGS.positional}' --args steps/* >study.json
+mkdir elsewhere && cd elsewhere
+expect_exit 0 "$CROWDCUT" compare --study ../study.json --view 1.5 -p static,kmeans "${quick[@]}"
+expect_equal "$(csv_column results/runs.csv overhead)" "$(csv_column ../whole/runs.csv overhead)"
+expect_exit 0 "$CROWDCUT" check ../listed
+cd ..
+cp -r steps kept
+sed -i '$ s/[0-9]$/&1/' steps/dump.600
+"$CROWDCUT" check listed >output || true
+expect_output "has changed"
+rm -r steps && mv kept steps
+
+# Each command prints the notes, once.
+for command in 'compare -p static --no-plots' 'compare -p static --dry-run' 'record -o notes.trace' \
+    'tune -p static --runs 1 --no-plots' 'benchmark -p kmeans --against static --ranks 2 --seeds 1' info; do
+    # shellcheck disable=SC2086
+    expect_exit 0 "$CROWDCUT" $command steps --view 1.5 --jobs 1
+    expect_equal "$command: $(grep -c '^note: the unit of length' output)" "$command: 1"
+done
+
+# The program's own ranks set the count, and join the default comparison.
+expect_exit 0 "$CROWDCUT" compare steps --view 1.5 "${quick[@]}" --out default
+expect_equal "$(distinct default ranks)" 4
+[[ $(distinct default partitioner) == *given*static* ]] || fail "$(distinct default partitioner)"
+expect_exit 0 "$CROWDCUT" compare steps --view 1.5 --ranks 2 "${quick[@]}" --out fewer
+[[ $(distinct fewer partitioner) != *given* ]] || fail "given ran on 2 ranks"
+expect_exit 2 "$CROWDCUT" compare steps -p given --ranks 16
+expect_output "add :ranks=16 to given"
+expect_exit 0 "$CROWDCUT" compare steps -p given:ranks=16 --ranks 16 "${quick[@]}"
+expect_exit 0 "$CROWDCUT" compare steps -p kmeans:level=agents --ranks 3 --assignments "${quick[@]}" --out three
+expect_exit 0 "$CROWDCUT" compare steps -p given:file=three/assignments.csv "${quick[@]}" --out replayed
+expect_equal "$(distinct replayed ranks)" 3
+
+# A crowd walks from one half into the other. With many ticks a frame, that migration is cheaper than
+# the halo of a cut along its way.
+awk 'BEGIN { print "frame,id,x,y"; for (f = 0; f < 60; f++) for (i = 0; i < 100; i++)
+    print f "," i "," i % 10 + f * 0.5 "," int(i / 10) }' >walk.csv
+rivals=(compare walk.csv --ranks 2 --sector-size 1 --view 0.6 -p 'static,kmeans:every=1' "${quick[@]}")
+expect_exit 0 "$CROWDCUT" "${rivals[@]}" --costs halo=20,migration=60 --out hanging
+expect_output "The winner hangs on the assumed step of 1 tick a frame. With 10, static beats kmeans"
+expect_exit 0 "$CROWDCUT" "${rivals[@]}" --costs halo=20,migration=60 --ticks-per-frame 1 --out told
+expect_equal "$(grep -c hangs output)" 0
+cmp hanging/runs.csv told/runs.csv
+expect_exit 0 "$CROWDCUT" "${rivals[@]}" --costs halo=0,migration=60
+expect_equal "$(grep -c hangs output)" 0

@@ -224,12 +224,28 @@ static void set_y_axis(const chart *self)
     figure_print(self->figure, "set grid ytics back linestyle 100\n");
 }
 
+/* Marked points with margins stand a little apart, or their error bars would hide each other. */
+static void plot_series_x(const chart *self, const series *line)
+{
+    bool margins = false;
+    for (guint i = 0; i < self->series->len; i++)
+        margins = margins || series_at(self, i)->has_margins;
+    const double step =
+        self->options.kind == CHART_POINTS && margins ? fmin(0.012, 0.06 / self->blocks) : 0;
+    const double share = step * (line->block - (self->blocks - 1) / 2.0);
+    figure_print(self->figure, " data index %d using ", line->block);
+    if (self->options.log_x)
+        figure_print(self->figure, "($1 * %.6g)", pow(self->x.high / self->x.low, share));
+    else
+        figure_print(self->figure, "($1 + %.6g)", (self->x.high - self->x.low) * share + 0.0);
+}
+
 static void plot_margins(const chart *self, const series *line)
 {
-    figure_print(self->figure, " data index %d using %s linecolor \"#%06x\" notitle, \\\n    ",
-                 line->block,
-                 self->options.kind == CHART_POINTS ? "1:2:3 with yerrorbars pointtype -1"
-                                                    : "1:($2-$3):($2+$3) with filledcurves",
+    plot_series_x(self, line);
+    figure_print(self->figure, ":%s linecolor \"#%06x\" notitle, \\\n    ",
+                 self->options.kind == CHART_POINTS ? "2:3 with yerrorbars pointtype -1"
+                                                    : "($2-$3):($2+$3) with filledcurves",
                  palette_series(line->style));
 }
 
@@ -240,7 +256,8 @@ static void plot_line(const chart *self, const series *line)
                                          "(5,3)", "(16,5)", "(8,3,2,3,2,3)"};
     static const int markers[] = {7, 5, 9, 13, 11, 6, 4, 8};
     figure *out = self->figure;
-    figure_print(out, " data index %d using 1:2 with ", line->block);
+    plot_series_x(self, line);
+    figure_print(out, ":2 with ");
     if (self->options.kind == CHART_POINTS || self->ticks->len == 1)
         figure_print(out, "linespoints pointtype %d pointsize 0.8",
                      markers[(size_t)line->style % G_N_ELEMENTS(markers)]);

@@ -21,6 +21,8 @@ set output name.".".format
 data = name.".dat"
 picture(number) = sprintf("panels/%s.%d.png", name, number)
 
+# gnuplot 6 would blank a circle around the middle of each error bar.
+set pointintervalbox 0
 set border 3 linecolor "#555555"
 set tics nomirror out scale 0.6 textcolor "#222222"
 set style line 100 linecolor "#e4e4e4" linewidth 1

@@ -46,26 +46,21 @@ crowdcut_status rank_table_write(const rank_usage *usage, int ranks, const char 
 }
 
 typedef struct unit {
-    const char *name;
+    const char *name, *symbol;
     double per_base; /* how many make a second, or a byte */
 } unit;
 
 /* These choose the smaller unit for a short run, whose figures would else all round to 0. */
 static unit time_unit(const rank_usage *usage, int ranks)
 {
-    return usage_wall_s(usage, ranks) < 10 ? (unit){"milliseconds", 1e3} : (unit){"seconds", 1};
+    return usage_wall_s(usage, ranks) < 10 ? (unit){"milliseconds", "ms", 1e3}
+                                           : (unit){"seconds", "s", 1};
 }
 
 static unit traffic_unit(const rank_usage *usage, int ranks, channel which)
 {
-    return usage_bytes(usage, ranks, which) / ranks < 1000000 ? (unit){"kB", 1e-3}
-                                                              : (unit){"MB", 1e-6};
-}
-
-static void add_traffic_column(table *rows, const char *name, unit traffic)
-{
-    g_autofree char *title = g_strconcat(name, " ", traffic.name, NULL);
-    table_add_column(rows, title, 2);
+    return usage_bytes(usage, ranks, which) / ranks < 1000000 ? (unit){"kilobytes", "kB", 1e-3}
+                                                              : (unit){"megabytes", "MB", 1e-6};
 }
 
 void rank_table_describe(article *out, const rank_usage *usage, int ranks, bool oversubscribed)
@@ -75,16 +70,23 @@ void rank_table_describe(article *out, const rank_usage *usage, int ranks, bool 
     const unit migrants = traffic_unit(usage, ranks, CHANNEL_MIGRATION);
     g_autofree char *clock = g_strconcat(oversubscribed ? "Processor " : "Wall ", time.name, NULL);
     article_add(out, BLOCK_HEADING, "%s by rank and phase, and what each sent", clock);
+    article_add(out, BLOCK_TEXT,
+                "These times are measured. The speed-up and the overhead are modelled from "
+                "counts at the given prices, and need not match them; calibrate measures this "
+                "machine's prices.");
     table *rows = article_table(out, "What each rank spent");
     chart *bars = chart_begin(&(chart_options){
         .kind = CHART_BARS, .name = "ranks", .title = "Time by rank and phase", .x_label = clock});
     table_add_column(rows, "rank", 0);
     for (phase p = 0; p < PHASE_START; p++) {
-        table_add_column(rows, phase_names[p], 3)->detail = p == PHASE_OUTPUT;
+        table_column *column = table_add_column(rows, phase_names[p], 3);
+        table_describe(column, time.symbol, NULL);
+        column->detail = p == PHASE_OUTPUT;
         chart_series(bars, phase_names[p], (int)p);
     }
-    add_traffic_column(rows, "halo", halo);
-    add_traffic_column(rows, "migrant", migrants);
+    table_describe(table_add_column(rows, "halo", 2), halo.symbol, "what the rank sent as halo");
+    table_describe(table_add_column(rows, "migrant", 2), migrants.symbol,
+                   "what the rank sent as migrating agents");
     table_add_column(rows, "peak memory MB", 0)->detail = true;
     for (int r = 0; r < MIN(ranks, MOST_SHOWN); r++) {
         double spent[PHASE_START];

@@ -6,6 +6,7 @@ static void block_destroy(void *data)
     g_clear_pointer(&self->table, table_destroy);
     g_clear_pointer(&self->figure, figure_destroy);
     g_free(self->text);
+    g_free(self->lead);
     g_free(self);
 }
 
@@ -52,6 +53,15 @@ void article_add(article *self, block_kind kind, const char *format, ...)
     va_end(arguments);
     add_block(self,
               (block){kind, .text = kind == BLOCK_CODE ? clean_lines(text) : words_clean(text)});
+}
+
+void article_answer(article *self, const char *lead, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    add_block(self, (block){BLOCK_ANSWER, .text = words_clean(text), .lead = words_clean(lead)});
 }
 
 table *article_table(article *self, const char *title)

@@ -6,7 +6,8 @@
 #include "reports/article/table.h"
 
 typedef enum block_kind {
-    BLOCK_ANSWER, /* a paragraph that stands out */
+    BLOCK_ANSWER,  /* a paragraph that stands out */
+    BLOCK_WARNING, /* one that casts doubt on the answer */
     BLOCK_HEADING,
     BLOCK_TEXT,
     BLOCK_NOTE, /* small print */
@@ -19,6 +20,7 @@ typedef enum block_kind {
 typedef struct block {
     block_kind kind;
     char *text;
+    char *lead; /* stands before an answer's text, in bold; may be NULL */
     table *table;
     figure *figure;
 } block;
@@ -34,6 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(article, article_destroy)
 /* Adds a block of any kind but a table or figure. */
 void article_add(article *self, block_kind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+void article_answer(article *self, const char *lead, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* Adds a table, which the article owns and the caller fills. The title names it in LaTeX and for
  * screen readers; elsewhere the heading before it does. */
 table *article_table(article *self, const char *title);
@@ -47,7 +51,7 @@ void article_take(article *self, article *other);
 /* The caller releases these with g_free. They leave out the figures and the player. */
 char *article_terminal(const article *self, bool colour);
 char *article_markdown(const article *self);
-char *article_latex(const article *self); /* the tables alone */
+char *article_latex(const article *self); /* the answer and the tables */
 
 /* One self-contained page. The figures must have been drawn in `plots_folder`. */
 crowdcut_status article_html(const article *self, const char *title, const char *plots_folder,

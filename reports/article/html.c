@@ -8,13 +8,15 @@
 extern const char page_template[], page_style[], page_sorting[], page_player[],
     page_player_script[];
 
-/* Figures that would make the page larger are linked to instead of being part of it. */
+/* Figures that would make the page larger are only named. */
 enum { PAGE_BUDGET_BYTES = 7500000 };
 
-typedef struct figure_budget {
-    const char *folder;
-    gssize room; /* bytes left for figures */
-} figure_budget;
+typedef struct writer {
+    GString *out;
+    const char *plots_folder;
+    gssize room;           /* bytes left for figures */
+    GHashTable *explained; /* see table_legend */
+} writer;
 
 void append_markup(GString *out, const char *format, ...)
 {
@@ -25,60 +27,103 @@ void append_markup(GString *out, const char *format, ...)
     g_string_append(out, markup);
 }
 
-static void print_cell(GString *out, const table_cell *cell, bool numeric)
+/* The column that names a row stays in sight while the table scrolls. */
+static const char *column_class(const table *grid, guint column)
 {
-    static const char *const classes[] = {
-        [MARK_NONE] = "", [MARK_CLOSE] = " close", [MARK_BEST] = " lowest"};
-    if (!numeric) {
-        /* A long partitioner may wrap between its keys. */
-        g_auto(GStrv) pieces = g_strsplit(cell->text, ":", -1);
-        g_string_append(out, "<td>");
-        for (char **piece = pieces; *piece; piece++)
-            append_markup(out, piece[1] ? "%s:<wbr>" : "%s", *piece);
-        return;
-    }
-    append_markup(out, "<td class=\"number%s\" data-value=\"%.8g\">%s", classes[cell->mark],
-                  cell->value, cell->text);
+    guint naming = 0;
+    for (guint c = 0; c < grid->columns->len; c++)
+        naming = strcmp(table_column_at(grid, c)->title, "partitioner") == 0 ? c : naming;
+    if (table_column_at(grid, column)->numeric)
+        return column == naming ? "number name" : "number";
+    return column == naming ? "name" : "";
+}
+
+static void print_cell(GString *out, const table_cell *cell, const char *column, bool numeric)
+{
+    static const char *const marks[] = {
+        [MARK_NONE] = "", [MARK_CLOSE] = " close", [MARK_BEST] = " best"};
+    append_markup(out, "<td class=\"%s%s\"", column, marks[cell->mark]);
+    append_markup(out, numeric || !isnan(cell->value) ? " data-value=\"%.8g\">" : ">", cell->value);
+    /* A long partitioner may wrap between its keys. */
+    g_auto(GStrv) pieces = g_strsplit(cell->text, ":", -1);
+    for (char **piece = pieces; *piece; piece++)
+        append_markup(out, piece[1] ? "%s:<wbr>" : "%s", *piece);
     if (cell->margin)
         append_markup(out, "<small> ± %s</small>", cell->margin);
 }
 
-static void print_table(GString *out, const table *grid)
+static size_t longest_word(const char *text, size_t longest)
 {
-    append_markup(out, "<div class=\"table\" role=\"region\" tabindex=\"0\" aria-label=\"%s\">",
-                  grid->title);
-    g_string_append(out, "<table><thead><tr>");
+    for (; *text; text += strspn(text, " :")) {
+        const size_t length = strcspn(text, " :");
+        longest = MAX(longest, length);
+        text += length;
+    }
+    return longest;
+}
+
+/* With all text wrapped. On paper, the size of the type follows from it. */
+static size_t letters_across(const table *grid)
+{
+    size_t letters = 0;
+    for (guint c = 0; c < grid->columns->len; c++) {
+        size_t longest = longest_word(table_column_at(grid, c)->title, 0);
+        for (guint row = 0; row < table_rows(grid); row++)
+            longest = longest_word(table_cell_at(grid, row, c)->text, longest);
+        letters += longest + 2;
+    }
+    return letters;
+}
+
+static void print_table(writer *self, const table *grid)
+{
+    GString *out = self->out;
+    append_markup(out,
+                  "<div class=\"table\" role=\"region\" tabindex=\"0\" aria-label=\"%s\">"
+                  "<table style=\"--letters:%zu\"><thead><tr>",
+                  grid->title, letters_across(grid));
     for (guint c = 0; c < grid->columns->len; c++) {
         const table_column *column = table_column_at(grid, c);
-        append_markup(out, "<th scope=\"col\" class=\"%s\"><button>%s</button>",
-                      column->numeric ? "number" : "", column->title);
+        append_markup(
+            out, "<th scope=\"col\" class=\"%s\" title=\"%s\"><button>%s</button><small>%s</small>",
+            column_class(grid, c), column->help ? column->help : "", column->title,
+            column->unit ? column->unit : "");
     }
     g_string_append(out, "<tbody>");
     for (guint row = 0; row < table_rows(grid); row++) {
         g_string_append(out, "\n<tr>");
         for (guint c = 0; c < grid->columns->len; c++)
-            print_cell(out, table_cell_at(grid, row, c), table_column_at(grid, c)->numeric);
+            print_cell(out, table_cell_at(grid, row, c), column_class(grid, c),
+                       table_column_at(grid, c)->numeric);
     }
     g_string_append(out, "</table></div>\n");
+    g_autofree char *legend = table_legend(grid, "Bold", "Italics", NULL);
+    g_autofree char *news = table_legend(grid, "", "", self->explained);
+    if (legend)
+        append_markup(
+            out, "<details class=\"note\"%s><summary>What the columns hold</summary>%s</details>\n",
+            news ? " open" : "", legend);
 }
 
 /* As an image, an SVG can neither run a script nor clash with the page's ids. */
-static crowdcut_status print_figure(GString *out, const block *shown, figure_budget *plots,
-                                    crowdcut_error *err)
+static crowdcut_status print_figure(writer *self, const block *shown, crowdcut_error *err)
 {
+    GString *out = self->out;
     const figure *plot = shown->figure;
     g_autofree char *file = g_strconcat(plot->name, plot->animated ? ".gif" : ".svg", NULL);
     g_autofree char *encoded = NULL;
-    if (!plot->animated && plots->room > 0) {
-        g_autofree char *path = g_build_filename(plots->folder, file, NULL);
+    if (!plot->animated && self->room > 0) {
+        g_autofree char *path = g_build_filename(self->plots_folder, file, NULL);
         g_autoptr(GBytes) svg = NULL;
         TRY(file_read(path, &svg, err));
         encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
-        plots->room -= (gssize)strlen(encoded);
+        self->room -= (gssize)strlen(encoded);
     }
-    if (!encoded || plots->room < 0) {
-        append_markup(out, "<p class=\"note\">%s <a href=\"plots/%s\">plots/%s</a></p>\n",
-                      shown->text, file, file);
+    if (!encoded || self->room < 0) {
+        /* No link, which would be dead where the page is sent alone. */
+        append_markup(out,
+                      "<p class=\"note\">%s In the results folder: <code>plots/%s</code></p>\n",
+                      shown->text, file);
         return CROWDCUT_OK;
     }
     append_markup(out, "<figure class=\"%s\"><img width=\"%d\" height=\"%d\" alt=\"%s\"",
@@ -100,16 +145,19 @@ static void print_player(GString *out, const char *json)
                            page_player, data->str, page_player_script);
 }
 
-static crowdcut_status print_block(GString *out, const block *next, guint number,
-                                   figure_budget *plots, crowdcut_error *err)
+static crowdcut_status print_block(writer *self, const block *next, guint number,
+                                   crowdcut_error *err)
 {
-    static const char *const classes[] = {
-        [BLOCK_ANSWER] = "answer", [BLOCK_TEXT] = "", [BLOCK_NOTE] = "note"};
+    GString *out = self->out;
+    static const char *const classes[] = {[BLOCK_ANSWER] = "answer",
+                                          [BLOCK_WARNING] = "warning",
+                                          [BLOCK_TEXT] = "",
+                                          [BLOCK_NOTE] = "note"};
     switch (next->kind) {
     case BLOCK_FIGURE:
-        return print_figure(out, next, plots, err);
+        return print_figure(self, next, err);
     case BLOCK_TABLE:
-        print_table(out, next->table);
+        print_table(self, next->table);
         break;
     case BLOCK_PLAYER:
         print_player(out, next->text);
@@ -121,7 +169,9 @@ static crowdcut_status print_block(GString *out, const block *next, guint number
         append_markup(out, "<pre>%s</pre>\n", next->text);
         break;
     default:
-        append_markup(out, "<p class=\"%s\">%s</p>\n", classes[next->kind], next->text);
+        append_markup(out, next->lead ? "<p class=\"%s\"><strong>%s</strong> " : "<p class=\"%s\">",
+                      classes[next->kind], next->lead);
+        append_markup(out, "%s</p>\n", next->text);
     }
     return CROWDCUT_OK;
 }
@@ -137,18 +187,30 @@ static void print_contents(GString *out, const article *self)
     g_string_append(out, "</nav>\n");
 }
 
-static crowdcut_status print_body(GString *body, const article *self, figure_budget plots,
-                                  crowdcut_error *err)
+static bool is_paragraph(const block *one)
 {
-    g_string_truncate(body, 0);
-    bool listed = false;
-    for (guint i = 0; i < self->blocks->len; i++) {
+    return one->kind == BLOCK_ANSWER || one->kind == BLOCK_WARNING || one->kind == BLOCK_TEXT ||
+           one->kind == BLOCK_NOTE;
+}
+
+static crowdcut_status print_body(GString *body, const article *self, const char *plots_folder,
+                                  gssize room, crowdcut_error *err)
+{
+    g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
+    writer to = {g_string_truncate(body, 0), plots_folder, room, explained};
+    /* The opening paragraphs are one box, so that a figure can stand beside them. */
+    guint i = 0;
+    g_string_append(body, "<header>");
+    for (; i < self->blocks->len && is_paragraph(self->blocks->pdata[i]); i++)
+        TRY(print_block(&to, self->blocks->pdata[i], i, err));
+    g_string_append(body, "</header>\n");
+    for (bool listed = false; i < self->blocks->len; i++) {
         const block *next = self->blocks->pdata[i];
         if (next->kind == BLOCK_HEADING && i > 0 && !listed) {
             print_contents(body, self);
             listed = true;
         }
-        TRY(print_block(body, next, i, &plots, err));
+        TRY(print_block(&to, next, i, err));
     }
     return CROWDCUT_OK;
 }
@@ -158,9 +220,8 @@ crowdcut_status article_html(const article *self, const char *title, const char 
 {
     /* The figures get the room that all else leaves, wherever that stands on the page. */
     g_autoptr(GString) body = g_string_new(NULL);
-    TRY(print_body(body, self, (figure_budget){plots_folder, 0}, err));
-    TRY(print_body(body, self, (figure_budget){plots_folder, PAGE_BUDGET_BYTES - (gssize)body->len},
-                   err));
+    TRY(print_body(body, self, plots_folder, 0, err));
+    TRY(print_body(body, self, plots_folder, PAGE_BUDGET_BYTES - (gssize)body->len, err));
     g_autofree char *clean_title = words_clean(title);
     g_autofree char *safe_title = g_markup_escape_text(clean_title, -1);
     const char *const slots[][2] = {{"title", safe_title},

@@ -14,6 +14,7 @@ static void print_text(GString *out, const char *before, const char *text)
                                              {"\"", "\\texttt{\\char34}"},
                                              {"[", "{[}"},
                                              {"*", "{*}"},
+                                             {"±", "$\\pm$"},
                                              {"∞", "$\\infty$"}};
     g_string_append(out, before);
     while (*text) {
@@ -52,12 +53,17 @@ static void print_table(GString *out, const table *grid)
                          "{\\begin{tabular}{");
     for (guint c = 0; c < grid->columns->len; c++)
         g_string_append_c(out, table_column_at(grid, c)->numeric ? 'r' : 'l');
-    for (guint c = 0; c < grid->columns->len; c++)
-        print_text(out, c ? " & " : "}\n\\toprule\n", table_column_at(grid, c)->title);
+    for (guint c = 0; c < grid->columns->len; c++) {
+        g_autofree char *heading = table_column_heading(table_column_at(grid, c));
+        print_text(out, c ? " & " : "}\n\\toprule\n", heading);
+    }
     g_string_append(out, " \\\\\n\\midrule\n");
     for (guint row = 0; row < table_rows(grid); row++)
         print_row(out, grid, row);
-    g_string_append(out, "\\bottomrule\n\\end{tabular}}\n\\end{table}\n");
+    g_autofree char *legend = table_legend(grid, "Bold", "Italics", NULL);
+    print_text(out, "\\bottomrule\n\\end{tabular}}\n\\par\\smallskip{\\footnotesize ",
+               legend ? legend : "");
+    g_string_append(out, "\\par}\n\\end{table}\n");
 }
 
 char *article_latex(const article *self)
@@ -67,6 +73,11 @@ char *article_latex(const article *self)
         const block *next = self->blocks->pdata[i];
         if (next->kind == BLOCK_TABLE)
             print_table(out, next->table);
+        if (next->kind != BLOCK_ANSWER && next->kind != BLOCK_WARNING && next->kind != BLOCK_TEXT)
+            continue;
+        print_text(out, "\n\\noindent\\textbf{", next->lead ? next->lead : "");
+        print_text(out, next->lead ? "} " : "}", next->text);
+        g_string_append_c(out, '\n');
     }
     return g_string_free(out, false);
 }

@@ -12,12 +12,14 @@ static void print_text(GString *out, const char *before, const char *text)
     }
 }
 
-static void print_table(GString *out, const table *grid)
+static void print_table(GString *out, const table *grid, GHashTable *explained)
 {
     static const char *const emphasis[] = {
         [MARK_NONE] = "", [MARK_CLOSE] = "*", [MARK_BEST] = "**"};
-    for (guint c = 0; c < grid->columns->len; c++)
-        print_text(out, c ? " | " : "| ", table_column_at(grid, c)->title);
+    for (guint c = 0; c < grid->columns->len; c++) {
+        g_autofree char *heading = table_column_heading(table_column_at(grid, c));
+        print_text(out, c ? " | " : "| ", heading);
+    }
     g_string_append(out, " |\n|");
     for (guint c = 0; c < grid->columns->len; c++)
         g_string_append(out, table_column_at(grid, c)->numeric ? "--:|" : "---|");
@@ -33,10 +35,14 @@ static void print_table(GString *out, const table *grid)
             g_string_append(out, " |");
         }
     }
+    g_autofree char *legend = table_legend(grid, "Bold", "Italics", explained);
+    if (legend)
+        print_text(out, "\n\n", legend);
 }
 
 char *article_markdown(const article *self)
 {
+    g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
     GString *out = g_string_new(NULL);
     for (guint i = 0; i < self->blocks->len; i++) {
         const block *next = self->blocks->pdata[i];
@@ -46,12 +52,20 @@ char *article_markdown(const article *self)
             continue;
         if (out->len)
             g_string_append_c(out, '\n');
+        if (next->lead) {
+            print_text(out, "**", next->lead);
+            g_string_append(out, "** ");
+        }
         if (next->kind == BLOCK_TABLE)
-            print_table(out, next->table);
+            print_table(out, next->table, explained);
         else if (next->kind == BLOCK_CODE)
             append_indented(out, "    ", next->text);
         else
-            print_text(out, next->kind == BLOCK_HEADING ? "## " : "", next->text);
+            print_text(out,
+                       next->kind == BLOCK_HEADING   ? "## "
+                       : next->kind == BLOCK_WARNING ? "> "
+                                                     : "",
+                       next->text);
         g_string_append_c(out, '\n');
     }
     return g_string_free(out, false);

@@ -31,7 +31,44 @@ table_column *table_add_column(table *self, const char *title, int decimals)
     return table_column_at(self, self->columns->len - 1);
 }
 
-void table_add_text(table *self, const char *format, ...)
+void table_describe(table_column *column, const char *unit, const char *help)
+{
+    column->unit = unit;
+    column->help = help;
+}
+
+char *table_column_heading(const table_column *column)
+{
+    return column->unit ? g_strdup_printf("%s (%s)", column->title, column->unit)
+                        : g_strdup(column->title);
+}
+
+static void explain(GString *legend, const char *term, const char *help, GHashTable *explained)
+{
+    if (help && (!explained || g_hash_table_add(explained, (char *)g_intern_string(help))))
+        g_string_append_printf(legend, "%s%s: %s.", legend->len ? " " : "",
+                               term + strspn(term, "=+ "), help);
+}
+
+char *table_legend(const table *self, const char *best, const char *close, GHashTable *explained)
+{
+    GString *legend = g_string_new(NULL);
+    for (guint c = 0; c < self->columns->len; c++) {
+        g_autofree char *heading = table_column_heading(table_column_at(self, c));
+        explain(legend, heading, table_column_at(self, c)->help, explained);
+    }
+    bool marked[MARK_BEST + 1] = {0}, margins = false;
+    for (guint i = 0; i < self->cells->len; i++) {
+        marked[g_array_index(self->cells, table_cell, i).mark] = true;
+        margins = margins || g_array_index(self->cells, table_cell, i).margin;
+    }
+    explain(legend, best, marked[MARK_BEST] ? "the best at its level" : NULL, explained);
+    explain(legend, close, marked[MARK_CLOSE] ? "not significantly worse" : NULL, explained);
+    explain(legend, "±", margins ? "the 95% confidence interval" : NULL, explained);
+    return g_string_free(legend, legend->len == 0);
+}
+
+table_cell *table_add_text(table *self, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -39,6 +76,7 @@ void table_add_text(table *self, const char *format, ...)
     va_end(arguments);
     const table_cell cell = {.text = words_clean(text), .value = NAN};
     g_array_append_val(self->cells, cell);
+    return &g_array_index(self->cells, table_cell, self->cells->len - 1);
 }
 
 table_cell *table_add_number(table *self, double value, double margin)

@@ -8,15 +8,16 @@
 
 typedef struct table_column {
     char *title;
-    int decimals; /* of its numbers, or WORDS_THREE_DIGITS */
-    bool numeric; /* it holds a number, and so is set to the right */
-    bool detail;  /* a terminal has no room for it */
+    const char *unit, *help; /* either may be NULL */
+    int decimals;            /* of its numbers, or WORDS_THREE_DIGITS */
+    bool numeric;            /* it holds a number, and so is set to the right */
+    bool detail;             /* a terminal has no room for it */
 } table_column;
 
 typedef struct table_cell {
     char *text;
     char *margin; /* follows the text after a ±; NULL for none */
-    double value; /* to sort by; NAN for text */
+    double value; /* to sort by; NAN for text that sorts as such */
     mark mark;
 } table_cell;
 
@@ -31,9 +32,18 @@ void table_destroy(table *self);
 
 /* Add all columns first, and then the cells row by row. The result lasts until the next call. */
 table_column *table_add_column(table *self, const char *title, int decimals);
-void table_add_text(table *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The texts must outlive the table. `help` says what the column holds, without a full stop. */
+void table_describe(table_column *column, const char *unit, const char *help);
+table_cell *table_add_text(table *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A value of NAN shows as a dash, and a margin of NAN not at all. */
 table_cell *table_add_number(table *self, double value, double margin);
+
+/* "overhead (%)". The caller releases these two with g_free. */
+char *table_column_heading(const table_column *column);
+
+/* Explains the columns, and the marks in the words of the format. With `explained`, a set of
+ * pointers, it leaves out what that has and adds the rest to it. NULL if nothing is left. */
+char *table_legend(const table *self, const char *best, const char *close, GHashTable *explained);
 
 static inline guint table_rows(const table *self)
 {

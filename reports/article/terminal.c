@@ -10,6 +10,7 @@ enum { LINE_LENGTH = 100 };
 typedef struct screen {
     GString *text;
     bool colour;
+    GHashTable *explained; /* see table_legend */
 } screen;
 
 /* A column's numbers line up, and so do their margins. */
@@ -77,7 +78,9 @@ static column_width measure(const table *grid, guint column)
         width.text = MAX(width.text, width_of(cell->text));
         width.margin = MAX(width.margin, cell->margin ? 2 + width_of(cell->margin) : 0);
     }
-    width.text = MAX(width.text, width_of(table_column_at(grid, column)->title) - width.margin);
+    const table_column *head = table_column_at(grid, column);
+    const int heading = MAX(width_of(head->title), head->unit ? width_of(head->unit) : 0);
+    width.text = MAX(width.text, heading - width.margin);
     return width;
 }
 
@@ -93,17 +96,29 @@ static void print_cell(screen *out, const table_cell *cell, bool numeric, column
     print_spaces(out, (numeric ? 0 : padding) + width.margin - width_of(margin) + 1);
 }
 
-static void print_table(screen *out, const table *grid)
+static void print_head(screen *out, const table *grid, const column_width *widths, bool units)
 {
-    g_autofree column_width *widths = g_new(column_width, grid->columns->len);
     for (guint c = 0; c < grid->columns->len; c++) {
         const table_column *column = table_column_at(grid, c);
-        widths[c] = measure(grid, c);
+        const char *text = !units ? column->title : column->unit ? column->unit : "";
         if (!column->detail)
-            print_cell(out, &(table_cell){.text = column->title}, column->numeric,
+            print_cell(out, &(table_cell){.text = (char *)text}, column->numeric,
                        (column_width){.text = widths[c].text + widths[c].margin});
     }
     end_line(out);
+}
+
+static void print_table(screen *out, const table *grid)
+{
+    g_autofree column_width *widths = g_new(column_width, grid->columns->len);
+    bool has_units = false;
+    for (guint c = 0; c < grid->columns->len; c++) {
+        widths[c] = measure(grid, c);
+        has_units = has_units || table_column_at(grid, c)->unit;
+    }
+    print_head(out, grid, widths, false);
+    if (has_units)
+        print_head(out, grid, widths, true);
     for (guint row = 0; row < table_rows(grid); row++) {
         for (guint c = 0; c < grid->columns->len; c++)
             if (!table_column_at(grid, c)->detail)
@@ -111,20 +126,33 @@ static void print_table(screen *out, const table *grid)
                            widths[c]);
         end_line(out);
     }
+    g_autofree char *legend = table_legend(grid, "*", "~", out->explained);
+    if (legend)
+        print_paragraph(out, FAINT, legend);
+}
+
+static bool stands_out(const block *one)
+{
+    return one->kind == BLOCK_ANSWER || one->kind == BLOCK_WARNING;
 }
 
 char *article_terminal(const article *self, bool colour)
 {
-    screen out = {g_string_new(NULL), colour};
+    g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
+    screen out = {g_string_new(NULL), colour, explained};
     for (guint i = 0; i < self->blocks->len; i++) {
         const block *next = self->blocks->pdata[i];
-        if (out.text->len && (next->kind == BLOCK_HEADING || next->kind == BLOCK_ANSWER))
+        const bool ends_answer =
+            i > 0 && next->kind == BLOCK_TEXT && stands_out(self->blocks->pdata[i - 1]);
+        if (out.text->len && (next->kind == BLOCK_HEADING || stands_out(next) || ends_answer))
             end_line(&out);
+        if (next->lead)
+            print_paragraph(&out, BOLD, next->lead);
         if (next->kind == BLOCK_TABLE)
             print_table(&out, next->table);
         else if (next->kind == BLOCK_CODE)
             print_code(&out, next->text);
-        else if (next->kind == BLOCK_HEADING)
+        else if (next->kind == BLOCK_HEADING || next->kind == BLOCK_WARNING)
             print_paragraph(&out, BOLD, next->text);
         else if (next->kind != BLOCK_FIGURE && next->kind != BLOCK_PLAYER)
             print_paragraph(&out, next->kind == BLOCK_NOTE ? FAINT : NULL, next->text);

@@ -39,13 +39,32 @@ char *words_number(double value, int decimals)
     return g_string_free(text, false);
 }
 
+static const char *const parts[METRIC_COUNT][2] = {
+    [METRIC_OVERHEAD_IMBALANCE] = {"imbalance", "the overhead of waiting for the busiest rank"},
+    [METRIC_OVERHEAD_HALO] = {"halo", "that of copying foreign agents in sight"},
+    [METRIC_OVERHEAD_SECTOR] = {"sectors", "that of foreign sectors in sight"},
+    [METRIC_OVERHEAD_MESSAGE] = {"messaging", "that of each rank that halo comes from"},
+    [METRIC_OVERHEAD_MIGRATION] = {"migration", "that of moving agents between ranks"},
+    [METRIC_OVERHEAD_CALL] = {"partitioning", "that of calling the partitioner"},
+    [METRIC_OVERHEAD_SUBSCRIPTION] = {"subscribing", "that of foreign sectors coming into sight"},
+    [METRIC_OVERHEAD_HANDOVER] = {"handover", "that of sectors changing their owner"}};
+
 const char *words_part(metric part)
 {
-    static const char *const names[METRIC_COUNT] = {
-        [METRIC_OVERHEAD_IMBALANCE] = "imbalance", [METRIC_OVERHEAD_HALO] = "halo",
-        [METRIC_OVERHEAD_SECTOR] = "subscription", [METRIC_OVERHEAD_MESSAGE] = "messaging",
-        [METRIC_OVERHEAD_MIGRATION] = "migration", [METRIC_OVERHEAD_CALL] = "partitioning"};
-    return names[part];
+    return parts[part][0];
+}
+
+const char *words_part_help(metric part)
+{
+    return parts[part][1];
+}
+
+const char *words_level(crowdcut_level level)
+{
+    if (level == CROWDCUT_LEVEL_SECTORS)
+        return "your ranks own cells of the world, with the agents in them";
+    return level == CROWDCUT_LEVEL_AGENTS ? "your ranks own agents, wherever they go"
+                                          : "each of your ranks owns one box, as in LAMMPS";
 }
 
 double words_factor(metric which)

@@ -24,10 +24,8 @@ static crowdcut_status write_text(const char *folder, const char *name, const ch
 static char *page_title(const results *study)
 {
     g_autoptr(GString) title = g_string_new(study->source_count ? "Partitioners on " : "crowdcut");
-    for (size_t i = 0; i < study->source_count; i++) {
-        g_autofree char *name = g_path_get_basename(source_title(study->sources[i].name));
-        g_string_append_printf(title, "%s%s", i ? ", " : "", name);
-    }
+    for (size_t i = 0; i < study->source_count; i++)
+        g_string_append_printf(title, "%s%s", i ? ", " : "", source_title(study->sources[i].name));
     return words_shorten(title->str, LONGEST_TITLE);
 }
 

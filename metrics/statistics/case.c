@@ -14,7 +14,8 @@ const char *interned(const char *format, ...)
 
 const char *source_title(const char *name)
 {
-    return strcmp(name, "-") == 0 ? "standard input" : name;
+    g_autofree char *file = g_path_get_basename(name);
+    return strcmp(name, "-") == 0 ? "standard input" : g_intern_string(file);
 }
 
 size_t configuration_values(const configuration *self, metric which, double *values)
@@ -74,6 +75,22 @@ const source_result *results_source(const results *study, const run_result *run)
     while (i + 1 < study->source_count && strcmp(study->sources[i].name, run->source) != 0)
         i++;
     return &study->sources[i];
+}
+
+study_case *study_case_create(const char *name, int ranks, const source_result *origin)
+{
+    const study_case self = {
+        name, interned("%s on %d rank%s", name, ranks, ranks == 1 ? "" : "s"), ranks, origin,
+        .configurations = g_ptr_array_new_with_free_func(origin ? NULL : configuration_destroy)};
+    return g_memdup2(&self, sizeof self);
+}
+
+bool case_has_leader(const study_case *self)
+{
+    for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++)
+        if (self->verdicts[level].leader)
+            return true;
+    return false;
 }
 
 void study_case_destroy(void *self)

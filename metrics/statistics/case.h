@@ -28,7 +28,7 @@ typedef struct configuration {
     estimate value[METRIC_COUNT]; /* over the finished runs */
     mark mark[METRIC_COUNT];
     double p_value;     /* of its overhead against the leader's, corrected; NAN if untested */
-    GPtrArray *members; /* in the overall case, tha configurations that it is the mean of */
+    GPtrArray *members; /* in the overall case, the configurations that it is the mean of */
 } configuration;
 
 typedef enum evidence {
@@ -39,17 +39,16 @@ typedef enum evidence {
 
 /* Who has the lowest overhead at one level. */
 typedef struct verdict {
-    const configuration *leader, *runner_up; /* NULL if too few finished */
+    const configuration *leader, *runner_up; /* NULL if too few finished, or nothing moves */
     evidence evidence;
-    size_t close_rivals;
-    double p_value;               /* the highest among the rivals */
-    metric main_part;             /* of the leader's overhead */
-    double price_low, price_high; /* the migration prices at which it leads; up to INFINITY */
+    metric main_part; /* of the leader's overhead */
 } verdict;
 
-/* Tha configurations that face the same problem: one source, rank count and view radius. */
+/* The configurations that face the same problem: one source, rank count and view radius. */
 typedef struct study_case {
-    const char *title;
+    const char *name;  /* "station", or "5 sources" */
+    const char *title; /* the name with the rank count */
+    int ranks;
     const source_result *source; /* NULL for the overall case */
     GPtrArray *configurations;   /* by level, then by overhead, with the failed ones last */
     verdict verdicts[CROWDCUT_LEVEL_COUNT];
@@ -58,10 +57,13 @@ typedef struct study_case {
 /* Borrows the runs, unless it gets members. */
 configuration *configuration_create(const run_result *runs, size_t count);
 void configuration_destroy(void *self);
+study_case *study_case_create(const char *name, int ranks, const source_result *origin);
 void study_case_destroy(void *self);
+bool case_has_leader(const study_case *self);
 
-/* Sorts the configurations, and sets their marks and the case's verdicts. */
-void case_judge(study_case *self, const results *study);
+/* Sorts the configurations, and sets their marks and the case's verdicts. A single frame shows
+ * no movement, and gets none. */
+void case_judge(study_case *self);
 
 /* The first configuration of a case with a source, which tells its ranks and view. */
 static inline const run_result *case_run(const study_case *self)
@@ -69,7 +71,15 @@ static inline const run_result *case_run(const study_case *self)
     return ((const configuration *)self->configurations->pdata[0])->runs;
 }
 
-/* What a source is called in a sentence or a title. */
+/* The time on one rank over that on the configuration's ranks, with a first-order margin. */
+static inline estimate configuration_speed_up(const configuration *self)
+{
+    const estimate overhead = self->value[METRIC_OVERHEAD];
+    const double mean = self->runs->ranks / (1 + overhead.mean);
+    return (estimate){mean, mean * overhead.margin / (1 + overhead.mean)};
+}
+
+/* What a source is called in a sentence or a title: its file's name. */
 const char *source_title(const char *name);
 
 /* Writes a metric of each finished run to `values`, and returns how many there are. */

@@ -1,142 +1,147 @@
-/* Cases are combined by the geometric mean of their tick times, (prod (1 + overhead))^(1/n) - 1, so
- * that each weighs the same whatever its size. The mean is taken seed by seed, which keeps the
- * samples paired. */
+/* Sources are combined by the geometric mean of their tick times, (prod (1 + overhead))^(1/n) - 1,
+ * so that each weighs the same whatever its size. Other fractions are treated alike. Counts are
+ * added up and amounts averaged, since one zero would decide their geometric mean. All is done seed
+ * by seed, which keeps the samples paired. */
 #include "metrics/statistics/overall.h"
 
 #include <gsl/gsl_sort.h>
 #include <math.h>
 
-static bool anybody_finished(const study_case *group)
-{
-    for (guint i = 0; i < group->configurations->len; i++)
-        if (!((const configuration *)group->configurations->pdata[i])->failure)
-            return true;
-    return false;
-}
-
-/* Maps each label to an array with its configuration, or NULL, in each of the cases. */
-static GHashTable *group_by_label(const GPtrArray *cases)
-{
-    GHashTable *lines =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (guint c = 0; c < cases->len; c++) {
-        const study_case *group = cases->pdata[c];
-        for (guint i = 0; i < group->configurations->len; i++) {
-            configuration *one = group->configurations->pdata[i];
-            GPtrArray *line = g_hash_table_lookup(lines, one->label);
-            if (!line) {
-                line = g_ptr_array_new();
-                g_ptr_array_set_size(line, (int)cases->len);
-                g_hash_table_insert(lines, (char *)one->label, line);
-            }
-            line->pdata[c] = one;
-        }
-    }
-    return lines;
-}
-
 static const run_result *finished_run(const configuration *one, size_t seed)
 {
-    return one && seed < one->run_count && !one->runs[seed].failure ? &one->runs[seed] : NULL;
+    return seed < one->run_count && !one->runs[seed].failure ? &one->runs[seed] : NULL;
 }
 
-static void average_runs(const GPtrArray *cases, const GPtrArray *line, size_t seed,
-                         run_result *mean)
+static double combine(metric which, const double *values, size_t count)
+{
+    if (metric_infos[which].is_fraction)
+        return shifted_geometric_mean(values, count);
+    return estimate_mean(values, count).mean * (metric_infos[which].is_count ? (double)count : 1);
+}
+
+static void combine_runs(const GPtrArray *members, size_t seed, run_result *mean)
 {
     mean->failure = NULL;
     mean->checksum = 0;
-    for (guint c = 0; c < line->len; c++) {
-        const run_result *run = finished_run(line->pdata[c], seed);
-        if (!run) {
-            const study_case *group = cases->pdata[c];
-            mean->failure = interned("no result for %s", group->title);
+    for (guint c = 0; c < members->len; c++) {
+        const configuration *member = members->pdata[c];
+        if (!finished_run(member, seed)) {
+            mean->failure = interned("no result for %s", source_title(member->runs->source));
             return;
         }
-        mean->checksum += run->checksum;
+        mean->checksum += member->runs[seed].checksum;
     }
-    g_autofree double *values = g_new(double, line->len);
+    g_autofree double *values = g_new(double, members->len);
     for (metric m = 0; m < METRIC_COUNT; m++) {
-        for (guint c = 0; c < line->len; c++)
-            values[c] = finished_run(line->pdata[c], seed)->value[m];
-        mean->value[m] = shifted_geometric_mean(values, line->len);
+        for (guint c = 0; c < members->len; c++)
+            values[c] = finished_run(members->pdata[c], seed)->value[m];
+        mean->value[m] = combine(m, values, members->len);
     }
 }
 
-static configuration *average_configurations(const GPtrArray *cases, GPtrArray *line,
-                                             const configuration *first)
+static configuration *combine_configurations(GPtrArray *members)
 {
+    const configuration *first = members->pdata[0];
     run_result *runs = g_memdup2(first->runs, first->run_count * sizeof *runs);
     for (size_t seed = 0; seed < first->run_count; seed++)
-        average_runs(cases, line, seed, &runs[seed]);
+        combine_runs(members, seed, &runs[seed]);
     configuration *mean = configuration_create(runs, first->run_count);
     mean->label = first->label;
     mean->family = first->family;
     mean->family_index = first->family_index;
     mean->variant = first->variant;
-    mean->members = g_ptr_array_ref(line);
+    mean->members = g_ptr_array_ref(members);
     return mean;
 }
 
-study_case *overall_create(const GPtrArray *all, size_t sources)
+static study_case *case_at(const GPtrArray *all, guint series, guint index)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_autoptr(GHashTable) labels = group_by_label(all);
-    for (guint c = 0; c < all->len; c++) {
-        study_case *group = all->pdata[c];
-        /* A tuning's finalists differ with the rank count. */
-        if (group->configurations->len != g_hash_table_size(labels))
-            return NULL;
-        if (anybody_finished(group))
-            g_ptr_array_add(cases, group);
-    }
-    if (cases->len < 2)
-        return NULL;
+    return ((const GPtrArray *)all->pdata[series])->pdata[index];
+}
 
-    study_case *overall = g_new(study_case, 1);
-    *overall = (study_case){
-        .title = interned("%u %s", cases->len, all->len == sources ? "sources" : "cases"),
-        .configurations = g_ptr_array_new_with_free_func(configuration_destroy)};
-    g_autoptr(GHashTable) lines = group_by_label(cases);
-    const GPtrArray *firsts = ((const study_case *)all->pdata[0])->configurations;
-    for (guint i = 0; i < firsts->len; i++) {
-        const configuration *first = firsts->pdata[i];
-        GPtrArray *line = g_hash_table_lookup(lines, first->label);
-        g_ptr_array_add(overall->configurations, average_configurations(cases, line, first));
+/* A partitioner's default level may differ with the source. */
+static const char *key_of(const configuration *one)
+{
+    return interned("%d %s", one->runs->level, one->label);
+}
+
+static study_case *combine_cases(const GPtrArray *all, guint index, const char *name)
+{
+    study_case *overall = study_case_create(name, case_at(all, 0, index)->ranks, NULL);
+    g_autoptr(GHashTable) by_key =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint s = 0; s < all->len; s++) {
+        const GPtrArray *own = case_at(all, s, index)->configurations;
+        for (guint i = 0; i < own->len; i++) {
+            const char *key = key_of(own->pdata[i]);
+            if (!g_hash_table_contains(by_key, key))
+                g_hash_table_insert(by_key, (char *)key, g_ptr_array_new());
+            GPtrArray *members = g_hash_table_lookup(by_key, key);
+            if (members->len != s)
+                continue;
+            g_ptr_array_add(members, own->pdata[i]);
+            if (members->len == all->len)
+                g_ptr_array_add(overall->configurations, combine_configurations(members));
+        }
     }
+    case_judge(overall);
     return overall;
 }
 
-static double tick_time(const configuration *one, size_t seed)
+static bool has_leaders(const GPtrArray *series)
 {
-    const run_result *run = finished_run(one, seed);
+    for (guint c = 0; c < series->len; c++)
+        if (!case_has_leader(series->pdata[c]))
+            return false;
+    return true;
+}
+
+static bool same_ranks(const GPtrArray *a, const GPtrArray *b)
+{
+    for (guint c = 0; c < MIN(a->len, b->len); c++)
+        if (((const study_case *)a->pdata[c])->ranks != ((const study_case *)b->pdata[c])->ranks)
+            return false;
+    return a->len == b->len;
+}
+
+GPtrArray *overall_create(const GPtrArray *all, const char *noun)
+{
+    g_autoptr(GPtrArray) judged = g_ptr_array_new();
+    for (guint s = 0; s < all->len; s++) {
+        if (!has_leaders(all->pdata[s]))
+            continue;
+        g_ptr_array_add(judged, all->pdata[s]);
+        if (!same_ranks(judged->pdata[0], all->pdata[s]))
+            return NULL;
+    }
+    if (judged->len < 2)
+        return NULL;
+    g_autoptr(GPtrArray) overall = g_ptr_array_new_with_free_func(study_case_destroy);
+    for (guint c = 0; c < ((const GPtrArray *)judged->pdata[0])->len; c++)
+        g_ptr_array_add(overall, combine_cases(judged, c, interned("%u %s", judged->len, noun)));
+    return has_leaders(overall) ? g_steal_pointer(&overall) : NULL;
+}
+
+static double tick_time(const configuration *mean, guint member, size_t seed)
+{
+    const run_result *run = finished_run(mean->members->pdata[member], seed);
     return run ? 1 + run->value[METRIC_OVERHEAD] : INFINITY;
 }
 
-GPtrArray *overall_profiles(const study_case *overall, const GPtrArray *cases)
+GArray *overall_profile(const study_case *overall, const configuration *one)
 {
-    const GPtrArray *means = overall->configurations;
-    g_autoptr(GHashTable) lines = group_by_label(cases);
-    GPtrArray *profiles = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < means->len; i++)
-        g_ptr_array_add(profiles, g_array_new(false, false, sizeof(double)));
-
-    for (guint c = 0; c < cases->len; c++) {
-        const GPtrArray *rivals = ((const study_case *)cases->pdata[c])->configurations;
-        for (size_t seed = 0; seed < ((const configuration *)rivals->pdata[0])->run_count; seed++) {
+    GArray *ratios = g_array_new(false, false, sizeof(double));
+    for (guint member = 0; member < one->members->len; member++)
+        for (size_t seed = 0; seed < one->run_count; seed++) {
             double shortest = G_MAXDOUBLE;
-            for (guint i = 0; i < rivals->len; i++)
-                shortest = fmin(shortest, tick_time(rivals->pdata[i], seed));
-            for (guint i = 0; i < means->len; i++) {
-                const configuration *mean = means->pdata[i];
-                const GPtrArray *line = g_hash_table_lookup(lines, mean->label);
-                const double ratio = tick_time(line->pdata[c], seed) / shortest;
-                g_array_append_val(profiles->pdata[i], ratio);
+            for (guint i = 0; i < overall->configurations->len; i++) {
+                const configuration *rival = overall->configurations->pdata[i];
+                if (rival->runs->level == one->runs->level)
+                    shortest = fmin(shortest, tick_time(rival, member, seed));
             }
+            const double ratio = tick_time(one, member, seed) / shortest;
+            g_array_append_val(ratios, ratio);
         }
-    }
-    for (guint i = 0; i < profiles->len; i++) {
-        GArray *ratios = profiles->pdata[i];
-        gsl_sort((double *)ratios->data, 1, ratios->len);
-    }
-    return profiles;
+    gsl_sort((double *)ratios->data, 1, ratios->len);
+    return ratios;
 }

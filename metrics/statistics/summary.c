@@ -25,26 +25,46 @@ static void gather_configurations(summary *self)
     }
 }
 
+/* Two files of one name keep their paths. */
+static const char *series_name(const summary *self, const run_result *run)
+{
+    const char *name = source_title(run->source);
+    for (size_t s = 0; s < self->results->source_count; s++) {
+        const char *other = self->results->sources[s].name;
+        if (strcmp(other, run->source) != 0 && strcmp(source_title(other), name) == 0)
+            name = run->source;
+    }
+    return self->sweeps_view ? interned("%s, view %.12g", name, run->view) : g_intern_string(name);
+}
+
+static study_case *case_for(summary *self, GPtrArray *series, const run_result *run)
+{
+    guint c = 0;
+    while (c < series->len && ((study_case *)series->pdata[c])->ranks < run->ranks)
+        c++;
+    if (c == series->len || ((study_case *)series->pdata[c])->ranks > run->ranks) {
+        g_ptr_array_insert(series, (int)c,
+                           study_case_create(series_name(self, run), run->ranks,
+                                             results_source(self->results, run)));
+        g_ptr_array_add(self->cases, series->pdata[c]);
+    }
+    return series->pdata[c];
+}
+
 static void gather_cases(summary *self)
 {
-    g_autoptr(GHashTable) by_title = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < self->configurations->len; i++) {
         configuration *one = self->configurations->pdata[i];
-        const run_result *run = one->runs;
-        const char *title = interned("%s on %d rank%s", source_title(run->source), run->ranks,
-                                     run->ranks == 1 ? "" : "s");
-        if (self->sweeps_view)
-            title = interned("%s, view %.12g", title, run->view);
-        study_case *group = g_hash_table_lookup(by_title, title);
-        if (!group) {
-            group = g_new(study_case, 1);
-            *group = (study_case){.title = title,
-                                  .source = results_source(self->results, run),
-                                  .configurations = g_ptr_array_new()};
-            g_hash_table_insert(by_title, (char *)title, group);
-            g_ptr_array_add(self->cases, group);
+        const char *key =
+            interned("%s %a", one->runs->source, self->sweeps_view ? one->runs->view : 0);
+        GPtrArray *series = g_hash_table_lookup(by_key, key);
+        if (!series) {
+            series = g_ptr_array_new();
+            g_hash_table_insert(by_key, (char *)key, series);
+            g_ptr_array_add(self->series, series);
         }
-        g_ptr_array_add(group->configurations, one);
+        g_ptr_array_add(case_for(self, series, one->runs)->configurations, one);
     }
 }
 
@@ -53,24 +73,23 @@ summary *summary_create(const results *study)
     summary *self = g_new(summary, 1);
     *self = (summary){.results = study,
                       .configurations = g_ptr_array_new_with_free_func(configuration_destroy),
-                      .cases = g_ptr_array_new_with_free_func(study_case_destroy)};
+                      .cases = g_ptr_array_new_with_free_func(study_case_destroy),
+                      .series = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
     gather_configurations(self);
     self->sweeps_view = naming_is_swept(self->configurations, "view");
     self->sweeps_sector_size = naming_is_swept(self->configurations, "sector_size");
     naming_assign(self->configurations, self->sweeps_sector_size);
     gather_cases(self);
-    self->overall = overall_create(self->cases, study->source_count);
     for (guint i = 0; i < self->cases->len; i++)
-        case_judge(self->cases->pdata[i], study);
-    if (self->overall)
-        case_judge(self->overall, study);
+        case_judge(self->cases->pdata[i]);
+    self->overall = overall_create(self->series, self->sweeps_view ? "cases" : "sources");
     return self;
 }
 
 void summary_destroy(summary *self)
 {
-    if (self->overall)
-        study_case_destroy(self->overall);
+    g_clear_pointer(&self->overall, g_ptr_array_unref);
+    g_ptr_array_unref(self->series);
     g_ptr_array_unref(self->cases);
     g_ptr_array_unref(self->configurations);
     g_free(self);

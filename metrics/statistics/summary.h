@@ -7,8 +7,8 @@ typedef struct summary {
     const results *results;
     GPtrArray *configurations; /* in the order of the runs */
     GPtrArray *cases;
-    study_case
-        *overall; /* geometric means; NULL unless several cases have the sama configurations */
+    GPtrArray *series;  /* the cases again, as a series for each source and view; see pick.h */
+    GPtrArray *overall; /* the series of their means; NULL unless several can be combined */
     bool sweeps_view, sweeps_sector_size;
 } summary;
 

@@ -7,8 +7,8 @@
 
 enum { MOST_LINES = 12, MOST_BARS = 32 };
 
-/* Up to `most` configurations that finished, in the case's order: the best of each family, and the
- * other variants only if they are few. The caller releases the array. */
+/* Up to `most` configurations that finished, in the case's order: the leaders, the best of each
+ * family, and the other variants only if they are few. The caller releases the array. */
 GPtrArray *selection_choose(const study_case *group, guint most);
 
 /* The chart style of a configuration: its family's colour, with a dash for its variant. */
@@ -20,6 +20,9 @@ char *case_figure_name(const summary *study, const study_case *group, const char
 /* Whether a part of the overhead has a price in the study. */
 bool comparison_is_priced(const summary *study, metric part);
 
+/* The speed-up: as bars for a series of one case, else of each level's best by rank count. */
+figure *comparison_speed_up(const summary *study, const GPtrArray *series);
+
 /* The overhead as bars, stacked by part unless the case is the overall one. */
 figure *comparison_overhead(const summary *study, const study_case *group);
 
@@ -30,8 +33,8 @@ figure *comparison_timeline(const summary *study, const study_case *group, metri
 figure *comparison_timeline_scaled(const summary *study, const study_case *group, metric which,
                                    double factor, const char *subject, const char *y_label);
 
-/* The performance profile, for a study with an overall case. */
-figure *comparison_profile(const summary *study);
+/* The performance profiles of an overall case. */
+figure *comparison_profile(const summary *study, const study_case *overall);
 
 /* The figures for the axes swept within this case, and for the ranks and views of its source if
  * it is the first case along them. The caller owns the figures and the array. */

@@ -3,25 +3,65 @@
 #include <math.h>
 
 #include "metrics/statistics/overall.h"
+#include "metrics/statistics/pick.h"
 #include "partitioners/core/level.h"
 #include "plots/chart.h"
-#include "plots/study/charts.h"
 #include "plots/words.h"
 
-enum { TIMELINE_POINTS = 60 };
+enum { TIMELINE_POINTS = 60, MOST_HEADLINE_BARS = 10 };
 
 bool comparison_is_priced(const summary *study, metric part)
 {
-    const crowdcut_costs *costs = &study->results->costs;
-    const double prices[METRIC_COUNT] = {
-        [METRIC_OVERHEAD_IMBALANCE] = 1,
-        [METRIC_OVERHEAD_HALO] = costs->halo,
-        [METRIC_OVERHEAD_SECTOR] = costs->sector,
-        [METRIC_OVERHEAD_MESSAGE] = costs->message,
-        [METRIC_OVERHEAD_MIGRATION] = costs->migration,
-        [METRIC_OVERHEAD_CALL] = costs->call,
-    };
-    return prices[part] > 0;
+    for (const price_info *price = price_infos; price->name; price++)
+        if (price->part == part)
+            return price_of(study->results, price) > 0;
+    return part == METRIC_OVERHEAD_IMBALANCE;
+}
+
+/* Where several levels appear, each has its name above its first bar. */
+static void head_level(chart *bars, const GPtrArray *shown, guint index)
+{
+    configuration *const *at = (configuration *const *)shown->pdata;
+    const crowdcut_level level = at[index]->runs->level;
+    if (index ? at[index - 1]->runs->level != level : at[shown->len - 1]->runs->level != level)
+        chart_bar_heading(bars, interned("level %s", level_name(level)));
+}
+
+static figure *speed_up_bars(const summary *study, const study_case *group)
+{
+    g_autofree char *name = case_figure_name(study, group, "speed-up");
+    chart *bars = chart_begin(&(chart_options){CHART_BARS, name, group->title,
+                                               .x_label = "speed-up (times as fast as one rank)"});
+    chart_series(bars, "", 0);
+    g_autoptr(GPtrArray) shown = selection_choose(group, MOST_HEADLINE_BARS);
+    for (guint i = 0; case_has_leader(group) && i < shown->len; i++) {
+        const configuration *one = shown->pdata[i];
+        const estimate speed_up = configuration_speed_up(one);
+        head_level(bars, shown, i);
+        chart_bar(bars, one->label, &speed_up.mean, speed_up.margin);
+    }
+    return chart_finish(bars);
+}
+
+figure *comparison_speed_up(const summary *study, const GPtrArray *series)
+{
+    const study_case *first = series->pdata[0], *last = series->pdata[series->len - 1];
+    if (series->len == 1)
+        return speed_up_bars(study, first);
+    chart *lines = chart_begin(&(chart_options){
+        CHART_POINTS, interned("%s speed-up", first->name), first->name, "ranks",
+        "speed-up (times as fast as one rank)", .log_x = last->ranks >= 16 * first->ranks});
+    for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
+        if (series_pick(series, level))
+            chart_series(lines, interned("the best at level %s", level_name(level)), (int)level);
+        for (guint c = 0; c < series->len; c++) {
+            const configuration *leader =
+                ((const study_case *)series->pdata[c])->verdicts[level].leader;
+            if (leader)
+                chart_point(lines, leader->runs->ranks, configuration_speed_up(leader).mean, NAN);
+        }
+    }
+    return chart_finish(lines);
 }
 
 figure *comparison_overhead(const summary *study, const study_case *group)
@@ -30,7 +70,8 @@ figure *comparison_overhead(const summary *study, const study_case *group)
         [METRIC_OVERHEAD] = 2,         [METRIC_OVERHEAD_IMBALANCE] = 0,
         [METRIC_OVERHEAD_HALO] = 5,    [METRIC_OVERHEAD_SECTOR] = 2,
         [METRIC_OVERHEAD_MESSAGE] = 4, [METRIC_OVERHEAD_MIGRATION] = 1,
-        [METRIC_OVERHEAD_CALL] = 3};
+        [METRIC_OVERHEAD_CALL] = 3,    [METRIC_OVERHEAD_SUBSCRIPTION] = 7,
+        [METRIC_OVERHEAD_HANDOVER] = 8};
     g_autofree char *name = case_figure_name(study, group, "overhead");
     g_autofree char *title =
         g_strconcat(group->source ? "" : "geometric mean over ", group->title, NULL);
@@ -47,12 +88,7 @@ figure *comparison_overhead(const summary *study, const study_case *group)
     g_autoptr(GPtrArray) shown = selection_choose(group, MOST_BARS);
     for (guint i = 0; i < shown->len; i++) {
         const configuration *one = shown->pdata[i];
-        const crowdcut_level level = one->runs->level;
-        const bool opens_level =
-            i == 0 || ((const configuration *)shown->pdata[i - 1])->runs->level != level;
-        g_autofree char *heading = g_strconcat("level ", level_name(level), NULL);
-        if (opens_level && group->verdicts[!level].leader)
-            chart_bar_heading(bars, heading);
+        head_level(bars, shown, i);
         double values[METRIC_COUNT];
         for (size_t p = 0; p < count; p++)
             values[p] = 100 * one->value[parts[p]].mean;
@@ -157,28 +193,28 @@ static void add_profile(chart *lines, const GArray *ratios, double right_edge)
     chart_point(lines, right_edge, 100.0 * solved / ratios->len, NAN);
 }
 
-figure *comparison_profile(const summary *study)
+figure *comparison_profile(const summary *study, const study_case *overall)
 {
-    const GPtrArray *all = study->overall->configurations;
-    g_autoptr(GPtrArray) profiles = overall_profiles(study->overall, study->cases);
-    g_autoptr(GPtrArray) shown = selection_choose(study->overall, MOST_LINES);
+    const GPtrArray *all = overall->configurations;
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) shown = selection_choose(overall, MOST_LINES);
     /* Those that failed somewhere have no mean, but they belong in a profile. */
     for (guint i = 0; i < all->len && shown->len < MOST_LINES; i++)
         if (((const configuration *)all->pdata[i])->failure)
             g_ptr_array_add(shown, all->pdata[i]);
 
     double highest = 1.01;
-    for (guint i = 0; i < all->len; i++)
-        if (g_ptr_array_find(shown, all->pdata[i], NULL))
-            highest = highest_finite(profiles->pdata[i], highest);
-    g_autofree char *title = g_strconcat("performance profile over ", study->overall->title, NULL);
-    chart *lines = chart_begin(&(chart_options){
-        CHART_STEPS, "overall profile", title, .x_label = "tick time relative to the best (factor)",
-        .y_label = "runs within that factor (%)", .log_x = highest > 4});
-    for (guint i = 0; i < all->len; i++) {
-        const configuration *one = all->pdata[i];
-        if (!g_ptr_array_find(shown, one, NULL))
-            continue;
+    for (guint i = 0; i < shown->len; i++) {
+        g_ptr_array_add(profiles, overall_profile(overall, shown->pdata[i]));
+        highest = highest_finite(profiles->pdata[i], highest);
+    }
+    g_autofree char *name = case_figure_name(study, overall, "profile");
+    chart *lines = chart_begin(
+        &(chart_options){CHART_STEPS, name, interned("performance profile over %s", overall->title),
+                         .x_label = "tick time relative to the best at its level (factor)",
+                         .y_label = "runs within that factor (%)", .log_x = highest > 4});
+    for (guint i = 0; i < shown->len; i++) {
+        const configuration *one = shown->pdata[i];
         chart_series(lines, one->label, selection_style(study, one));
         add_profile(lines, profiles->pdata[i], 1 + 1.05 * (highest - 1));
     }

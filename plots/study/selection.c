@@ -19,6 +19,9 @@ GPtrArray *selection_choose(const study_case *group, guint most)
 
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
+    for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++)
+        if (group->verdicts[level].leader)
+            g_hash_table_add(chosen, (void *)group->verdicts[level].leader);
     for (guint i = 0; i < finished->len && g_hash_table_size(chosen) < most; i++) {
         configuration *one = finished->pdata[i];
         if (g_hash_table_add(families, GINT_TO_POINTER(one->family_index)))
@@ -46,10 +49,8 @@ int selection_style(const summary *study, const configuration *one)
 
 char *case_figure_name(const summary *study, const study_case *group, const char *subject)
 {
-    if (!group->source)
+    if (!group->source && study->overall->len == 1)
         return g_strconcat("overall ", subject, NULL);
-    const bool one_each = study->cases->len == study->results->source_count;
-    g_autofree char *stem =
-        g_path_get_basename(one_each ? source_title(group->source->name) : group->title);
-    return g_strconcat(stem, " ", subject, NULL);
+    const bool one_each = study->cases->len == study->series->len;
+    return g_strconcat(one_each ? group->name : group->title, " ", subject, NULL);
 }

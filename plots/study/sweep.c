@@ -5,7 +5,6 @@
 
 #include "metrics/statistics/naming.h"
 #include "plots/chart.h"
-#include "plots/study/charts.h"
 
 typedef struct point {
     const configuration *configuration;
@@ -77,21 +76,27 @@ static const char *axis_label(const char *axis)
 }
 
 /* The case's title, less what the axis varies. */
-static char *axis_title(const summary *study, const study_case *group, const char *axis)
+static const char *axis_title(const study_case *group, const char *axis)
 {
-    const run_result *run = case_run(group);
-    const char *name = source_title(run->source);
     if (strcmp(axis, "view") == 0)
-        return g_strdup_printf("%s on %d rank%s", name, run->ranks, run->ranks == 1 ? "" : "s");
-    if (strcmp(axis, "ranks") != 0)
-        return g_strdup(group->title);
-    return study->sweeps_view ? g_strdup_printf("%s, view %g", name, run->view) : g_strdup(name);
+        return interned("%s on %d rank%s", source_title(group->source->name), group->ranks,
+                        group->ranks == 1 ? "" : "s");
+    return strcmp(axis, "ranks") == 0 ? group->name : group->title;
+}
+
+/* Along the ranks, the overhead would make the fewest look best. */
+static estimate height_of(const configuration *one, bool by_ranks)
+{
+    const estimate overhead = one->value[METRIC_OVERHEAD];
+    return by_ranks ? configuration_speed_up(one)
+                    : (estimate){100 * overhead.mean, 100 * overhead.margin};
 }
 
 static figure *plot_axis(const summary *study, const study_case *group, const char *axis)
 {
     g_autoptr(GArray) points = collect_points(study, group, axis);
     const point *at = (const point *)points->data;
+    const bool by_ranks = strcmp(axis, "ranks") == 0;
     bool swept = false;
     double low = INFINITY, high = 0, best = INFINITY, worst = 0;
     for (guint i = 0; i < points->len; i++) {
@@ -99,26 +104,25 @@ static figure *plot_axis(const summary *study, const study_case *group, const ch
         low = fmin(low, at[i].x);
         high = fmax(high, at[i].x);
         if (is_best_there(at, i)) {
-            best = fmin(best, at[i].configuration->value[METRIC_OVERHEAD].mean);
-            worst = fmax(worst, at[i].configuration->value[METRIC_OVERHEAD].mean);
+            best = fmin(best, height_of(at[i].configuration, by_ranks).mean);
+            worst = fmax(worst, height_of(at[i].configuration, by_ranks).mean);
         }
     }
     if (!swept)
         return NULL;
 
-    g_autofree char *title = axis_title(study, group, axis);
-    g_autofree char *stem = g_path_get_basename(title);
-    g_autofree char *name = g_strconcat(stem, " by ", axis, NULL);
+    const char *title = axis_title(group, axis);
     chart *lines = chart_begin(&(chart_options){
-        CHART_POINTS, name, title, axis_label(axis), "overhead (% above perfect scaling)",
+        CHART_POINTS, interned("%s by %s", title, axis), title, axis_label(axis),
+        by_ranks ? "speed-up (times as fast as one rank)" : "overhead (% above perfect scaling)",
         .log_x = low > 0 && high >= 8 * low, .log_y = best > 0 && worst > 30 * best});
     for (guint i = 0; i < points->len; i++) {
         const configuration *one = at[i].configuration;
         if (i == 0 || !same_family(&at[i - 1], &at[i]))
             chart_series(lines, one->family, one->family_index);
-        const estimate overhead = one->value[METRIC_OVERHEAD];
+        const estimate y = height_of(one, by_ranks);
         if (is_best_there(at, i))
-            chart_point(lines, at[i].x, 100 * overhead.mean, 100 * overhead.margin);
+            chart_point(lines, at[i].x, y.mean, y.margin);
     }
     return chart_finish(lines);
 }

@@ -1,4 +1,4 @@
-#include "reports/study/sections.h"
+#include "reports/study/player.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -1,67 +1,128 @@
-#include "reports/study/sections.h"
-
+/* A case as tables, with a row for each configuration. */
 #include <math.h>
 
 #include "partitioners/core/level.h"
 #include "plots/study/charts.h"
+#include "reports/study/sections.h"
 
 enum { MOST_FAILURES = 8 };
 
-static const struct shown_metric {
+static const struct count_column {
     metric which;
     int decimals;
-    bool detail;
-} shown_metrics[] = {
-    {METRIC_OVERHEAD, 1, false},
-    {METRIC_OVERHEAD_IMBALANCE, 1, false},
-    {METRIC_OVERHEAD_HALO, 1, false},
-    {METRIC_OVERHEAD_SECTOR, 1, false},
-    {METRIC_OVERHEAD_MESSAGE, 1, false},
-    {METRIC_OVERHEAD_MIGRATION, 1, false},
-    {METRIC_OVERHEAD_CALL, 1, false},
-    {METRIC_MIGRATIONS, 0, false},
-    {METRIC_HALO, 1, false},
-    {METRIC_SUBSCRIBED, 1, false},
-    {METRIC_DEVIATION, 1, true},
-    {METRIC_MESSAGES, 1, true},
-    {METRIC_HANDOVERS, 0, true},
-    {METRIC_PIECES, 1, true},
+    const char *unit, *help;
+    bool brief;
+} count_columns[] = {
+    {METRIC_MIGRATIONS, 0, "agents", "changes of rank in the whole run", true},
+    {METRIC_HALO, 1, "agents", "copies of foreign agents on all ranks together, in a mean frame",
+     true},
+    {METRIC_CUT, 1, "links", "neighbouring sectors or roads on different ranks, in a mean frame",
+     false},
+    {METRIC_SUBSCRIBED, 1, "sectors",
+     "foreign sectors in a rank's sight; compare only within a level", false},
+    {METRIC_DEVIATION, 1, "%", "a rank's mean distance from the mean load", false},
+    {METRIC_MESSAGES, 1, "ranks", "the senders to the rank that has most", false},
+    {METRIC_HANDOVERS, 0, "sectors", "changes of owner in the whole run", false},
+    {METRIC_PIECES, 1, "a rank", "connected groups of sectors", false},
 };
 
-static bool is_shown(const summary *study, metric which)
-{
-    return !words_part(which) || comparison_is_priced(study, which);
-}
-
-static void add_columns(table *rows, const summary *study, const study_case *group)
+void ranking_add_names(table *rows)
 {
     table_add_column(rows, "level", 0);
     table_add_column(rows, "partitioner", 0);
-    for (size_t i = 0; i < G_N_ELEMENTS(shown_metrics); i++) {
-        const metric which = shown_metrics[i].which;
+}
+
+void ranking_add_time_columns(table *rows, const summary *study)
+{
+    if (study)
+        table_describe(table_add_column(rows, "tick", WORDS_THREE_DIGITS),
+                       study->results->agent_us > 0 ? "ms" : "steps",
+                       study->results->agent_us > 0
+                           ? "the predicted time of one tick"
+                           : "the predicted time of one tick, in agent steps");
+    table_describe(table_add_column(rows, "speed-up", 2), NULL,
+                   "how many times as fast as one rank");
+    table_describe(table_add_column(rows, "efficiency", 1), "%",
+                   "the speed-up over the number of ranks");
+    table_describe(table_add_column(rows, "overhead", 1), "%",
+                   "how much longer ticks take than with even load and free communication");
+}
+
+void ranking_add_times(table *rows, const summary *study, const configuration *one, mark shown)
+{
+    const estimate overhead = one->value[METRIC_OVERHEAD];
+    const double steps = one->value[METRIC_MEAN_WORK].mean * (1 + overhead.mean);
+    if (study)
+        table_add_number(
+            rows, study->results->agent_us > 0 ? steps * study->results->agent_us / 1000 : steps,
+            NAN);
+    table_add_number(rows, configuration_speed_up(one).mean, NAN);
+    table_add_number(rows, 100 / (1 + overhead.mean), NAN);
+    table_add_number(rows, 100 * overhead.mean, 100 * overhead.margin)->mark = shown;
+}
+
+/* A table's rows, and the metrics in its last columns. */
+typedef struct ranking {
+    const summary *study;
+    const study_case *group;
+    GPtrArray *listed;
+    table *rows;
+    metric metrics[METRIC_COUNT];
+    size_t metric_count;
+} ranking;
+
+static void add_part_columns(ranking *self)
+{
+    for (metric part = METRIC_FIRST_PART; part <= METRIC_LAST_PART; part++) {
+        if (!comparison_is_priced(self->study, part))
+            continue;
         /* Geometric means of the parts do not add up. */
-        const char *sign = !group->source ? "" : which == METRIC_OVERHEAD_IMBALANCE ? "= " : "+ ";
-        g_autofree char *title =
-            words_part(which)
-                ? g_strconcat(sign, words_part(which), group->source ? "" : " %", NULL)
-                : g_strconcat(metric_infos[which].name, words_factor(which) > 1 ? " %" : "", NULL);
-        if (is_shown(study, which))
-            table_add_column(rows, title, shown_metrics[i].decimals)->detail =
-                shown_metrics[i].detail;
+        const char *sign = !self->group->source                ? ""
+                           : part == METRIC_OVERHEAD_IMBALANCE ? "= "
+                                                               : "+ ";
+        table_describe(table_add_column(self->rows, interned("%s%s", sign, words_part(part)), 1),
+                       "%", words_part_help(part));
+        self->metrics[self->metric_count++] = part;
     }
 }
 
-static void add_row(table *rows, const summary *study, const configuration *one)
+static void add_count_columns(ranking *self, bool brief)
 {
-    table_add_text(rows, "%s", level_name(one->runs->level));
-    table_add_text(rows, "%s%s", one->label, one->failure ? " (failed)" : "");
-    for (size_t i = 0; i < G_N_ELEMENTS(shown_metrics); i++) {
-        const metric which = shown_metrics[i].which;
-        const double factor = words_factor(which);
-        if (is_shown(study, which))
-            table_add_number(rows, factor * one->value[which].mean,
-                             factor * one->value[which].margin)
-                ->mark = one->mark[which];
+    for (const struct count_column *c = count_columns;
+         c < count_columns + G_N_ELEMENTS(count_columns); c++) {
+        bool applies = false;
+        for (guint i = 0; i < self->listed->len; i++)
+            applies = applies ||
+                      !isnan(((const configuration *)self->listed->pdata[i])->value[c->which].mean);
+        if (!applies || (brief && !c->brief))
+            continue;
+        table_describe(table_add_column(self->rows, metric_infos[c->which].name, c->decimals),
+                       c->unit, c->help);
+        self->metrics[self->metric_count++] = c->which;
+    }
+}
+
+static void add_table(article *page, ranking self, const char *title, bool times, bool counts)
+{
+    const summary *timed = self.group->source ? self.study : NULL;
+    self.rows = article_table(page, title);
+    ranking_add_names(self.rows);
+    if (times) {
+        ranking_add_time_columns(self.rows, timed);
+        add_part_columns(&self);
+    }
+    if (counts)
+        add_count_columns(&self, times);
+    for (guint i = 0; i < self.listed->len; i++) {
+        const configuration *one = self.listed->pdata[i];
+        table_add_text(self.rows, "%s", level_name(one->runs->level));
+        table_add_text(self.rows, "%s%s", one->label, one->failure ? " (failed)" : "");
+        if (times)
+            ranking_add_times(self.rows, timed, one, one->mark[METRIC_OVERHEAD]);
+        for (const metric *m = self.metrics; m < self.metrics + self.metric_count; m++)
+            table_add_number(self.rows, words_factor(*m) * one->value[*m].mean,
+                             words_factor(*m) * one->value[*m].margin)
+                ->mark = one->mark[*m];
     }
 }
 
@@ -83,49 +144,63 @@ static void note_failures(article *page, const study_case *group)
                     failed - MOST_FAILURES);
 }
 
-static void note_source(article *page, const summary *study, const study_case *group)
+static void note_source(article *page, const summary *study, const study_case *group, bool brief)
 {
     const source_result *origin = group->source;
     const run_result *run = case_run(group);
+    double sector_size = NAN;
+    for (guint i = 0; i < group->configurations->len; i++) {
+        const run_result *each = ((const configuration *)group->configurations->pdata[i])->runs;
+        sector_size = level_has_sectors(each->level) ? each->sector_size : sector_size;
+    }
     g_autoptr(GString) facts = g_string_new(NULL);
     g_autofree char *frames = words_number((double)origin->frames, 0);
     g_string_printf(facts, "Frames: %s, of %.6g tick%s each; view radius %.6g%s", frames,
                     origin->ticks_per_frame, origin->ticks_per_frame == 1 ? "" : "s", run->view,
                     origin->view_assumed ? " (assumed)" : "");
-    if (!study->sweeps_sector_size)
-        g_string_append_printf(facts, "; sector size %.6g", run->sector_size);
+    if (!study->sweeps_sector_size && !isnan(sector_size))
+        g_string_append_printf(facts, "; sector size %.6g", sector_size);
     article_add(page, BLOCK_NOTE, "%s.", facts->str);
-    for (const char *const *note = origin->notes; note && *note; note++)
+    for (const char *const *note = origin->notes; !brief && note && *note; note++)
         article_add(page, BLOCK_NOTE, "Note: %s.", *note);
 }
 
-void ranking_tabulate(article *page, const summary *study, const study_case *group, guint most)
+void ranking_tabulate(article *page, const summary *study, const study_case *group, guint most,
+                      bool brief)
 {
-    g_autofree char *title =
-        g_strconcat(group->source ? "" : "Geometric means over ", group->title, NULL);
-    article_add(page, BLOCK_HEADING, "%s", title);
-    table *rows = article_table(page, title);
-    add_columns(rows, study, group);
-    guint listed[CROWDCUT_LEVEL_COUNT] = {0};
+    const char *title = interned("%s%s", group->source ? "" : "Over ", group->title);
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
+    guint at_level[CROWDCUT_LEVEL_COUNT] = {0};
     for (guint i = 0; i < group->configurations->len; i++) {
-        const configuration *one = group->configurations->pdata[i];
-        if (listed[one->runs->level]++ < most)
-            add_row(rows, study, one);
+        configuration *one = group->configurations->pdata[i];
+        if (at_level[one->runs->level]++ < most)
+            g_ptr_array_add(listed, one);
     }
-    if (table_rows(rows) < group->configurations->len)
-        article_add(page, BLOCK_NOTE, "These are the best %u of %u%s.", table_rows(rows),
+    const ranking self = {study, group, .listed = listed};
+    article_add(page, BLOCK_HEADING, "%s", title);
+    add_table(page, self, title, true, brief);
+    if (!brief)
+        add_table(page, self, interned("%s: counts", title), false, true);
+    if (listed->len < group->configurations->len)
+        article_add(page, BLOCK_NOTE, "These are the best %u of %u%s.", listed->len,
                     group->configurations->len, group->source ? "; summary.csv has all" : "");
     note_failures(page, group);
     if (group->source)
-        note_source(page, study, group);
+        note_source(page, study, group, brief);
+    else
+        article_add(page, BLOCK_NOTE,
+                    "For the partitioners that ran on all: percentages are geometric means, "
+                    "migrations and other events are totals, and the rest are plain means.");
 }
 
 void ranking_explain(article *page, const summary *study)
 {
-    const crowdcut_costs *costs = &study->results->costs;
+    g_autoptr(GString) prices = g_string_new(NULL);
+    for (const price_info *price = price_infos; price->name; price++)
+        g_string_append_printf(prices, "%s%s %.6g", prices->len ? ", " : "", price->name,
+                               price_of(study->results, price));
     article_add(page, BLOCK_NOTE,
-                "Overhead is the time that ticks take beyond perfect scaling. Prices in agent "
-                "steps (%s): halo %.6g, migration %.6g, sector %.6g, message %.6g, call %.6g.",
-                study->results->costs_name, costs->halo, costs->migration, costs->sector,
-                costs->message, costs->call);
+                "Times are modelled from counts, not measured. Prices (%s), in agent steps, the "
+                "time of one agent for one tick: %s.",
+                study->results->costs_name, prices->str);
 }

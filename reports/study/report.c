@@ -2,6 +2,7 @@
 
 #include "partitioners/core/status.h"
 #include "plots/study/charts.h"
+#include "reports/study/player.h"
 #include "reports/study/sections.h"
 
 enum {
@@ -12,47 +13,39 @@ enum {
     MOST_SWEPT = 40     /* cases with plots along swept axes */
 };
 
-/* The case that the answer is about; NULL if there are no runs. */
-static const study_case *headline(const summary *study)
-{
-    for (guint c = 0; !study->overall && c < study->cases->len; c++) {
-        const study_case *group = study->cases->pdata[c];
-        const verdict *found = group->verdicts;
-        if (found[CROWDCUT_LEVEL_SECTORS].leader || found[CROWDCUT_LEVEL_AGENTS].leader ||
-            c + 1 == study->cases->len)
-            return group;
-    }
-    return study->overall;
-}
-
 static bool has_seeds(const summary *study)
 {
     return study->configurations->len < study->results->run_count;
 }
 
-static bool has_marks(const summary *study)
+static bool has_leaders(const summary *study)
 {
-    for (guint i = 0; i < study->configurations->len; i++)
-        for (metric m = 0; m < METRIC_COUNT; m++)
-            if (((const configuration *)study->configurations->pdata[i])->mark[m] == MARK_BEST)
-                return true;
+    for (guint c = 0; c < study->cases->len; c++)
+        if (case_has_leader(study->cases->pdata[c]))
+            return true;
     return false;
+}
+
+static void add_scaling(article *page, const summary *study)
+{
+    g_autoptr(GPtrArray) answered = answer_series(study);
+    for (guint s = 0; s < answered->len; s++)
+        overview_scaling(page, study, answered->pdata[s]);
 }
 
 void report_for_terminal(article *page, const summary *study)
 {
-    if (!headline(study))
+    if (study->cases->len == 0)
         return;
     for (guint c = 0; c < study->cases->len; c++)
-        ranking_tabulate(page, study, study->cases->pdata[c], TERMINAL_ROWS);
-    if (study->overall)
-        ranking_tabulate(page, study, study->overall, TERMINAL_ROWS);
-    if (has_marks(study) || has_seeds(study))
-        article_add(page, BLOCK_NOTE, "* lowest at its level%s",
-                    has_seeds(study) ? "; ~ not significantly higher; ± 95% confidence interval"
-                                     : "");
+        ranking_tabulate(page, study, study->cases->pdata[c], TERMINAL_ROWS, true);
+    for (guint c = 0; study->overall && c < study->overall->len; c++)
+        ranking_tabulate(page, study, study->overall->pdata[c], TERMINAL_ROWS, true);
+    add_scaling(page, study);
     ranking_explain(page, study);
-    answer_describe(page, study, headline(study));
+    answer_warn(page, study);
+    answer_state(page, study);
+    answer_justify(page, study);
 }
 
 static void add_charts(article *page, const summary *study, const study_case *group)
@@ -90,13 +83,17 @@ static crowdcut_status add_maps(article *page, const summary *study, const case_
         return CROWDCUT_OK;
     g_autofree char *animation_name = case_figure_name(study, show->group, "animation");
     TRY(maps_animation(show, animation_name, &plot, err));
-    article_figure(page, plot, "The best and the worst in motion:");
+    article_figure(page, plot, "The best and the worst in motion.");
     return CROWDCUT_OK;
 }
 
-static void add_sweeps(article *page, const summary *study, const study_case *group)
+static void add_sweeps(article *page, const summary *study)
 {
-    g_autoptr(GPtrArray) plots = sweep_figures(study, group);
+    g_autoptr(GPtrArray) plots = g_ptr_array_new();
+    for (guint c = 0; c < MIN(study->cases->len, MOST_SWEPT); c++)
+        g_ptr_array_extend_and_steal(plots, sweep_figures(study, study->cases->pdata[c]));
+    if (plots->len)
+        article_add(page, BLOCK_HEADING, "Sweeps");
     for (guint i = 0; i < plots->len; i++)
         article_figure(page, plots->pdata[i],
                        "At each point, the best of whatever else is swept for that partitioner.");
@@ -116,11 +113,10 @@ static crowdcut_status write_section(section *self, const summary *study, guint 
     const study_case *group = study->cases->pdata[index];
     self->page = article_create();
     ranking_tabulate(self->page, study, group,
-                     CLAMP(PAGE_ROWS / study->cases->len, TERMINAL_ROWS, REPORT_ROWS));
+                     CLAMP(PAGE_ROWS / study->cases->len, TERMINAL_ROWS, REPORT_ROWS), false);
     if (!options->plots)
         return CROWDCUT_OK;
-    if (index < MOST_SWEPT)
-        add_sweeps(self->page, study, group);
+
     if (index == MOST_DETAILED)
         article_add(self->page, BLOCK_NOTE,
                     "From here on, cases have fewer plots; compare one alone to get all.");
@@ -153,18 +149,27 @@ static crowdcut_status add_cases(article *page, const summary *study,
     return status;
 }
 
-static void add_overview(article *page, const summary *study, bool plots)
+static void add_overall(article *page, const summary *study, const study_case *group, bool plots)
 {
-    article_add(page, BLOCK_HEADING, "The lowest overhead in each case");
-    answer_tabulate(page, study);
-    ranking_tabulate(page, study, study->overall, REPORT_ROWS);
+    ranking_tabulate(page, study, group, REPORT_ROWS, false);
     if (!plots)
         return;
-    article_figure(page, comparison_overhead(study, study->overall),
+    article_figure(page, comparison_overhead(study, group),
                    "The geometric mean of the tick time, as overhead.");
-    article_figure(page, comparison_profile(study),
-                   "How often each comes within a factor of the best. Higher is better, and a "
-                   "failed run never counts.");
+    article_figure(
+        page, comparison_profile(study, group),
+        "How often each comes within a factor of the best at its level. Higher is better, and a "
+        "failed run never counts.");
+}
+
+static void add_answer(article *page, const summary *study, bool plots)
+{
+    answer_state(page, study);
+    ranking_explain(page, study);
+    g_autoptr(GPtrArray) answered = answer_series(study);
+    if (plots)
+        article_figure(page, comparison_speed_up(study, answered->pdata[0]),
+                       "The predicted speed-up. Higher is better.");
 }
 
 static void add_player(article *page, const GPtrArray *filmed, int jobs)
@@ -180,54 +185,50 @@ static void add_player(article *page, const GPtrArray *filmed, int jobs)
                     "To keep the page small, the player has only the first %zu cases.", included);
 }
 
-static void add_guide(article *page, const summary *study)
+static void add_method(article *page, const summary *study)
 {
-    static const char *const paragraphs[] = {
-        "An overhead of 40% means that ticks take 40% longer than with even load and free "
-        "communication. It adds up what waiting for the busiest rank (imbalance), copying the "
-        "agents in sight of another rank (halo) and moving agents between ranks (migration) cost "
-        "at the prices below. An agent step is the time that one agent takes for one tick.",
-        "At level sectors, ranks own regions, and an agent runs where it stands. At level agents, "
-        "ranks own agents wherever they are. Compare within the level that your simulator can do.",
-        "In every column, lower is better. Bold marks the lowest at a level. Migrations and "
-        "handovers (of sectors) are totals. The rest are means over time: halo in agents on all "
-        "ranks together, subscribed in sectors a rank, deviation as a rank's distance from the "
-        "mean load, messages as the senders to the rank that has most, and pieces as connected "
-        "regions a rank."};
-    article_add(page, BLOCK_HEADING, "How to read this");
-    for (size_t i = 0; i < G_N_ELEMENTS(paragraphs); i++)
-        article_add(page, BLOCK_TEXT, "%s", paragraphs[i]);
+    article_add(page, BLOCK_HEADING, "Made by");
+    article_add(page, BLOCK_CODE, "%s", study->results->command);
     if (has_seeds(study))
-        article_add(page, BLOCK_TEXT,
-                    "Numbers are means over the seeds. A ±, an error bar or a band is the 95%% "
-                    "confidence interval. Italics mark what is not significantly above the "
-                    "lowest, by paired t tests with Holm's correction.");
-    ranking_explain(page, study);
+        article_add(
+            page, BLOCK_NOTE,
+            "Numbers are means over the seeds. A ±, an error bar or a band is the 95%% "
+            "confidence interval. Leads are tested by paired t tests with Holm's correction.");
+    article_add(page, BLOCK_NOTE, "crowdcut %s", CROWDCUT_VERSION);
 }
 
 crowdcut_status report_in_full(article *page, const summary *study, const publish_options *options,
                                crowdcut_error *err)
 {
+    const bool answers = has_leaders(study) && !options->answered;
+    answer_warn(page, study);
     article_take(page, options->opening);
-    if (headline(study))
-        answer_describe(page, study, headline(study));
+    if (answers) {
+        add_answer(page, study, options->plots);
+        article_add(page, BLOCK_HEADING, "How large the lead is, and when it holds");
+        answer_justify(page, study);
+        add_scaling(page, study);
+    }
     article_take(page, options->sections);
-    if (study->overall)
-        add_overview(page, study, options->plots);
+    if (answers && study->cases->len > 1) {
+        overview_leaders(page, study);
+        overview_prices(page, study);
+    }
+    for (guint c = 0; study->overall && c < study->overall->len; c++)
+        add_overall(page, study, study->overall->pdata[c], options->plots);
+    if (options->plots)
+        add_sweeps(page, study);
 
     g_autoptr(article) details = article_create();
     g_autoptr(GPtrArray) filmed =
         g_ptr_array_new_with_free_func((GDestroyNotify)case_films_destroy);
     TRY(add_cases(details, study, options, filmed, err));
-    if (!study->overall)
+    if (study->cases->len == 1)
         article_take(page, details);
     add_player(page, filmed, options->jobs);
     article_take(page, details);
-
-    if (headline(study))
-        add_guide(page, study);
-    article_add(page, BLOCK_HEADING, "Made by");
-    article_add(page, BLOCK_CODE, "%s", study->results->command);
-    article_add(page, BLOCK_NOTE, "crowdcut %s", CROWDCUT_VERSION);
+    if (!answers && study->cases->len)
+        ranking_explain(page, study);
+    add_method(page, study);
     return CROWDCUT_OK;
 }

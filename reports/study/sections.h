@@ -1,22 +1,52 @@
 /* The parts from which a study's report is put together. */
 #pragma once
 
-#include "plots/study/maps.h"
+#include "metrics/statistics/pick.h"
+#include "metrics/statistics/summary.h"
 #include "reports/article/article.h"
 
-/* Adds a paragraph for each level, and a note on how sure they are. */
-void answer_describe(article *page, const summary *study, const study_case *group);
+/* ---- answer.c. Its texts last as long as the program. ---- */
 
-/* Adds a table with a row for each case and level. */
-void answer_tabulate(article *page, const summary *study);
+/* The series that the answer is about: the overall one, or else those of the first sources. The
+ * caller releases the array. */
+GPtrArray *answer_series(const summary *study);
 
-/* Adds a heading, a table of the best `most` configurations at each level, and notes on
- * the failures and on what the source assumed. */
-void ranking_tabulate(article *page, const summary *study, const study_case *group, guint most);
+/* What must be known before the answer: assumed values that decide it, sources of one frame, and
+ * failed runs. */
+void answer_warn(article *page, const summary *study);
+/* For each level, the partitioner and rank count to use, and what they gain. */
+void answer_state(article *page, const summary *study);
+/* For each level, the size of the lead, how sure it is, and the prices at which it holds. */
+void answer_justify(article *page, const summary *study);
 
-/* Adds a note on what overhead is, and at which prices. */
+/* A sentence on each price that decides the pick among a series' cases. */
+const char *answer_prices(const summary *study, const GPtrArray *cases, crowdcut_level level);
+/* NULL for any price. */
+const char *answer_price_range(price_range range);
+/* Those that tie with the leader or are not significantly behind it; NULL for none. */
+const char *answer_close_rivals(const study_case *group, crowdcut_level level);
+/* How much shorter the leader's ticks are than the runner-up's, in percent. */
+double answer_time_saved(const verdict *found);
+
+/* ---- overview.c. Each adds a heading and a table, if it has a row. ---- */
+
+void overview_leaders(article *page, const summary *study);
+void overview_prices(article *page, const summary *study);
+void overview_scaling(article *page, const summary *study, const GPtrArray *series);
+
+/* ---- ranking.c ---- */
+
+/* A heading, the best `most` configurations at each level, and notes on the failures and the
+ * source. The counts get a table of their own, or if `brief` the main ones stand by the times,
+ * and the notes that a terminal has shown already are left out. */
+void ranking_tabulate(article *page, const summary *study, const study_case *group, guint most,
+                      bool brief);
+
+/* The columns level and partitioner. */
+void ranking_add_names(table *rows);
+/* Tick time, speed-up, efficiency and overhead. Without a study, the tick time is left out. */
+void ranking_add_time_columns(table *rows, const summary *study);
+void ranking_add_times(table *rows, const summary *study, const configuration *one, mark shown);
+
+/* A note on what the times stand on. */
 void ranking_explain(article *page, const summary *study);
-
-/* The JSON for page/player.js. Leaves out the cases that would make the page too large. NULL if
- * that is all of them. The caller releases the text with g_free. */
-char *player_json(const GPtrArray *filmed, int jobs, size_t *included);

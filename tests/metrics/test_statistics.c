@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "metrics/statistics/overall.h"
+#include "metrics/statistics/pick.h"
 #include "metrics/statistics/summary.h"
 #include "tests/support/invented.h"
 
@@ -27,6 +28,20 @@ static const verdict *first_verdict(const summary *study)
 static const configuration *configuration_at(const GPtrArray *configurations, guint index)
 {
     return configurations->pdata[index];
+}
+
+static price_range range_of(const summary *study, const char *name)
+{
+    const price_info *price = price_infos;
+    while (strcmp(price->name, name) != 0)
+        price++;
+    return series_price_range(study->series->pdata[0], CROWDCUT_LEVEL_SECTORS, study->results,
+                              price);
+}
+
+static const study_case *first_overall(const summary *study)
+{
+    return study->overall->pdata[0];
 }
 
 Test(estimate, confidence_intervals)
@@ -67,7 +82,7 @@ Test(verdict, a_lead_on_the_same_seeds_wins_though_the_intervals_overlap)
     g_autoptr(summary) study = summary_create(invented_results());
     cr_expect_str_eq(first_verdict(study)->leader->label, "low");
     cr_expect_eq(first_verdict(study)->evidence, EVIDENCE_SIGNIFICANT);
-    cr_expect_float_eq(first_verdict(study)->p_value, p_low_high, 1e-10);
+    cr_expect_float_eq(first_verdict(study)->runner_up->p_value, p_low_high, 1e-10);
 }
 
 Test(verdict, more_comparisons_need_more_evidence)
@@ -78,7 +93,7 @@ Test(verdict, more_comparisons_need_more_evidence)
     invent_seeds("near", near);
     g_autoptr(summary) study = summary_create(invented_results());
     cr_expect_eq(first_verdict(study)->evidence, EVIDENCE_UNDECIDED);
-    cr_expect_eq(first_verdict(study)->close_rivals, 2);
+
     cr_expect_float_eq(configuration_at(study->configurations, 1)->p_value, 3 * p_low_high, 1e-10);
     cr_expect_float_eq(configuration_at(study->configurations, 2)->p_value, 2 * p_low_fixed, 1e-10);
     cr_expect_eq(configuration_at(study->configurations, 1)->mark[METRIC_OVERHEAD], MARK_NONE);
@@ -115,8 +130,8 @@ Test(verdict, the_lead_lasts_between_the_prices_at_which_the_lines_cross)
     invent_run("hall", "eager", 1, 0.02, 0.36);
     g_autoptr(summary) study = summary_create(invented_results());
     cr_expect_eq(first_verdict(study)->main_part, METRIC_OVERHEAD_MIGRATION);
-    cr_expect_float_eq(first_verdict(study)->price_low, 200, 1e-3);
-    cr_expect_float_eq(first_verdict(study)->price_high, 500, 1e-3);
+    cr_expect_float_eq(range_of(study, "migration").low, 200, 1e-3);
+    cr_expect_float_eq(range_of(study, "migration").high, 500, 1e-3);
 }
 
 Test(verdict, free_migrations_still_have_a_price_at_which_the_lead_ends)
@@ -127,8 +142,8 @@ Test(verdict, free_migrations_still_have_a_price_at_which_the_lead_ends)
     eager->value[METRIC_OVERHEAD_MIGRATION] = 0;
     invent_run("hall", "still", 1, 0.35, 0);
     g_autoptr(summary) study = summary_create(invented_results());
-    cr_expect_eq(first_verdict(study)->price_low, 0);
-    cr_expect_float_eq(first_verdict(study)->price_high, 500, 1e-3);
+    cr_expect_eq(range_of(study, "migration").low, 0);
+    cr_expect_float_eq(range_of(study, "migration").high, 500, 1e-3);
 }
 
 Test(overall, zeros_count_in_the_mean_and_failures_in_the_profile)
@@ -141,25 +156,87 @@ Test(overall, zeros_count_in_the_mean_and_failures_in_the_profile)
     invent_run("three", "b", 1, 0, 0);
     g_autoptr(summary) study = summary_create(invented_results());
     cr_expect_float_eq(
-        configuration_at(study->overall->configurations, 0)->value[METRIC_OVERHEAD].mean,
+        configuration_at(first_overall(study)->configurations, 0)->value[METRIC_OVERHEAD].mean,
         0.8171205928321394, 1e-12);
-    cr_expect_not_null(configuration_at(study->overall->configurations, 1)->failure);
+    cr_expect_not_null(configuration_at(first_overall(study)->configurations, 1)->failure);
 
-    g_autoptr(GPtrArray) profiles = overall_profiles(study->overall, study->cases);
     const double expected[2][3] = {{1, 1, 4}, {1, 2, INFINITY}};
-    for (guint i = 0; i < 2; i++)
-        cr_expect_arr_eq(((GArray *)profiles->pdata[i])->data, expected[i], sizeof *expected);
+    for (guint i = 0; i < 2; i++) {
+        g_autoptr(GArray) profile = overall_profile(
+            first_overall(study), configuration_at(first_overall(study)->configurations, i));
+        cr_expect_arr_eq(profile->data, expected[i], sizeof *expected);
+    }
 }
 
-Test(overall, cases_with_different_configurations_are_not_combined)
+Test(overall, a_profile_compares_only_within_a_level)
+{
+    for (int i = 0; i < 2; i++) {
+        invent_run(i ? "one" : "two", "bound", 1, 3, 0);
+        invent_run(i ? "one" : "two", "free", 1, 0, 0)->level = CROWDCUT_LEVEL_AGENTS;
+    }
+    g_autoptr(summary) study = summary_create(invented_results());
+    g_autoptr(GArray) profile =
+        overall_profile(first_overall(study), first_overall(study)->verdicts->leader);
+    cr_expect_arr_eq(profile->data, ((double[]){1, 1}), 2 * sizeof(double));
+}
+
+Test(overall, one_zero_does_not_decide_a_count)
+{
+    static const char *const sources[] = {"one", "two", "three"};
+    for (int i = 0; i < 3; i++) {
+        invent_run(sources[i], "steady", 1, 0.1, 0)->value[METRIC_MIGRATIONS] = 1000;
+        invent_run(sources[i], "lucky", 1, 0.2, 0)->value[METRIC_MIGRATIONS] = i ? 5000 : 0;
+    }
+    g_autoptr(summary) study = summary_create(invented_results());
+    const verdict *found = first_overall(study)->verdicts;
+    cr_expect_eq(found->leader->value[METRIC_MIGRATIONS].mean, 3000);
+    cr_expect_eq(found->leader->mark[METRIC_MIGRATIONS], MARK_BEST);
+    cr_expect_eq(found->runner_up->mark[METRIC_MIGRATIONS], MARK_NONE);
+}
+
+Test(overall, combines_what_ran_on_all_sources_and_never_two_rank_counts)
 {
     invent_run("hall", "a", 1, 0.1, 0);
-    invent_run("hall", "b", 1, 0.2, 0);
     invent_run("hall", "a", 1, 0.3, 0)->ranks = 8;
-    invent_run("hall", "c", 1, 0.4, 0)->ranks = 8;
+    g_autoptr(summary) alone = summary_create(invented_results());
+    cr_expect_null(alone->overall);
+    invent_run("yard", "a", 1, 0.1, 0);
+    invent_run("yard", "given", 1, 0, 0);
+    invent_run("yard", "a", 1, 0.3, 0)->ranks = 8;
     g_autoptr(summary) study = summary_create(invented_results());
-    cr_expect_eq(study->cases->len, 2);
-    cr_expect_null(study->overall);
+    cr_assert_eq(study->overall->len, 2);
+    cr_expect_eq(first_overall(study)->configurations->len, 1);
+    cr_expect_float_eq(first_overall(study)->verdicts->leader->value[METRIC_OVERHEAD].mean, 0.1,
+                       1e-12);
+}
+
+/* A job of 1,600 agent steps. */
+static run_result *invent_on(int ranks, double overhead)
+{
+    run_result *run = invent_run("hall", "a", 1, overhead, 0);
+    run->ranks = ranks;
+    run->value[METRIC_MEAN_LOAD] = run->value[METRIC_MEAN_WORK] = 1600.0 / ranks;
+    return run;
+}
+
+Test(pick, takes_the_last_rank_count_whose_doublings_pay)
+{
+    invent_on(32, 3.7);
+    invent_on(4, 0);
+    invent_on(16, 1.5);
+    g_autoptr(summary) study = summary_create(invented_results());
+    cr_expect(series_is_strong_scaling(study->series->pdata[0], CROWDCUT_LEVEL_SECTORS));
+    cr_expect_eq(series_pick(study->series->pdata[0], CROWDCUT_LEVEL_SECTORS)->ranks, 16);
+}
+
+/* At the message price g, a tick takes 400 + g steps on 4 ranks and 200 + 7 g on 8. */
+Test(pick, a_price_of_zero_that_decides_the_rank_count_has_a_range)
+{
+    invent_on(4, 0)->value[METRIC_MESSAGES] = 1;
+    invent_on(8, 0)->value[METRIC_MESSAGES] = 7;
+    g_autoptr(summary) study = summary_create(invented_results());
+    cr_expect_float_eq(range_of(study, "message").high, (0.9 * 400 - 200) / (7 - 0.9), 1e-4);
+    cr_expect(range_of(study, "call").low == 0 && isinf(range_of(study, "call").high));
 }
 
 Test(naming, labels_name_what_is_swept_and_families_leave_it_out)

@@ -33,19 +33,98 @@ static void expect_on_terminal(const char *part)
     cr_expect(strstr(g_strdelimit(text, "\n", ' '), part), "no '%s' in: %s", part, text);
 }
 
+static void expect_everywhere(const char *part)
+{
+    expect_on_terminal(part);
+    publish_with((publish_options){.plots = false});
+    expect_in_file("tables.md", part);
+    expect_in_file("tables.tex", part);
+}
+
+static void expect_no_answer(void)
+{
+    g_autofree char *text = publish_terminal(invented_results(), false);
+    cr_expect(!strstr(text, "If your") && !strchr(text, '*'), "%s", text);
+}
+
+static source_result *source_at(size_t index)
+{
+    return (source_result *)&invented_results()->sources[index];
+}
+
+Test(publish, a_single_frame_gets_no_verdict)
+{
+    invent_run("runs/dump.0", "a", 1, 0.1, 0);
+    invent_run("runs/dump.0", "b", 1, 0.2, 0);
+    source_at(0)->frames = 1;
+    expect_everywhere("No verdict on dump.0");
+    expect_no_answer();
+}
+
+Test(publish, an_assumed_value_that_decides_comes_first)
+{
+    invent_run("hall", "a", 1, 0.1, 0);
+    source_at(0)->caveats = (const char *const[]){"With 10 ticks, b wins.", NULL};
+    expect_everywhere("With 10 ticks, b wins.");
+    g_autofree char *text = NULL;
+    cr_assert(g_file_get_contents(scratch_path("tables.md"), &text, NULL, NULL));
+    cr_expect(g_str_has_prefix(text, "> With 10 ticks"), "%s", text);
+}
+
+Test(publish, a_winner_that_is_slower_than_one_rank_is_not_advised)
+{
+    invent_run("hall", "a", 1, 7, 0)->value[METRIC_CALLS] = 1;
+    invent_run("hall", "b", 1, 8, 0);
+    expect_everywhere("stay on one rank. Even the best, a, is slower on 4 ranks, with a predicted "
+                      "speed-up of 0.5.");
+    expect_everywhere("It was called only once");
+}
+
+Test(publish, a_survivor_is_no_winner)
+{
+    invent_run("hall", "a", 1, 0, 0)->failure = "crashed";
+    invent_run("hall", "b", 1, 0, 0)->failure = "crashed";
+    invent_run("hall", "c", 1, 0.2, 0);
+    expect_everywhere("2 of 3 runs failed, so a and b could not compete");
+    expect_everywhere("c has no rival here");
+}
+
+Test(publish, the_answer_picks_the_ranks_by_time_and_not_by_overhead)
+{
+    for (int ranks = 4; ranks <= 16; ranks *= 2)
+        for (int i = 0; i < 2; i++) {
+            run_result *run = invent_run("hall", i ? "b" : "a", 1, ranks / 64.0 + i, 0);
+            run->ranks = ranks;
+            run->value[METRIC_MEAN_LOAD] = run->value[METRIC_MEAN_WORK] = 1600.0 / ranks;
+        }
+    invented_results()->agent_us = 20;
+    expect_everywhere("use a on 16 ranks. It is predicted to run 12.8 times as fast");
+    expect_in_file("tables.md", "| **16** | sectors | a | 2.5 | 12.80 | 80.0 | 25.0 |");
+}
+
+Test(publish, files_of_one_name_keep_their_paths)
+{
+    invent_run("monday/run.csv", "a", 1, 0.1, 0);
+    invent_run("friday/run.csv", "a", 1, 0.1, 0);
+    invent_run("/far/away/other.csv", "a", 1, 0.1, 0);
+    expect_everywhere("Over 3 sources on 4 ranks");
+    expect_in_file("tables.md", "## friday/run.csv on 4 ranks");
+    expect_in_file("tables.md", "## other.csv on 4 ranks");
+}
+
 Test(publish, the_answer_names_the_lead_its_main_cost_and_its_prices)
 {
     invent_run("hall", "still", 1, 0.35, 0);
     invent_run("hall", "middle", 1, 0.1, 0.2);
     invent_run("hall", "eager", 1, 0.02, 0.36);
-    expect_on_terminal("For hall on 4 ranks, at level sectors, middle has the lowest overhead, "
-                       "30.0% against 35.0% for still, which makes its ticks 3.7% shorter. Its "
-                       "largest cost is migration (67% of the overhead). It stays ahead at "
-                       "migration prices from 200 to 500 agent steps (here 400).");
-    expect_on_terminal("sectors  middle             30.0*        10.0 ");
-    publish_with((publish_options){.plots = false});
-    expect_in_file("tables.md", "| sectors | middle | **30.0** | 10.0 |");
-    expect_in_file("tables.tex", "sectors & middle & \\textbf{30.0} & 10.0 &");
+    expect_everywhere(
+        "use middle on 4 ranks. It is predicted to run 3.08 times as fast as on one rank");
+    expect_on_terminal("middle has an overhead of 30.0% against 35.0% for still, which makes its "
+                       "ticks 3.7% shorter. Its largest cost is migration (67% of the overhead).");
+    expect_everywhere("migration 200 to 500 (here 400).");
+    expect_on_terminal("sectors  middle         520      3.08        76.9      30.0*");
+    expect_in_file("tables.md", "| sectors | middle | 520 | 3.08 | 76.9 | **30.0** | 10.0 |");
+    expect_in_file("tables.tex", "sectors & middle & 520 & 3.08 & 76.9 & \\textbf{30.0} & 10.0 &");
     cr_expect(!exists("report.html") && !exists("plots"));
 }
 
@@ -55,7 +134,7 @@ Test(publish, seeds_give_intervals_everywhere_and_no_winner_by_chance)
     invent_run("hall", "a", 2, 0.3, 0);
     invent_run("hall", "b", 1, 0.3, 0);
     invent_run("hall", "b", 2, 0.2, 0);
-    expect_on_terminal("there is no clear winner");
+    expect_everywhere("a is not clearly ahead of b.");
     expect_on_terminal("25.0 ±63.5~");
     publish_with((publish_options){.plots = true});
     expect_in_file("summary.csv", "hall,a,sectors,4,10,,10,5,2,0,2,,0,0,0.2,1.27062047362,");
@@ -69,7 +148,7 @@ Test(publish, migrations_add_up_by_the_clock_or_else_by_frames)
 {
     invent_run("timed", "a", 1, 0, 0.5);
     invent_run("untimed", "a", 1, 0, 0.5);
-    ((source_result *)invented_results()->sources)[1].frame_dt_s = NAN;
+    source_at(1)->frame_dt_s = NAN;
     publish_with((publish_options){.plots = true});
     expect_in_file("plots/timed-migrations.dat", "0 0 0\n1 50 0\n2 100 0\n3 150 0\n");
     expect_in_file("plots/untimed-migrations.dat", "0 0 0\n25 50 0\n50 100 0\n75 150 0\n");
@@ -80,7 +159,8 @@ Test(publish, a_study_in_which_everything_failed_says_why)
 {
     invent_run("hall", "a", 1, 0, 0)->failure = "ran out of luck";
     invent_run("yard", "a", 1, 0, 0)->failure = "ran out of luck";
-    expect_on_terminal("No partitioner finished");
+    expect_on_terminal("2 of 2 runs failed");
+    expect_no_answer();
     publish_with((publish_options){.plots = true});
     expect_in_file("report.html", "a failed: ran out of luck");
 }
@@ -96,7 +176,8 @@ Test(publish, a_sweep_of_2000_runs_plots_the_best_along_each_axis)
         run->every = every;
     }
     publish_with((publish_options){.plots = true});
-    expect_in_file("plots/hall-by-ranks.dat", "# a\n2 20.4 0\n4 40.4 0\n\n\n# b\n2 80.4 0\n");
+    expect_in_file("plots/hall-by-ranks.dat",
+                   "# a\n2 1.66113 0\n4 2.849 0\n\n\n# b\n2 1.10865 0\n");
     expect_in_file("plots/hall-on-4-ranks-by-slack.dat", "0.1 40.4 0\n0.2 80.4 0\n0.4 120.4 0\n");
     expect_in_file("plots/hall-on-2-ranks-by-every.dat", "# a\n1 120 0\n2 70 0\n");
     expect_in_file("report.html", "These are the best 250 of 1000");
@@ -113,7 +194,7 @@ Test(publish, names_stay_text_in_every_format)
     expect_in_file("plots/touch-ran-1-b-x-a-s-halo.svg", in_svg);
     expect_in_file("plots/touch-ran-1-b-x-a-s-overhead.svg", "@a %s {$_} \\ \ufffd<");
     expect_in_file("plots/touch-ran-1-b-x-a-s-halo.pdf", "%PDF");
-    expect_in_file("report.html", "<td>=&apos;`touch ran`&quot;1 &lt;b&gt;&amp;#x");
+    expect_in_file("report.html", ">=&apos;`touch ran`&quot;1 &lt;b&gt;&amp;#x");
     expect_in_file("tables.md", "| ='\\`touch ran\\`\"1 \\<b\\>\\&\\#x");
     expect_in_file("tables.tex", "\\&\\#x @a \\%s \\{\\$\\_\\} \\textbackslash{}");
     expect_in_file("summary.csv", "\n\"'='`touch");
@@ -153,7 +234,7 @@ Test(publish, plots_get_only_the_room_that_the_rest_of_the_page_leaves)
     article_add(own, BLOCK_TEXT, "%s", filler);
     publish_with((publish_options){.plots = true, .sections = own});
     expect_in_file("report.html", "<code>plots/speed-up.svg</code>");
-    expect_in_file("report.html", "<a href=\"plots/speed-up_8.svg\">");
+    expect_in_file("report.html", "In the results folder: <code>plots/speed-up_8.svg");
 }
 
 Test(publish, standard_input_is_called_so)

@@ -45,6 +45,7 @@ run_result *invent_run(const char *source_name, const char *partitioner, uint64_
                                   [METRIC_OVERHEAD_IMBALANCE] = imbalance,
                                   [METRIC_OVERHEAD_MIGRATION] = migration,
                                   [METRIC_MEAN_LOAD] = 400,
+                                  [METRIC_MEAN_WORK] = 400,
                                   [METRIC_MIGRATIONS] = migration * 4 * STEPS * FRAMES_A_STEP},
                         .steps = own,
                         .step_count = STEPS};

@@ -1,0 +1,151 @@
+/* Each part of the overhead is a price times a count, so a finished run can be repriced, with its
+ * assignments unchanged. The range of a price is found by doubling or halving it until the pick
+ * changes, and bisecting there: geometric means are not linear in the price, or the crossings could
+ * be solved for. */
+#include "metrics/statistics/pick.h"
+
+#include <math.h>
+
+#define PRICE(name) #name, offsetof(crowdcut_costs, name)
+
+const price_info price_infos[] = {
+    {PRICE(halo), METRIC_OVERHEAD_HALO, METRIC_HALO_MAX},
+    {PRICE(sector), METRIC_OVERHEAD_SECTOR, METRIC_SUBSCRIBED_MAX},
+    {PRICE(message), METRIC_OVERHEAD_MESSAGE, METRIC_MESSAGES},
+    {PRICE(migration), METRIC_OVERHEAD_MIGRATION, METRIC_MIGRATIONS},
+    {PRICE(call), METRIC_OVERHEAD_CALL, METRIC_CALLS},
+    {PRICE(subscription), METRIC_OVERHEAD_SUBSCRIPTION, METRIC_SUBSCRIPTIONS},
+    {PRICE(handover), METRIC_OVERHEAD_HANDOVER, METRIC_HANDOVERS},
+    {0},
+};
+
+double price_of(const results *study, const price_info *price)
+{
+    return *(const double *)((const char *)&study->costs + price->offset);
+}
+
+/* One price at another value. Without a price, the runs stay as they are. */
+typedef struct repricing {
+    const results *study;
+    const price_info *price;
+    double value;
+} repricing;
+
+static double part_per_price(const run_result *run, const repricing *at)
+{
+    const metric which = at->price->count;
+    if (price_of(at->study, at->price) > 0)
+        return run->value[at->price->part] / price_of(at->study, at->price);
+    if (!(run->value[which] > 0))
+        return 0;
+    const source_result *origin = results_source(at->study, run);
+    const double ticks =
+        metric_infos[which].is_count ? (double)origin->frames * origin->ticks_per_frame : 1;
+    /* Every rank waits for a call; other events are shared out. */
+    const int sharers = metric_infos[which].is_count && which != METRIC_CALLS ? run->ranks : 1;
+    return run->value[which] / sharers / (run->value[METRIC_MEAN_WORK] * ticks);
+}
+
+static double overhead_at(const configuration *one, const repricing *at)
+{
+    if (!at->price)
+        return one->value[METRIC_OVERHEAD].mean;
+    const double change = at->value - price_of(at->study, at->price);
+    const size_t cases = one->members ? one->members->len : 1;
+    g_autofree double *overheads = g_new(double, cases);
+    double sum = 0;
+    for (size_t seed = 0; seed < one->run_count; seed++) {
+        for (size_t c = 0; c < cases; c++) {
+            const configuration *member = one->members ? one->members->pdata[c] : one;
+            const run_result *run = &member->runs[seed];
+            overheads[c] = run->value[METRIC_OVERHEAD] + change * part_per_price(run, at);
+        }
+        sum += shifted_geometric_mean(overheads, cases);
+    }
+    return sum / (double)one->run_count;
+}
+
+typedef struct pick {
+    const study_case *group;
+    const configuration *best;
+    double speed_up;
+} pick;
+
+/* A tie goes to the leader, which stands first. */
+static pick pick_within(const study_case *group, crowdcut_level level, const repricing *at)
+{
+    pick found = {group, NULL, 0};
+    for (guint i = 0; group->verdicts[level].leader && i < group->configurations->len; i++) {
+        const configuration *one = group->configurations->pdata[i];
+        if (one->failure || one->runs->level != level)
+            continue;
+        const double speed_up = group->ranks / (1 + overhead_at(one, at));
+        if (speed_up > found.speed_up * (1 + 1e-12))
+            found = (pick){group, one, speed_up};
+    }
+    return found;
+}
+
+static bool pays(pick fewer, pick more)
+{
+    const double doublings = log2((double)more.group->ranks / fewer.group->ranks);
+    return more.speed_up * pow(PAYING_DOUBLING, doublings) > fewer.speed_up;
+}
+
+static pick pick_among(const GPtrArray *series, crowdcut_level level, const repricing *at)
+{
+    pick last = {0};
+    for (guint c = 0; c < series->len; c++) {
+        const pick next = pick_within(series->pdata[c], level, at);
+        if (next.best && (!last.best || pays(last, next)))
+            last = next;
+    }
+    return last;
+}
+
+const study_case *series_pick(const GPtrArray *series, crowdcut_level level)
+{
+    return pick_among(series, level, &(repricing){0}).group;
+}
+
+bool series_is_strong_scaling(const GPtrArray *series, crowdcut_level level)
+{
+    double least = INFINITY, most = 0;
+    for (guint c = 0; c < series->len; c++) {
+        const configuration *leader =
+            ((const study_case *)series->pdata[c])->verdicts[level].leader;
+        const double load =
+            leader ? leader->value[METRIC_MEAN_LOAD].mean * leader->runs->ranks : NAN;
+        least = fmin(least, load);
+        most = fmax(most, load);
+    }
+    return most <= least * (1 + 1e-6);
+}
+
+static double last_price(const GPtrArray *series, crowdcut_level level, repricing at, double factor)
+{
+    enum { STEPS = 40, BISECTIONS = 24 };
+    const configuration *picked = pick_among(series, level, &(repricing){0}).best;
+    double inside = at.value;
+    at.value = inside > 0 ? inside * factor : 1e-3;
+    for (int i = 0; pick_among(series, level, &at).best == picked; i++) {
+        if (i == STEPS)
+            return factor > 1 ? INFINITY : 0;
+        inside = at.value;
+        at.value *= factor;
+    }
+    double outside = at.value;
+    for (int i = 0; i < BISECTIONS; i++) {
+        at.value = (inside + outside) / 2;
+        *(pick_among(series, level, &at).best == picked ? &inside : &outside) = at.value;
+    }
+    return inside;
+}
+
+price_range series_price_range(const GPtrArray *series, crowdcut_level level, const results *study,
+                               const price_info *price)
+{
+    const repricing now = {study, price, price_of(study, price)};
+    return (price_range){now.value > 0 ? last_price(series, level, now, 0.5) : 0,
+                         last_price(series, level, now, 2)};
+}

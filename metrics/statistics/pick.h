@@ -1,0 +1,34 @@
+/* Which rank count to use, and over which prices a pick holds. A series is an array of the cases
+ * that differ only in their rank count, in ascending order. */
+#pragma once
+
+#include "metrics/statistics/case.h"
+
+/* More ranks pay while each doubling shortens a tick to this fraction or less. */
+#define PAYING_DOUBLING 0.9
+
+/* A price, with the part of the overhead that it makes and the metric that it is paid for. */
+typedef struct price_info {
+    const char *name; /* as in --costs */
+    size_t offset;    /* in crowdcut_costs */
+    metric part, count;
+} price_info;
+
+/* Ends with {0}. */
+extern const price_info price_infos[];
+
+double price_of(const results *study, const price_info *price);
+
+/* Whether every rank count has a job of the same size, so that their ticks can be compared. */
+bool series_is_strong_scaling(const GPtrArray *series, crowdcut_level level);
+
+/* The last case that pays; NULL if none has a leader at the level. */
+const study_case *series_pick(const GPtrArray *series, crowdcut_level level);
+
+typedef struct price_range {
+    double low, high; /* from 0 to INFINITY where the price decides nothing */
+} price_range;
+
+/* Where the pick, which must exist, keeps its configuration and its rank count. */
+price_range series_price_range(const GPtrArray *series, crowdcut_level level, const results *study,
+                               const price_info *price);

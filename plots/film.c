@@ -5,15 +5,20 @@
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"
 
-enum { FILM_VERSION = 1 };
+enum { FILM_VERSION = 2 };
+
+static GArray *create_track(film_track track)
+{
+    return g_array_new(false, false,
+                       track == FILM_SNAPSHOT ? sizeof(film_snapshot) : sizeof(uint16_t));
+}
 
 film *film_create(int64_t frames)
 {
     film *self = g_new0(film, 1);
     self->header = (film_header){.version = FILM_VERSION, .frames = frames};
     for (film_track t = 0; t < FILM_TRACK_COUNT; t++)
-        self->tracks[t] = g_array_new(
-            false, false, t == FILM_SNAPSHOT ? sizeof(film_snapshot) : sizeof(uint16_t));
+        self->tracks[t] = create_track(t);
     self->shown_sectors = g_array_new(false, false, sizeof(int));
     self->last_ids = g_array_new(false, false, sizeof(uint64_t));
     return self;
@@ -42,56 +47,89 @@ static void push(film *self, film_track track, double value)
     g_array_append_val(self->tracks[track], stored);
 }
 
-static void push_point(film *self, const grid *world, film_track x_track, double x,
-                       film_track y_track, double y)
+/* Takes a length in the source's unit, as walls, paths and boxes have them. */
+static void push_length(film *self, film_track track, const grid *world, int axis, double length)
 {
-    const film_header *to = &self->header;
-    push(self, x_track, scene_cells_along(&world->x, x) / to->block * to->cell_width);
-    push(self, y_track, scene_cells_along(&world->y, y) / to->block * to->cell_height);
+    const viewport space = viewport_of(world);
+    const double offset =
+        axis < space.dimensions
+            ? viewport_clamp(&space, axis, scene_coordinate(world, axis, length)) /
+                  space.length[axis]
+            : 0;
+    push(self, track, offset * self->header.size[axis]);
 }
 
 static void add_walls(film *self, const scene *shown)
 {
     size_t count = 0;
     const wall *walls = shown->ground ? ground_walls(shown->ground, &count) : NULL;
-    grid unwrapped = *shown->grid;
-    unwrapped.x.periodic = unwrapped.y.periodic = false;
     /* Some of an outline would mislead more than none. */
     for (size_t i = 0; i < count && count <= FILM_WALLS; i++) {
-        const wall piece = scene_wall(shown, &walls[i]);
-        push_point(self, &unwrapped, FILM_WALL, piece.x0, FILM_WALL, piece.y0);
-        push_point(self, &unwrapped, FILM_WALL, piece.x1, FILM_WALL, piece.y1);
+        const double ends[] = {walls[i].x0, walls[i].y0, walls[i].x1, walls[i].y1};
+        for (int e = 0; e < 4; e++)
+            push_length(self, FILM_WALL, shown->grid, e % 2, ends[e]);
     }
 }
 
-/* Each cell of the film shows the last sector of its block. */
-static void write_header(film *self, const scene *shown)
+/* Each cell of the film shows the sector at its centre. */
+static void choose_cells(film *self, const grid *world)
 {
-    const grid *world = shown->grid;
+    film_header *to = &self->header;
+    int block = 0;
+    do {
+        block++;
+        to->columns = (world->x.cells + block - 1) / block;
+        to->rows = (world->y.cells + block - 1) / block;
+    } while (to->columns * to->rows > FILM_CELLS);
+    to->sampling = block * block;
+    for (int cell = 0; cell < to->columns * to->rows; cell++) {
+        const div_t at = div(cell, to->columns);
+        const int sector = grid_sector_of(
+            world, (grid_cell){{(int)((at.rem + 0.5) * world->x.cells / to->columns),
+                                (int)((at.quot + 0.5) * world->y.cells / to->rows)}});
+        g_array_append_val(self->shown_sectors, sector);
+    }
+}
+
+static void choose_shapes(film *self, const grid *world)
+{
+    const crowdcut_graph *graph = world->sectors.graph;
+    self->header.areas = graph->areas;
+    self->header.sampling = (graph->count + FILM_SHAPES - 1) / FILM_SHAPES;
+    for (int sector = 0; sector < graph->count; sector += self->header.sampling) {
+        for (int path = graph->first_path[sector]; path < graph->first_path[sector + 1]; path++) {
+            const int first = graph->first_point[path], last = graph->first_point[path + 1] - 1;
+            const int points = MIN(last - first + 1, FILM_SPAN);
+            push(self, FILM_PATH, self->shown_sectors->len);
+            push(self, FILM_PATH, points);
+            for (int i = 0; i < points; i++) {
+                const int64_t point = first + (int64_t)i * (last - first) / MAX(points - 1, 1);
+                push_length(self, FILM_POINT, world, 0, graph->x[point]);
+                push_length(self, FILM_POINT, world, 1, graph->y[point]);
+            }
+        }
+        g_array_append_val(self->shown_sectors, sector);
+    }
+}
+
+static void begin(film *self, const scene *shown)
+{
+    const viewport space = viewport_of(shown->grid);
+    const double longest = fmax(fmax(space.length[0], space.length[1]), space.length[2]);
     film_header *to = &self->header;
     to->ranks = shown->ranks;
-    do {
-        to->block++;
-        to->columns = (world->x.cells + to->block - 1) / to->block;
-        to->rows = (world->y.cells + to->block - 1) / to->block;
-    } while (to->columns * to->rows > FILM_CELLS);
-    const double zoom = FILM_SPAN / fmax(to->columns * world->x.size, to->rows * world->y.size);
-    to->cell_width = world->x.size * zoom;
-    to->cell_height = world->y.size * zoom;
-
-    const int none = CROWDCUT_NONE;
-    for (int i = 0; i < to->columns * to->rows; i++)
-        g_array_append_val(self->shown_sectors, none);
-    for (int sector = 0; sector < world->sectors.count; sector++) {
-        const int cell = world->sectors.cell[sector];
-        const int column = cell % world->x.cells / to->block;
-        const int row = cell / world->x.cells / to->block;
-        g_array_index(self->shown_sectors, int, row * to->columns + column) = sector;
-    }
+    to->dimensions = space.dimensions;
+    to->sampling = 1;
+    for (int a = 0; a < space.dimensions; a++)
+        to->size[a] = fmax(1, round(FILM_SPAN * space.length[a] / longest));
+    if (shown->grid->sectors.graph && !shown->boxes)
+        choose_shapes(self, shown->grid);
+    else if (space.dimensions == 2 && !shown->boxes)
+        choose_cells(self, shown->grid);
     add_walls(self, shown);
 }
 
-static void add_cells(film *self, const scene *shown)
+static void add_owners(film *self, const scene *shown)
 {
     for (guint i = 0; i < self->shown_sectors->len; i++) {
         const int sector = g_array_index(self->shown_sectors, int, i);
@@ -101,11 +139,17 @@ static void add_cells(film *self, const scene *shown)
                     (shown->subscribers && shown->subscribers[sector] ? FILM_SUBSCRIBED : 0);
         push(self, FILM_CELL, value);
     }
+    for (int rank = 0; shown->boxes && rank < shown->ranks; rank++)
+        for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
+            push_length(self, FILM_BOX, shown->grid, a, shown->boxes[rank].low[a]);
+            push_length(self, FILM_BOX, shown->grid, a, shown->boxes[rank].high[a]);
+        }
 }
 
 static void add_agents(film *self, const scene *shown)
 {
     const frame *present = shown->frame;
+    const viewport space = viewport_of(shown->grid);
     const uint32_t threshold =
         (uint32_t)(UINT32_MAX * fmin(1, FILM_AGENTS / fmax((double)present->count, 1)));
     g_autoptr(GArray) last_ids = self->last_ids;
@@ -121,7 +165,10 @@ static void add_agents(film *self, const scene *shown)
         const bool stayed = last < last_ids->len && g_array_index(last_ids, uint64_t, last) == id;
         push(self, FILM_BEFORE, stayed ? last + 1 : 0);
         push(self, FILM_AGENT, shown->agent_rank[i]);
-        push_point(self, shown->grid, FILM_X, present->x[i], FILM_Y, present->y[i]);
+        for (int a = 0; a < space.dimensions; a++)
+            push(self, FILM_X + a,
+                 viewport_wrap(&space, a, present->position[a][i]) / space.length[a] *
+                     self->header.size[a]);
         g_array_append_val(self->last_ids, id);
     }
 }
@@ -138,18 +185,47 @@ static void add_loads(film *self, const scene *shown)
 
 void film_add(film *self, const scene *shown)
 {
-    if (self->tracks[FILM_SNAPSHOT]->len == 0)
-        write_header(self, shown);
+    if (film_length(self) == 0)
+        begin(self, shown);
     film_snapshot snapshot = {.frame = shown->frame->index,
                               .migrations = shown->migrations,
                               .agents = (int64_t)shown->frame->count,
                               .time_s = shown->frame->time_s,
                               .first_dot = self->tracks[FILM_AGENT]->len};
-    add_cells(self, shown);
+    add_owners(self, shown);
     add_agents(self, shown);
     add_loads(self, shown);
     snapshot.dots = self->last_ids->len;
     g_array_append_val(self->tracks[FILM_SNAPSHOT], snapshot);
+}
+
+void film_halve(film *self)
+{
+    const guint length = film_length(self);
+    uint16_t *before = (uint16_t *)self->tracks[FILM_BEFORE]->data;
+    for (guint m = 2; m < length; m += 2) {
+        const film_snapshot *now = film_snapshot_at(self, m);
+        for (int64_t i = now->first_dot; i < now->first_dot + now->dots; i++)
+            before[i] = before[i] ? before[now[-1].first_dot + before[i] - 1] : 0;
+    }
+    for (film_track t = FILM_BEFORE; t < FILM_TRACK_COUNT; t++) {
+        g_autoptr(GArray) whole = self->tracks[t];
+        self->tracks[t] = create_track(t);
+        for (guint m = 0; whole->len && m < length; m += 2) {
+            const film_snapshot *now = film_snapshot_at(self, m);
+            const guint count = t <= FILM_AGENT ? (guint)now->dots : whole->len / length;
+            g_array_append_vals(
+                self->tracks[t],
+                &g_array_index(whole, uint16_t, t <= FILM_AGENT ? now->first_dot : m * count),
+                count);
+        }
+    }
+    film_snapshot *all = (film_snapshot *)self->tracks[FILM_SNAPSHOT]->data;
+    for (guint m = 1; 2 * m < length; m++) {
+        all[m] = all[2 * m];
+        all[m].first_dot = all[m - 1].first_dot + all[m - 1].dots;
+    }
+    g_array_set_size(self->tracks[FILM_SNAPSHOT], (length + 1) / 2);
 }
 
 /* A file holds the header, and then each track after its length. */

@@ -21,12 +21,13 @@ raster *raster_fit(const grid *world, int width, int height);
 void raster_destroy(raster *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(raster, raster_destroy)
 
-/* Draws the walls, and the agents and sectors of one rank, or with CROWDCUT_NONE those of all.
- * Sectors with subscribers are darker. A rank's `subscribers` need be right only for the sectors
- * that it owns; at level agents, any rank may mark any sector. */
+/* Draws the walls, and the agents and the sectors or box of one rank, or with CROWDCUT_NONE those
+ * of all. Sectors with subscribers are darker. A rank's `subscribers` need be right only for the
+ * sectors that it owns; at level agents, any rank may mark any sector. Space is shown in three
+ * projections, with the nearest agents in front and boxes as outlines, but without sectors. */
 void raster_draw(raster *self, const scene *shown, int rank);
 
-/* Draws a wall given in the frames' coordinates. */
+/* Draws a wall given in the source's unit. */
 void raster_draw_wall(raster *self, const grid *world, wall piece);
 
 /* Combines `part`, which must fit, with the pixels from (left, top) on. */

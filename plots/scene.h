@@ -13,29 +13,57 @@ typedef struct scene {
     const frame *frame;
     int ranks;
     const int *agent_rank;     /* by index in the frame */
-    const int *sector_owner;   /* NULL at level agents */
+    const int *sector_owner;   /* at level sectors, else NULL */
+    const crowdcut_box *boxes; /* at level regions, for each rank; else NULL */
     const int *subscribers;    /* how many ranks subscribe to each sector; may be NULL */
     const rank_counts *counts; /* for each rank; may be NULL */
     int64_t migrations;        /* since frame 0 */
 } scene;
 
-/* Where a coordinate lies on an axis, in cells from its start: wrapped, or else held inside. */
-static inline double scene_cells_along(const grid_axis *axis, double coordinate)
+/* A length in the source's unit, in the frames' coordinates. */
+static inline double scene_coordinate(const grid *world, int axis, double length)
 {
-    const double cells = (coordinate - axis->start) / axis->size;
-    if (axis->periodic)
-        return cells - floor(cells / axis->cells) * axis->cells;
-    return cells < 0 ? 0 : cells < axis->cells ? cells : axis->cells;
+    return (length - world->scale.origin[axis]) * world->scale.per_unit;
 }
 
-/* A wall of the ground, in the frames' coordinates. */
-static inline wall scene_wall(const scene *self, const wall *metres)
+/* The box that a map shows, in the frames' coordinates. */
+typedef struct viewport {
+    int dimensions;
+    double start[CROWDCUT_MAX_AXES], length[CROWDCUT_MAX_AXES];
+    bool periodic[CROWDCUT_MAX_AXES];
+} viewport;
+
+viewport viewport_of(const grid *world);
+
+/* How far a coordinate lies from the start of its axis, held inside. */
+static inline double viewport_clamp(const viewport *self, int axis, double coordinate)
 {
-    const scale *to = &self->grid->scale;
-    return (wall){
-        (metres->x0 - to->origin_x) * to->per_unit, (metres->y0 - to->origin_y) * to->per_unit,
-        (metres->x1 - to->origin_x) * to->per_unit, (metres->y1 - to->origin_y) * to->per_unit};
+    return fmin(fmax(coordinate - self->start[axis], 0), self->length[axis]);
 }
+
+/* The same, but a periodic axis wraps. */
+static inline double viewport_wrap(const viewport *self, int axis, double coordinate)
+{
+    const double laps =
+        self->periodic[axis] ? floor((coordinate - self->start[axis]) / self->length[axis]) : 0;
+    return viewport_clamp(self, axis, coordinate - laps * self->length[axis]);
+}
+
+/* A view along one axis, and its lower left corner in the picture. */
+typedef struct projection {
+    int across, up, depth;
+    double left, bottom;
+} projection;
+
+/* A plane has one. Space has three, as on a technical drawing: x-y from above, x-z from the front
+ * over it, and y-z from the right beside that. Sizes are in the viewport's unit. */
+typedef struct projections {
+    int count;
+    double width, height;
+    projection view[CROWDCUT_MAX_AXES];
+} projections;
+
+projections viewport_project(const viewport *self);
 
 /* Spreads ids evenly over 32 bits, to choose among agents without favouring any. */
 static inline uint32_t scene_priority(uint64_t id)

@@ -212,6 +212,7 @@ scene replay_scene(replay *self, size_t run, const ground *ground)
                    .ranks = shown->ranks,
                    .agent_rank = self->agent_rank,
                    .sector_owner = owned->sector_owner,
+                   .boxes = owned->regions ? owned->regions->boxes : NULL,
                    .subscribers = self->subscribers,
                    .counts = shown->score.counts,
                    .migrations = timeline_migrations(shown->timeline)};

@@ -1,10 +1,10 @@
 #include "plots/study/maps.h"
 
+#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
-#include "plots/raster.h"
 #include "plots/words.h"
 
-enum { SHEET_ROWS = 16, ANIMATION_FRAMES = 40, LABEL_LENGTH = 60 };
+enum { ANIMATION_FRAMES = 40, LABEL_LENGTH = 80 };
 
 /* In pixels of the picture under the labels. */
 enum {
@@ -18,36 +18,56 @@ enum {
     ANIMATION_LABEL_HEIGHT = 24
 };
 
-static double overhead_at(const case_films *self, guint index)
+static const configuration *configuration_at(const case_films *self, guint index)
 {
-    return ((const configuration *)self->configurations->pdata[index])->value[METRIC_OVERHEAD].mean;
+    return self->configurations->pdata[index];
 }
 
-crowdcut_status case_films_load(const study_case *group, case_films **out, crowdcut_error *err)
+bool case_films_leads(const case_films *self, guint index)
+{
+    const configuration *one = configuration_at(self, index);
+    return self->group->verdicts[one->runs->level].leader == one;
+}
+
+static crowdcut_status load_films(case_films *self, bool leaders, crowdcut_error *err)
+{
+    const GPtrArray *all = self->group->configurations;
+    for (guint i = 0; i < all->len; i++) {
+        configuration *one = all->pdata[i];
+        g_autoptr(film) movie = NULL;
+        if (!one->failure && one->runs->film_path &&
+            leaders == (self->group->verdicts[one->runs->level].leader == one))
+            TRY(film_load(one->runs->film_path, &movie, err));
+        if (!movie || film_length(movie) == 0)
+            continue;
+        g_ptr_array_add(self->configurations, one);
+        g_ptr_array_add(self->films, g_steal_pointer(&movie));
+    }
+    return CROWDCUT_OK;
+}
+
+crowdcut_status case_films_load(const study_case *group, bool leaders_only, case_films **out,
+                                crowdcut_error *err)
 {
     g_autoptr(case_films) self = g_new(case_films, 1);
     *self = (case_films){.group = group,
                          .configurations = g_ptr_array_new(),
                          .films = g_ptr_array_new_with_free_func((GDestroyNotify)film_destroy)};
     *out = NULL;
-    for (guint i = 0; i < group->configurations->len; i++) {
-        configuration *one = group->configurations->pdata[i];
-        g_autoptr(film) movie = NULL;
-        if (!one->runs->failure && one->runs->film_path)
-            TRY(film_load(one->runs->film_path, &movie, err));
-        if (!movie || movie->tracks[FILM_SNAPSHOT]->len == 0)
-            continue;
-        const guint index = self->films->len;
-        g_ptr_array_add(self->configurations, one);
-        g_ptr_array_add(self->films, g_steal_pointer(&movie));
-        if (overhead_at(self, index) < overhead_at(self, self->featured[0]))
-            self->featured[0] = index;
-        if (overhead_at(self, index) >= overhead_at(self, self->featured[1]))
-            self->featured[1] = index;
-    }
+    TRY(load_films(self, true, err));
+    if (!leaders_only)
+        TRY(load_films(self, false, err));
     if (self->films->len)
         *out = g_steal_pointer(&self);
     return CROWDCUT_OK;
+}
+
+guint case_films_contrast(const case_films *self, guint among)
+{
+    for (guint i = among - 1; i > 0; i--)
+        if (configuration_at(self, i)->runs->level == configuration_at(self, 0)->runs->level)
+            return i;
+    return MIN(1, among - 1);
 }
 
 void case_films_destroy(case_films *self)
@@ -57,54 +77,10 @@ void case_films_destroy(case_films *self)
     g_free(self);
 }
 
-static grid film_grid(const film_header *header, const int *of_cell)
-{
-    return (grid){.sectors.of_cell = of_cell,
-                  .x = {.size = header->cell_width, .cells = header->columns},
-                  .y = {.size = header->cell_height, .cells = header->rows}};
-}
-
-static void draw_snapshot(raster *panel, const film *movie, size_t index)
-{
-    const film_snapshot *snapshot = film_snapshot_at(movie, index);
-    const size_t cells = (size_t)movie->header.columns * (size_t)movie->header.rows;
-    int of_cell[FILM_CELLS], owner[FILM_CELLS], subscribers[FILM_CELLS];
-    bool owned = true;
-    for (size_t c = 0; c < cells; c++) {
-        const int value = film_values(movie, FILM_CELL)[index * cells + c];
-        of_cell[c] = value & FILM_NO_GROUND ? CROWDCUT_NONE : (int)c;
-        owner[c] = value & FILM_RANK;
-        subscribers[c] = value & FILM_SUBSCRIBED;
-        owned = owned && !(value & FILM_UNOWNED);
-    }
-    uint64_t id[FILM_MOST_AGENTS];
-    int32_t x[FILM_MOST_AGENTS], y[FILM_MOST_AGENTS];
-    int rank[FILM_MOST_AGENTS];
-    for (int64_t i = 0; i < snapshot->dots; i++) {
-        id[i] = (uint64_t)i;
-        x[i] = film_values(movie, FILM_X)[snapshot->first_dot + i];
-        y[i] = film_values(movie, FILM_Y)[snapshot->first_dot + i];
-        rank[i] = film_values(movie, FILM_AGENT)[snapshot->first_dot + i];
-    }
-    const grid world = film_grid(&movie->header, of_cell);
-    const frame present = {.count = (size_t)snapshot->dots, .id = id, .x = x, .y = y};
-    raster_draw(panel,
-                &(scene){.grid = &world,
-                         .frame = &present,
-                         .agent_rank = rank,
-                         .sector_owner = owned ? owner : NULL,
-                         .subscribers = subscribers},
-                CROWDCUT_NONE);
-    for (guint i = 0; i < movie->tracks[FILM_WALL]->len; i += 4) {
-        const uint16_t *ends = film_values(movie, FILM_WALL) + i;
-        raster_draw_wall(panel, &world, (wall){ends[0], ends[1], ends[2], ends[3]});
-    }
-}
-
 /* The snapshot at `share` of the time in which the world is not nearly empty. */
 static size_t busy_snapshot(const film *movie, double share)
 {
-    const size_t count = movie->tracks[FILM_SNAPSHOT]->len;
+    const size_t count = film_length(movie);
     int64_t peak = 0;
     for (size_t i = 0; i < count; i++)
         peak = MAX(peak, film_snapshot_at(movie, i)->agents);
@@ -123,7 +99,7 @@ typedef struct panel_grid {
 
 static panel_grid arrange(const film *movie, int columns, int rows, panel_grid most)
 {
-    const grid world = film_grid(&movie->header, NULL);
+    const grid world = film_world(movie);
     g_autoptr(raster) panel =
         raster_fit(&world, (most.width - most.gap) / columns - most.gap, most.panel_height);
     most.panel_width = (most.width - most.gap) / columns - most.gap;
@@ -146,11 +122,11 @@ static int panel_top(const panel_grid *on, int row)
 static void paste_snapshot(raster *picture, const panel_grid *on, int column, int row,
                            const film *movie, size_t index)
 {
-    const grid world = film_grid(&movie->header, NULL);
+    const grid world = film_world(movie);
     g_autoptr(raster) panel = raster_fit(&world, on->panel_width, on->panel_height);
     const int64_t usual_agents = film_snapshot_at(movie, busy_snapshot(movie, 0.5))->agents;
     panel->dot_radius = usual_agents < 200 ? 2.2 : 1.1;
-    draw_snapshot(panel, movie, MIN(index, movie->tracks[FILM_SNAPSHOT]->len - 1));
+    film_draw(movie, MIN(index, film_length(movie) - 1), panel);
     raster_merge(picture, panel, panel_left(on, column), panel_top(on, row));
 }
 
@@ -161,6 +137,17 @@ static void label_panel(figure *out, const panel_grid *on, int column, int row, 
     figure_quote(out, "set label ", text, LABEL_LENGTH);
     figure_print(out, " at screen %.4f, %.4f front\n", (double)panel_left(on, column) / on->width,
                  1 - (bottom - 0.42 * on->label_height) / on->height);
+}
+
+static const char *describe_film(const case_films *show, guint index)
+{
+    const configuration *one = configuration_at(show, index);
+    return interned("%s (%s level %s)", one->label,
+                    case_films_leads(show, index) &&
+                            show->group->verdicts[one->runs->level].runner_up
+                        ? "the best at"
+                        : "at",
+                    level_name(one->runs->level));
 }
 
 static char *describe_time(const film_snapshot *snapshot)
@@ -185,17 +172,20 @@ static crowdcut_status show_picture(figure *out, const raster *picture, crowdcut
 
 static double aspect(const film *movie)
 {
-    const film_header *header = &movie->header;
-    return header->columns * header->cell_width / (header->rows * header->cell_height);
+    const grid world = film_world(movie);
+    const viewport space = viewport_of(&world);
+    const projections all = viewport_project(&space);
+    return all.width / all.height;
 }
 
 crowdcut_status maps_sheet(const case_films *show, const char *name, figure **out,
                            crowdcut_error *err)
 {
     const film *first = show->films->pdata[0];
-    const int rows = (int)MIN(show->films->len, SHEET_ROWS);
-    const int fitting = CLAMP((int)round(6 / sqrt(aspect(first))), 3, rows > 3 ? 6 : 4);
-    const int columns = MIN(fitting, (int)first->tracks[FILM_SNAPSHOT]->len);
+    const int rows = (int)MIN(show->films->len, MAPS_MOST_ROWS);
+    const int fitting = CLAMP((int)round(6 / sqrt(aspect(first))), 3,
+                              rows > 3 && first->header.dimensions == 2 ? 6 : 4);
+    const int columns = MIN(fitting, (int)film_length(first));
     const panel_grid on = arrange(first, columns, rows,
                                   (panel_grid){.width = SHEET_WIDTH,
                                                .panel_height = SHEET_PANEL_HEIGHT,
@@ -212,8 +202,7 @@ crowdcut_status maps_sheet(const case_films *show, const char *name, figure **ou
             paste_snapshot(picture, &on, column, row, show->films->pdata[row], index);
     }
     for (int row = 0; row < rows; row++)
-        label_panel(sheet, &on, 0, row,
-                    ((const configuration *)show->configurations->pdata[row])->label);
+        label_panel(sheet, &on, 0, row, describe_film(show, (guint)row));
     TRY(show_picture(sheet, picture, err));
     *out = g_steal_pointer(&sheet);
     return CROWDCUT_OK;
@@ -223,7 +212,8 @@ crowdcut_status maps_animation(const case_films *show, const char *name, figure 
                                crowdcut_error *err)
 {
     const film *first = show->films->pdata[0];
-    const int panels = show->featured[0] == show->featured[1] ? 1 : 2;
+    const guint featured[] = {0, case_films_contrast(show, show->films->len)};
+    const int panels = featured[1] ? 2 : 1;
     const int columns = aspect(first) > 2.5 ? 1 : panels;
     const panel_grid on = arrange(first, columns, panels / columns,
                                   (panel_grid){.width = ANIMATION_WIDTH,
@@ -239,10 +229,9 @@ crowdcut_status maps_animation(const case_films *show, const char *name, figure 
         g_autofree char *heading = g_strconcat(show->group->title, ", ", time, NULL);
         label_panel(animation, &on, 0, -1, heading);
         for (int p = 0; p < panels; p++) {
-            const configuration *one = show->configurations->pdata[show->featured[p]];
-            paste_snapshot(picture, &on, p % columns, p / columns,
-                           show->films->pdata[show->featured[p]], index);
-            label_panel(animation, &on, p % columns, p / columns, one->label);
+            paste_snapshot(picture, &on, p % columns, p / columns, show->films->pdata[featured[p]],
+                           index);
+            label_panel(animation, &on, p % columns, p / columns, describe_film(show, featured[p]));
         }
         TRY(show_picture(animation, picture, err));
     }

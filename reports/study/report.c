@@ -10,6 +10,7 @@ enum {
     REPORT_ROWS = 250,
     PAGE_ROWS = 750,    /* for each level, shared by all cases */
     MOST_DETAILED = 20, /* cases with bars, curves over time and maps */
+    MOST_WATCHED = 100, /* cases whose leaders are in the player */
     MOST_SWEPT = 40     /* cases with plots along swept axes */
 };
 
@@ -76,9 +77,20 @@ static crowdcut_status add_maps(article *page, const summary *study, const case_
     figure *plot = NULL;
     g_autofree char *name = case_figure_name(study, show->group, "maps");
     TRY(maps_sheet(show, name, &plot, err));
-    article_figure(page, plot,
-                   "Sectors and a sample of the agents, coloured by rank, for the first seed. "
-                   "Darker sectors are subscribed to by another rank.");
+    const film *first = show->films->pdata[0];
+    const guint rows = MIN(show->films->len, MAPS_MOST_ROWS),
+                all = show->group->configurations->len;
+    article_figure(
+        page, plot,
+        interned(
+            "What the ranks own, and a sample of the agents, coloured by rank, for the first seed. "
+            "%s%s",
+            first->header.dimensions == 3
+                ? "Each map has x-z at the top left, y-z beside it and x-y below."
+                : "Darker sectors are subscribed to by another rank.",
+            rows < all
+                ? interned(" Shows %u of the %u settings, the best of each level first.", rows, all)
+                : ""));
     if (!animate)
         return CROWDCUT_OK;
     g_autofree char *animation_name = case_figure_name(study, show->group, "animation");
@@ -120,10 +132,11 @@ static crowdcut_status write_section(section *self, const summary *study, guint 
     if (index == MOST_DETAILED)
         article_add(self->page, BLOCK_NOTE,
                     "From here on, cases have fewer plots; compare one alone to get all.");
+    if (index < MOST_WATCHED)
+        TRY(case_films_load(group, index >= MOST_DETAILED, &self->show, &self->error));
     if (index >= MOST_DETAILED)
         return CROWDCUT_OK;
     add_charts(self->page, study, group);
-    TRY(case_films_load(group, &self->show, &self->error));
     return self->show ? add_maps(self->page, study, self->show, options->animate, &self->error)
                       : CROWDCUT_OK;
 }
@@ -172,17 +185,17 @@ static void add_answer(article *page, const summary *study, bool plots)
                        "The predicted speed-up. Higher is better.");
 }
 
-static void add_player(article *page, const GPtrArray *filmed, int jobs)
+static void add_player(article *page, const summary *study, const GPtrArray *filmed, int jobs)
 {
-    size_t included = 0;
-    g_autofree char *json = player_json(filmed, jobs, &included);
-    if (!json)
+    if (filmed->len == 0)
         return;
+    g_autofree char *json = player_json(filmed, jobs);
     article_add(page, BLOCK_HEADING, "Side by side");
     article_add(page, BLOCK_PLAYER, "%s", json);
-    if (included < filmed->len)
+    if (study->cases->len > MOST_WATCHED)
         article_add(page, BLOCK_NOTE,
-                    "To keep the page small, the player has only the first %zu cases.", included);
+                    "To keep the page small, the player has only the first %d cases.",
+                    MOST_WATCHED);
 }
 
 static void add_method(article *page, const summary *study)
@@ -225,7 +238,7 @@ crowdcut_status report_in_full(article *page, const summary *study, const publis
     TRY(add_cases(details, study, options, filmed, err));
     if (study->cases->len == 1)
         article_take(page, details);
-    add_player(page, filmed, options->jobs);
+    add_player(page, study, filmed, options->jobs);
     article_take(page, details);
     if (!answers && study->cases->len)
         ranking_explain(page, study);

@@ -1,4 +1,6 @@
-"""Uses the reports of test_report.sh in headless Chromium. Arguments: PAGE FIRST_SOURCE WALK_PAGE"""
+"""Uses the reports of test_report.sh in headless Chromium.
+
+Arguments: PAGE FIRST_SOURCE WALK_PAGE SWEEP_PAGE"""
 
 import json
 import os
@@ -12,10 +14,11 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.ui import WebDriverWait
+from selenium.webdriver.support.ui import Select, WebDriverWait
 
-PAGE, WALK_PAGE = (pathlib.Path(sys.argv[i]).resolve().as_uri() for i in (1, 3))
+PAGE, WALK_PAGE, SWEEP_PAGE = (pathlib.Path(sys.argv[i]).resolve().as_uri() for i in (1, 3, 4))
 SOURCE = sys.argv[2]
+A4_LESS_MARGINS = 680  # pixels, with 15 mm on each side
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
            --disable-component-update --disable-sync --window-size=1280,900""".split()
 
@@ -32,8 +35,14 @@ class Report(unittest.TestCase):
         cls.addClassCleanup(cls.browser.quit)
 
     def setUp(self):
-        self.browser.get(PAGE)
-        self.wait_until(lambda: all(note.text for note in self.all(".side p")))
+        self.open(PAGE)
+
+    def open(self, page):
+        self.browser.get(page)
+        self.wait_for_maps()
+
+    def wait_for_maps(self):
+        self.wait_until(lambda: all(note.text for note in self.all(".side:not([hidden]) .note")))
 
     def tearDown(self):
         self.assertEqual(self.browser.get_log("browser"), [])
@@ -60,17 +69,88 @@ class Report(unittest.TestCase):
     def picture(self):
         return self.evaluate("document.querySelector('.map').toDataURL()")
 
+    def pictures(self):
+        return self.evaluate("[...document.querySelectorAll('.map')].map((map) => map.toDataURL())")
+
     def test_requests_nothing_and_shows_every_plot(self):
         events = [json.loads(entry["message"])["message"] for entry in self.browser.get_log("performance")]
         requests = [event["params"] for event in events if event["method"] == "Network.requestWillBeSent"]
         urls = {request["request"]["url"] for request in requests if request["documentURL"] == PAGE}
         self.assertEqual({url for url in urls if not url.startswith("data:")}, {PAGE})
         widths = self.evaluate("[...document.images].map((image) => image.naturalWidth)")
-        self.assertEqual(len(widths), 14)
+        self.assertEqual(len(widths), 15)
         self.assertNotIn(0, widths)
 
     def test_starts_with_the_answer(self):
-        self.assertRegex(self.all("h1 + .answer")[0].text, "at level sectors.*migration price")
+        self.resize(1280)
+        answers = self.all("header .answer")
+        self.assertRegex(answers[0].text, r"^If your .*level sectors.* times as fast")
+        self.assertRegex(answers[1].text, r"^If your .*level agents")
+        for element in answers + self.all("figure")[:1]:
+            self.assertLess(element.rect["y"] + element.rect["height"], 740)
+
+    def test_links_only_to_itself(self):
+        self.assertEqual(self.all("a:not([href^='#'])"), [])
+
+    def test_going_back_shows_what_the_controls_say(self):
+        Select(self.all("#case")[0]).select_by_index(1)
+        self.browser.get(WALK_PAGE)
+        self.browser.back()
+        self.wait_for_maps()
+        chosen = self.all("#case")[0].get_property("selectedIndex")
+        label = Select(self.all(".side select")[1]).first_selected_option.text
+        pictures = self.pictures()
+        self.open(PAGE)
+        Select(self.all("#case")[0]).select_by_index(chosen)
+        Select(self.all(".side select")[1]).select_by_visible_text(label)
+        self.wait_until(lambda: self.pictures() == pictures)
+
+    def test_every_winner_is_in_the_player(self):
+        self.open(SWEEP_PAGE)
+        rows = self.evaluate(
+            """[...document.querySelectorAll("[aria-label='The best in each case'] tbody tr")]
+               .map((row) => [...row.cells].map((cell) => cell.textContent.trim()))"""
+        )
+        self.assertEqual(len(rows), 6)
+        for case, level, winner, _, _, overhead, *_ in rows:
+            Select(self.all("#case")[0]).select_by_visible_text(case)
+            Select(self.all(".side select")[0]).select_by_visible_text(winner)
+            about = f"The best at level {level}, overhead {overhead}%"
+            self.wait_until(lambda: self.all(".about")[0].text == about)
+        self.assertRegex(self.all("#omitted")[0].text, r"has \d+ of this case's 40 settings")
+        self.assertIn("Sweeps", [link.text for link in self.all("nav a")])
+
+    def test_the_loads_share_a_scale(self):
+        self.open(SWEEP_PAGE)
+        busiest = lambda: [note.text.split("busiest")[1] for note in self.all(".side .note")]
+        self.assertNotEqual(*busiest())
+        mean_lines = self.evaluate(
+            """[...document.querySelectorAll(".loads")].map((chart) => chart.getContext("2d")
+               .getImageData(0, 0, 1, chart.height).data.findIndex((value) => value))"""
+        )
+        self.assertEqual(*mean_lines)
+
+    def test_space_and_arrows_work_all_over_the_player(self):
+        clock = self.all("#clock")[0]
+        self.all(".map")[0].click()
+        self.press(Keys.RIGHT)
+        self.assertNotEqual(clock.text, "0 s")
+        self.all("#play")[0].send_keys(Keys.LEFT)
+        self.assertEqual(clock.text, "0 s")
+        self.all("#snapshot")[0].send_keys(Keys.SPACE)
+        self.wait_until(lambda: clock.text != "0 s")
+
+    def test_price_ranges_sort_as_numbers(self):
+        self.open(SWEEP_PAGE)
+        table = self.all("[aria-label^='The prices']")[0]
+        titles = table.find_elements(By.TAG_NAME, "button")
+        column = [title.text for title in titles].index("migration")
+        titles[column].click()
+        cells = table.find_elements(By.CSS_SELECTOR, f"td:nth-child({column + 1})")
+        bounded = [cell.text for cell in cells if not cell.text.startswith(("any", "above"))]
+        ends = [float(text.split()[-1].replace(",", "")) for text in bounded]
+        self.assertGreater(len(ends), 1)
+        self.assertEqual(ends, sorted(ends))
 
     def test_a_hostile_name_stays_text(self):
         self.assertEqual(self.all("td")[0].text, f"{SOURCE} on 8 ranks")
@@ -116,8 +196,7 @@ class Report(unittest.TestCase):
             self.wait_until(lambda: self.picture() != before)
 
     def test_the_player_shows_agents_where_they_stand(self):
-        self.browser.get(WALK_PAGE)
-        self.wait_until(lambda: self.all(".side p")[0].text)
+        self.open(WALK_PAGE)
         self.all("#snapshot")[0].send_keys(Keys.END)
         opaque = self.browser.execute_script(
             """const map = document.querySelector(".map"), side = map.width;
@@ -134,6 +213,23 @@ class Report(unittest.TestCase):
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
 
+    def emulate(self, **media):
+        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
+        self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.setEmulatedMedia", {})
+
+    def test_tables_and_the_player_are_whole_on_paper(self):
+        self.emulate(media="print")
+        for page in (PAGE, SWEEP_PAGE):
+            self.open(page)
+            self.resize(A4_LESS_MARGINS)
+            edges = self.evaluate("[...document.querySelectorAll('table')].map((t) => t.getBoundingClientRect().right)")
+            self.assertLessEqual(max(edges), A4_LESS_MARGINS)
+            self.assertTrue(self.all(".map")[0].is_displayed())
+
+    def test_follows_dark_mode(self):
+        self.emulate(features=[{"name": "prefers-color-scheme", "value": "dark"}])
+        self.assertEqual(self.evaluate("getComputedStyle(document.body).backgroundColor"), "rgb(26, 26, 26)")
+
     def test_tables_are_whole_on_a_laptop(self):
         for width in (1100, 1280):
             self.resize(width)
@@ -144,6 +240,8 @@ class Report(unittest.TestCase):
         self.resize(360)
         self.assertLessEqual(self.evaluate("document.documentElement.scrollWidth"), 360)
         self.assertGreater(self.all(".map")[0].size["width"], 280)
+        self.evaluate("document.querySelector('.table').scrollLeft = 1000")
+        self.assertTrue(0 <= self.all("td.name")[0].rect["x"] < 40)
 
 
 unittest.main(argv=sys.argv[:1])

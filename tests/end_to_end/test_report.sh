@@ -26,6 +26,10 @@ done
 printf '%s\n' frame,id,x,y 0,1,10,90 0,2,10,10 1,2,50,20 2,2,80,60 2,3,30,30 >walk.csv
 expect_exit 0 "$CROWDCUT" compare walk.csv -p kmeans --world 0,0,100,100 --sector-size 10 --out walk
 
+# More runs than are filmed at first, with the best intervals last.
+expect_exit 0 "$CROWDCUT" compare station --agents 200 --duration 10 --ranks 4,8,16 \
+    -p static,kmeans,peschlow,kmeans:level=agents --every 1,2,3,4,5,6,7,8,50,100 --out sweep
+
 # The page needs nothing beside it. Selenium is installed for Debian's own Python.
 cp moved/report.html alone.html
-/usr/bin/python3 "$here/browse_report.py" alone.html "$name" walk/report.html
+/usr/bin/python3 "$here/browse_report.py" alone.html "$name" walk/report.html sweep/report.html

@@ -81,6 +81,22 @@ Test(raster, the_ranks_images_combine_to_the_whole_in_any_order)
     }
 }
 
+/* The colour at a share of the width and height, from the lower left corner. */
+static uint32_t colour_at(const raster *image, double x, double y)
+{
+    g_autoptr(GBytes) file = NULL;
+    cr_assert_eq(raster_encode(image, &file, NULL), CROWDCUT_OK);
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    cr_assert(png_image_begin_read_from_memory(&png, g_bytes_get_data(file, NULL),
+                                               g_bytes_get_size(file)));
+    png.format = PNG_FORMAT_ARGB;
+    g_autofree uint32_t *pixels = g_malloc(PNG_IMAGE_SIZE(png));
+    cr_assert(png_image_finish_read(&png, NULL, pixels, 0, NULL));
+    return GUINT32_FROM_BE(
+               pixels[(int)((1 - y) * image->height) * image->width + (int)(x * image->width)]) &
+           0xffffff;
+}
+
 Test(raster, the_png_shows_an_agent_where_it_stands_with_y_upwards)
 {
     strewn crowd;
@@ -92,19 +108,114 @@ Test(raster, the_png_shows_an_agent_where_it_stands_with_y_upwards)
     crowd.shown.subscribers = NULL;
     g_autoptr(raster) image = raster_fit(crowd.world, 20, 20);
     raster_draw(image, &crowd.shown, CROWDCUT_NONE);
-    g_autoptr(GBytes) file = NULL;
-    cr_assert_eq(raster_encode(image, &file, NULL), CROWDCUT_OK);
-
-    png_image png = {.version = PNG_IMAGE_VERSION};
-    uint32_t pixels[20][20];
-    cr_assert(png_image_begin_read_from_memory(&png, g_bytes_get_data(file, NULL),
-                                               g_bytes_get_size(file)));
-    png.format = PNG_FORMAT_ARGB;
-    cr_assert(png.width == 20 && png.height == 20);
-    cr_assert(png_image_finish_read(&png, NULL, pixels, 0, NULL));
-    cr_expect_eq(GUINT32_FROM_BE(pixels[17][15]) & 0xffffff, palette_rank(3));
-    cr_expect_eq(GUINT32_FROM_BE(pixels[2][2]) & 0xffffff, palette_tint(palette_rank(1), 0.2));
+    cr_expect_eq(colour_at(image, 0.775, 0.125), palette_rank(3));
+    cr_expect_eq(colour_at(image, 0.125, 0.875), palette_tint(palette_rank(1), 0.2));
     strewn_release(&crowd);
+}
+
+typedef struct probe {
+    double x, y;
+    uint32_t colour;
+} probe;
+
+/* The probes hold for the scene, for its ranks' shares combined, and for its film. */
+static void expect_picture(const scene *shown, const probe *probes, size_t count)
+{
+    g_autoptr(film) movie = film_create(1);
+    film_add(movie, shown);
+    for (int way = 0; way < 3; way++) {
+        g_autoptr(raster) image = raster_fit(shown->grid, 104, 104);
+        image->dot_radius = 2;
+        if (way == 0)
+            raster_draw(image, shown, CROWDCUT_NONE);
+        for (int rank = 0; way == 1 && rank < shown->ranks; rank++)
+            raster_draw(image, shown, rank);
+        if (way == 2)
+            film_draw(movie, 0, image);
+        for (size_t i = 0; i < count; i++)
+            cr_expect_eq(colour_at(image, probes[i].x, probes[i].y), probes[i].colour,
+                         "way %d, probe %zu", way, i);
+    }
+}
+
+static const grid cube = {
+    .sectors = {.dimensions = 3},
+    .scale = {.per_unit = 1},
+    .axis = {{.size = 50, .cells = 1}, {.size = 50, .cells = 1}, {.size = 50, .cells = 1}}};
+static const frame nobody = {0};
+
+Test(raster, space_is_shown_from_three_sides_with_the_nearest_agent_in_front)
+{
+    const frame two = {.count = 2,
+                       .id = (const uint64_t[]){1, 2},
+                       .x = (const int32_t[]){10, 10},
+                       .y = (const int32_t[]){20, 20},
+                       .z = (const int32_t[]){40, 5}};
+    const uint32_t upper = palette_rank(0), lower = palette_rank(1);
+    const probe probes[] = {{10 / 104.0, 20 / 104.0, upper}, {10 / 104.0, 94 / 104.0, upper},
+                            {10 / 104.0, 59 / 104.0, lower}, {74 / 104.0, 94 / 104.0, upper},
+                            {74 / 104.0, 59 / 104.0, lower}, {0.75, 0.25, 0xffffff}};
+    expect_picture(
+        &(scene){.grid = &cube, .frame = &two, .ranks = 2, .agent_rank = (const int[]){0, 1}},
+        probes, G_N_ELEMENTS(probes));
+}
+
+Test(raster, boxes_have_their_ranks_colours)
+{
+    grid square = cube;
+    square.sectors.dimensions = 2;
+    const crowdcut_box boxes[] = {{{15, 0}, {50, 50}}, {{0, 0}, {15, 50}}};
+    const probe probes[] = {{0.25, 0.5, palette_tint(palette_rank(1), 0.2)},
+                            {0.35, 0.5, palette_tint(palette_rank(0), 0.2)}};
+    expect_picture(&(scene){.grid = &square, .frame = &nobody, .ranks = 2, .boxes = boxes}, probes,
+                   G_N_ELEMENTS(probes));
+}
+
+Test(raster, rooms_are_filled_around_their_holes_and_roads_are_lines)
+{
+    crowdcut_graph graph = {
+        .count = 2,
+        .areas = true,
+        .first_path = (const int[]){0, 2, 3},
+        .first_point = (const int[]){0, 4, 8, 11},
+        .x = (const double[]){100, 152, 152, 100, 120, 130, 130, 120, 160, 204, 204},
+        .y = (const double[]){0, 0, 104, 104, 40, 40, 60, 60, 10.5, 10.5, 104}};
+    const grid plan = {.sectors = {.dimensions = 2, .box = {{100, 0}, {204, 104}}, .graph = &graph},
+                       .scale = {.origin_x = 100, .per_unit = 10}};
+    const scene shown = {
+        .grid = &plan, .frame = &nobody, .ranks = 3, .sector_owner = (const int[]){2, 1}};
+    const probe rooms[] = {{0.1, 0.5, palette_tint(palette_rank(2), 0.2)},
+                           {0.24, 0.5, 0xffffff},
+                           {0.9, 0.3, palette_tint(palette_rank(1), 0.2)},
+                           {0.65, 0.8, 0xffffff}};
+    expect_picture(&shown, rooms, G_N_ELEMENTS(rooms));
+    graph.areas = false;
+    const probe roads[] = {{0.8, 10.5 / 104, palette_tint(palette_rank(1), 0.55)},
+                           {0.9, 0.3, 0xffffff}};
+    expect_picture(&shown, roads, G_N_ELEMENTS(roads));
+}
+
+Test(film, halved_equals_the_film_of_every_second_frame)
+{
+    g_autoptr(film) halved = film_create(5);
+    g_autoptr(film) sparse = film_create(5);
+    for (uint32_t index = 0; index < 5; index++) {
+        strewn crowd;
+        strew(&crowd, 3, 40 - 2 * index, RANKS, 2 * index);
+        crowd.present.id += index;
+        crowd.present.count -= index;
+        film_add(halved, &crowd.shown);
+        if (index % 2 == 0)
+            film_add(sparse, &crowd.shown);
+        strewn_release(&crowd);
+    }
+    film_halve(halved);
+    for (film_track t = 0; t < FILM_TRACK_COUNT; t++) {
+        GArray *a = halved->tracks[t], *b = sparse->tracks[t];
+        cr_assert_eq(a->len, b->len, "track %d", t);
+        cr_expect(!a->len || !memcmp(a->data, b->data, a->len * g_array_get_element_size(a)),
+                  "track %d", t);
+    }
 }
 
 Test(film, stays_small_and_shows_the_same_agents_in_every_run)

@@ -134,9 +134,11 @@ static void add_owners(film *self, const scene *shown)
     for (guint i = 0; i < self->shown_sectors->len; i++) {
         const int sector = g_array_index(self->shown_sectors, int, i);
         int value = FILM_NO_GROUND;
-        if (sector != CROWDCUT_NONE)
-            value = (shown->sector_owner ? shown->sector_owner[sector] : FILM_UNOWNED) |
+        if (sector != CROWDCUT_NONE) {
+            const int owner = shown->sector_owner ? shown->sector_owner[sector] : CROWDCUT_NONE;
+            value = (owner == CROWDCUT_NONE ? FILM_UNOWNED : owner) |
                     (shown->subscribers && shown->subscribers[sector] ? FILM_SUBSCRIBED : 0);
+        }
         push(self, FILM_CELL, value);
     }
     for (int rank = 0; shown->boxes && rank < shown->ranks; rank++)

@@ -26,10 +26,12 @@ async function unpack(base64) {
 
 // Adds up the differences that reports/study/player.c stores, and notes who changed rank.
 function integrate(film) {
-  const { before, x, y, z, agent, snapshots } = film;
+  const { before, x, y, z, agent, cell, snapshots } = film;
   const tracks = [x, y, z, agent].filter((track) => track.length);
   film.migrated = new Uint8Array(agent.length);
   for (let i = 1; i < before.length; i++) before[i] += before[i - 1];
+  const cells = cell.length / snapshots.length;
+  for (let i = cells; i < cell.length; i++) cell[i] += cell[i - cells];
   snapshots.forEach(({ firstDot, dots }, index) => {
     for (let i = firstDot; index && i < firstDot + dots; i++) {
       if (!before[i]) continue;

@@ -24,8 +24,8 @@ typedef struct packer {
     int ranks;
 } packer;
 
-/* Little changes between snapshots, so differences compress far better than values: an agent's from
- * its own a snapshot before, and its place from that of the agent listed before it. */
+/* Little changes between snapshots, so differences compress far better than values: an agent's or a
+ * sector's from its own a snapshot before, and an agent's place from that of the one before it. */
 static GBytes *differences(const film *movie, film_track track)
 {
     const uint16_t *values = film_values(movie, track), *before = film_values(movie, FILM_BEFORE);
@@ -33,6 +33,9 @@ static GBytes *differences(const film *movie, film_track track)
     uint16_t *out = g_memdup2(values, count * sizeof *out);
     for (size_t i = 1; track == FILM_BEFORE && i < count; i++)
         out[i] -= values[i - 1];
+    const size_t cells = count / film_length(movie);
+    for (size_t i = cells; track == FILM_CELL && i < count; i++)
+        out[i] -= values[i - cells];
     const bool follows_agents = track > FILM_BEFORE && track <= FILM_AGENT && count > 0;
     for (guint m = 1; follows_agents && m < film_length(movie); m++) {
         const film_snapshot *now = film_snapshot_at(movie, m);

@@ -5,7 +5,7 @@
 #include "plots/figure.h"
 #include "plots/film.h"
 
-enum { MAPS_MOST_ROWS = 16 };
+enum { MAPS_MOST_ROWS = 16, MOST_FILMED_CASES = 100 };
 
 /* The filmed configurations of a case: its leaders, and then the others in its order. */
 typedef struct case_films {

@@ -144,6 +144,10 @@ static void say_pick(article *page, const summary *study, const GPtrArray *cases
             number(100 * speed_up / group->ranks, WORDS_THREE_DIGITS));
     if (!group->source)
         g_string_append_printf(text, " (geometric mean over %s)", group->name);
+    const double idle = found->leader->value[METRIC_EMPTY_RANKS].mean;
+    if (idle >= 0.5)
+        g_string_append_printf(text, ". On average, %s of the %d ranks have no agents",
+                               number(idle, 1), group->ranks);
     const bool named = group->source && study->series->len > 1;
     article_answer(page,
                    interned("%s%sIf %s (level %s):", named ? group->name : "", named ? ". " : "",

@@ -21,6 +21,7 @@ static const struct count_column {
     {METRIC_SUBSCRIBED, 1, "sectors",
      "foreign sectors in a rank's sight; compare only within a level", false},
     {METRIC_DEVIATION, 1, "%", "a rank's mean distance from the mean load", false},
+    {METRIC_EMPTY_RANKS, 1, "ranks", "those without any agent, in a mean frame", false},
     {METRIC_MESSAGES, 1, "ranks", "the senders to the rank that has most", false},
     {METRIC_HANDOVERS, 0, "sectors", "changes of owner in the whole run", false},
     {METRIC_PIECES, 1, "a rank", "connected groups of sectors", false},
@@ -96,8 +97,8 @@ static void add_count_columns(ranking *self, bool brief)
                       !isnan(((const configuration *)self->listed->pdata[i])->value[c->which].mean);
         if (!applies || (brief && !c->brief))
             continue;
-        table_describe(table_add_column(self->rows, metric_infos[c->which].name, c->decimals),
-                       c->unit, c->help);
+        g_autofree char *title = g_strdelimit(g_strdup(metric_infos[c->which].name), "_", ' ');
+        table_describe(table_add_column(self->rows, title, c->decimals), c->unit, c->help);
         self->metrics[self->metric_count++] = c->which;
     }
 }
@@ -144,6 +145,20 @@ static void note_failures(article *page, const study_case *group)
                     failed - MOST_FAILURES);
 }
 
+/* For a table without that column. */
+static void note_empty_ranks(article *page, const GPtrArray *listed)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < listed->len; i++) {
+        const configuration *one = listed->pdata[i];
+        if (one->value[METRIC_EMPTY_RANKS].mean >= 0.05)
+            g_string_append_printf(text, "%s%s %.1f", text->len ? ", " : "", one->label,
+                                   one->value[METRIC_EMPTY_RANKS].mean);
+    }
+    if (text->len)
+        article_add(page, BLOCK_NOTE, "Ranks without agents, in a mean frame: %s.", text->str);
+}
+
 static void note_source(article *page, const summary *study, const study_case *group, bool brief)
 {
     const source_result *origin = group->source;
@@ -179,7 +194,9 @@ void ranking_tabulate(article *page, const summary *study, const study_case *gro
     const ranking self = {study, group, .listed = listed};
     article_add(page, BLOCK_HEADING, "%s", title);
     add_table(page, self, title, true, brief);
-    if (!brief)
+    if (brief)
+        note_empty_ranks(page, listed);
+    else
         add_table(page, self, interned("%s: counts", title), false, true);
     if (listed->len < group->configurations->len)
         article_add(page, BLOCK_NOTE, "These are the best %u of %u%s.", listed->len,

@@ -10,7 +10,6 @@ enum {
     REPORT_ROWS = 250,
     PAGE_ROWS = 750,    /* for each level, shared by all cases */
     MOST_DETAILED = 20, /* cases with bars, curves over time and maps */
-    MOST_WATCHED = 100, /* cases whose leaders are in the player */
     MOST_SWEPT = 40     /* cases with plots along swept axes */
 };
 
@@ -132,7 +131,7 @@ static crowdcut_status write_section(section *self, const summary *study, guint 
     if (index == MOST_DETAILED)
         article_add(self->page, BLOCK_NOTE,
                     "From here on, cases have fewer plots; compare one alone to get all.");
-    if (index < MOST_WATCHED)
+    if (index < MOST_FILMED_CASES)
         TRY(case_films_load(group, index >= MOST_DETAILED, &self->show, &self->error));
     if (index >= MOST_DETAILED)
         return CROWDCUT_OK;
@@ -192,10 +191,10 @@ static void add_player(article *page, const summary *study, const GPtrArray *fil
     g_autofree char *json = player_json(filmed, jobs);
     article_add(page, BLOCK_HEADING, "Side by side");
     article_add(page, BLOCK_PLAYER, "%s", json);
-    if (study->cases->len > MOST_WATCHED)
+    if (filmed->len < study->cases->len)
         article_add(page, BLOCK_NOTE,
-                    "To keep the page small, the player has only the first %d cases.",
-                    MOST_WATCHED);
+                    "The player has %u of the %u cases; compare another alone to watch it.",
+                    filmed->len, study->cases->len);
 }
 
 static void add_method(article *page, const summary *study)

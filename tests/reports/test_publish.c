@@ -80,6 +80,14 @@ Test(publish, a_winner_that_is_slower_than_one_rank_is_not_advised)
     expect_everywhere("It was called only once");
 }
 
+Test(publish, ranks_without_agents_are_said)
+{
+    invent_run("hall", "a", 1, 1, 0)->value[METRIC_EMPTY_RANKS] = 1.5;
+    invent_run("hall", "b", 1, 2, 0)->value[METRIC_EMPTY_RANKS] = 2;
+    expect_everywhere("On average, 1.5 of the 4 ranks have no agents.");
+    expect_on_terminal("in a mean frame: a 1.5, b 2.0.");
+}
+
 Test(publish, a_survivor_is_no_winner)
 {
     invent_run("hall", "a", 1, 0, 0)->failure = "crashed";

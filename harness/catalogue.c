@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "partitioners/core/level.h"
+#include "partitioners/core/rank_grid.h"
 #include "partitioners/core/status.h"
 #include "scenarios/given.h"
 
@@ -208,7 +209,12 @@ char *catalogue_describe(const choice *choice, const char *text)
         g_autofree char *key = g_strconcat(":", param->name, "=", NULL);
         /* A path stays as typed, so that the row does not depend on the working folder. */
         const char *typed = g_strrstr(text, key);
-        if (param->kind != CROWDCUT_PARAM_PATH)
+        if (param->kind == CROWDCUT_PARAM_GRID && choice->params[p] == 0)
+            continue;
+        if (param->kind == CROWDCUT_PARAM_GRID)
+            g_string_append_printf(described, "%s%s", key,
+                                   rank_grid_format(rank_grid_of_param(choice->params[p])).text);
+        else if (param->kind != CROWDCUT_PARAM_PATH)
             g_string_append_printf(described, "%s%.12g", key, choice->params[p]);
         else if (typed)
             g_string_append_len(described, typed, (gssize)strcspn(typed + 1, ":") + 1);

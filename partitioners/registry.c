@@ -29,6 +29,8 @@
     X(kdtree)                 \
     X(takahashi)              \
     X(static)                 \
+    X(lammps_shift)           \
+    X(lammps_rcb)             \
     X(metis)                  \
     IF_SCOTCH(X(scotch))      \
     IF_ZOLTAN(X(zoltan_rcb))  \

@@ -35,11 +35,13 @@ static void list_partitioner(const crowdcut_partitioner_type *type)
         printf("      %-18s %s, called %s\n", key, i ? "also possible" : "the default", interval);
     }
     for (const crowdcut_param *param = type->params; param && param->name; param++) {
-        const bool is_path = param->kind == CROWDCUT_PARAM_PATH;
-        g_autofree char *key = is_path ? g_strdup_printf("%s=FILE", param->name)
+        const char *form = param->kind == CROWDCUT_PARAM_PATH   ? "FILE"
+                           : param->kind == CROWDCUT_PARAM_GRID ? "PxQxR"
+                                                                : NULL;
+        g_autofree char *key = form ? g_strdup_printf("%s=%s", param->name, form)
                                        : g_strdup_printf("%s=%g", param->name, param->initial);
         printf("      %-18s %s", key, param->help ? param->help : "");
-        if (!is_path)
+        if (!form)
             printf(" (%g to %g)", param->min, param->max);
         putchar('\n');
     }

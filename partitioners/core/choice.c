@@ -7,6 +7,7 @@
 #include "partitioners/core/level.h"
 #include "partitioners/core/memory.h"
 #include "partitioners/core/number.h"
+#include "partitioners/core/rank_grid.h"
 #include "partitioners/core/status.h"
 #include "partitioners/registry.h"
 
@@ -110,6 +111,8 @@ static crowdcut_status set_param(choice *self, int index, const char *value, cro
 {
     const crowdcut_param *param = &self->type->params[index];
     self->param_typed[index] = true;
+    if (param->kind == CROWDCUT_PARAM_GRID)
+        return rank_grid_parse(value, &self->params[index], err);
     if (param->kind != CROWDCUT_PARAM_PATH)
         return number_parse(param->name, value, param->min, param->max,
                             param->kind == CROWDCUT_PARAM_INTEGER, &self->params[index], err);

@@ -1,8 +1,10 @@
 /* Zoltan's recursive coordinate bisection (Berger and Bokhari, 1987) minimises the largest load: it
  * cuts each box across its longest axis, at the weighted median. */
+#include <math.h>
 #include <string.h>
 
 #include "partitioners/algorithms/peers/zoltan/session.h"
+#include "partitioners/algorithms/shared/items.h"
 #include "partitioners/core/status.h"
 
 enum { LOCK, TIGHT, EMPTY };
@@ -65,12 +67,65 @@ static crowdcut_status rcb_assign(void *state, const crowdcut_call *call, int *o
     return CROWDCUT_OK;
 }
 
+static void enclose(crowdcut_box *box, const crowdcut_box *other)
+{
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
+        box->low[a] = fmin(box->low[a], other->low[a]);
+        box->high[a] = fmax(box->high[a], other->high[a]);
+    }
+}
+
+/* Zoltan does not publish its tree, but gives the lower side the larger half of the parts, and cuts
+ * midway between the sides. So the cuts follow from the boxes round the parts' agents. Gives the box
+ * round them all. */
+static crowdcut_box recover_cuts(const crowdcut_box *round, int parts, int axes, crowdcut_cut *cuts)
+{
+    if (parts == 1)
+        return *round;
+    const int lower = (parts + 1) / 2;
+    crowdcut_box below = recover_cuts(round, lower, axes, cuts + 1);
+    const crowdcut_box above = recover_cuts(round + lower, parts - lower, axes, cuts + lower);
+    int axis = 0;
+    for (int a = 1; a < axes; a++)
+        if (above.low[a] - below.high[a] > above.low[axis] - below.high[axis])
+            axis = a;
+    const double middle = (below.high[axis] + above.low[axis]) / 2; /* not finite by an empty side */
+    *cuts = (crowdcut_cut){axis, lower, isnan(middle) ? INFINITY : middle};
+    enclose(&below, &above);
+    return below;
+}
+
+static crowdcut_status rcb_cut(void *state, const crowdcut_call *call, crowdcut_cut *cuts,
+                               int *owner, // NOLINT(readability-non-const-parameter)
+                               crowdcut_error *err)
+{
+    (void)owner;
+    const crowdcut_items *items = &call->items;
+    SCOPED_ARENA(scratch);
+    int *part = ARENA_NEW(&scratch, int, items->count);
+    crowdcut_box *round = ARENA_NEW(&scratch, crowdcut_box, call->setup->ranks);
+    if (scratch.failed)
+        return fail_memory(err);
+    if (items->count == 0)
+        return CROWDCUT_OK;
+    TRY(rcb_assign(state, call, part, err));
+    for (int p = 0; p < call->setup->ranks; p++)
+        round[p] = (crowdcut_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (int i = 0; i < items->count; i++) {
+        const point agent = item_point(items, i);
+        const double *at = agent.along;
+        enclose(&round[part[i]], &(crowdcut_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
+    }
+    recover_cuts(round, call->setup->ranks, call->setup->sectors->dimensions, cuts);
+    return CROWDCUT_OK;
+}
+
 const crowdcut_partitioner_type crowdcut_zoltan_rcb = {
     .abi_version = CROWDCUT_ABI_VERSION,
     .name = "zoltan-rcb",
     .summary = "Zoltan bisects recursively along the axes",
     .params = rcb_params,
-    .interval_ticks = {250, 250},
+    .interval_ticks = {250, 250, 250},
     .from_scratch = true,
     .needs_mpi = true,
     .works_in_3d = true,
@@ -79,4 +134,5 @@ const crowdcut_partitioner_type crowdcut_zoltan_rcb = {
     .start = rcb_start,
     .assign = rcb_assign,
     .stop = zoltan_stop,
+    .cut = rcb_cut,
 };

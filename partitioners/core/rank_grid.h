@@ -13,3 +13,13 @@ typedef struct rank_grid {
  * cannot be done, all are 0. */
 rank_grid rank_grid_choose(int ranks, int axes, const double *length, const int *cells,
                            rank_grid wanted);
+
+/* Reads "4x1x2", "4x2" or "*x1x*" into the value of a CROWDCUT_PARAM_GRID. */
+crowdcut_status rank_grid_parse(const char *text, double *value, crowdcut_error *err);
+rank_grid rank_grid_of_param(double value);
+
+typedef struct rank_grid_text {
+    char text[40];
+} rank_grid_text;
+
+rank_grid_text rank_grid_format(rank_grid grid);

@@ -5,6 +5,7 @@
 #include "harness/cli/command.h"
 #include "metrics/profile.h"
 #include "partitioners/core/level.h"
+#include "partitioners/core/rank_grid.h"
 #include "partitioners/core/status.h"
 #include "partitioners/registry.h"
 #include "scenarios/scenario.h"
@@ -39,7 +40,7 @@ static void list_partitioner(const crowdcut_partitioner_type *type)
                            : param->kind == CROWDCUT_PARAM_GRID ? "PxQxR"
                                                                 : NULL;
         g_autofree char *key = form ? g_strdup_printf("%s=%s", param->name, form)
-                                       : g_strdup_printf("%s=%g", param->name, param->initial);
+                                    : g_strdup_printf("%s=%g", param->name, param->initial);
         printf("      %-18s %s", key, param->help ? param->help : "");
         if (!form)
             printf(" (%g to %g)", param->min, param->max);

@@ -20,7 +20,8 @@ static crowdcut_status static_assign(void *state, const crowdcut_call *call, int
     for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
         length[a] = grid->cells[a] * grid->size[a];
     rank_grid blocks;
-    TRY(planes_choose_grid(call->setup, call->setup->params[GRID], length, grid->cells, &blocks, err));
+    TRY(planes_choose_grid(call->setup, call->setup->params[GRID], length, grid->cells, &blocks,
+                           err));
     for (int s = 0; s < grid->count; s++) {
         owner[s] = 0;
         for (int a = grid->dimensions - 1; a >= 0; a--) {

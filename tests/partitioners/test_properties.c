@@ -2,6 +2,7 @@
  * have three dimensions. */
 #include <criterion/criterion.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -96,6 +97,31 @@ static void note_rank(fixture *self, int rank)
     self->fingerprint = self->fingerprint * 1099511628211 + (uint64_t)rank + 1;
 }
 
+/* Each agent stands in its rank's box, and the boxes fill the world. */
+static bool boxes_fit(const fixture *self, const crowdcut_agents *agents)
+{
+    const crowdcut_world *world = &self->swarm->world;
+    const int axes = world->dimensions == 3 ? 3 : 2;
+    const double *position[] = {agents->x, agents->y, agents->z};
+    const double length[] = {world->x1, world->y1, world->z1};
+    const double slack = 0.01; /* positions are rounded, even across a seam */
+    for (size_t i = 0; i < agents->count; i++)
+        for (int a = 0; a < axes; a++) {
+            const crowdcut_box *box = &self->result.boxes[self->result.rank[i]];
+            if (position[a][i] < box->low[a] - slack ||
+                fmod(position[a][i] + slack, length[a]) > box->high[a] + 2 * slack)
+                return false;
+        }
+    double filled = 0;
+    for (int r = 0; r < self->ranks; r++) {
+        double volume = 1;
+        for (int a = 0; a < axes; a++)
+            volume *= (self->result.boxes[r].high[a] - self->result.boxes[r].low[a]) / length[a];
+        filled += volume;
+    }
+    return fabs(filled - 1) < 1e-9;
+}
+
 static void fixture_step(fixture *self, int frame)
 {
     static const double present[FRAMES] = {0, 0.01, 1, 0.5, 0, 1, 1};
@@ -106,6 +132,7 @@ static void fixture_step(fixture *self, int frame)
     self->result = partitioner_assign(self->partitioner, &agents);
     for (size_t i = 0; i < agents.count; i++)
         note_rank(self, self->result.rank[i]);
+    self->is_valid = self->is_valid && (!self->result.boxes || boxes_fit(self, &agents));
     for (int c = 0; self->result.cell_owner && c < self->cell_count; c++)
         if (self->cells[c] & CROWDCUT_CELL_GROUND)
             note_rank(self, self->result.cell_owner[c]);
@@ -285,14 +312,29 @@ static crowdcut_status do_nothing(void *state, const crowdcut_call *call,
     return CROWDCUT_OK;
 }
 
-Test(properties, a_partitioner_that_does_nothing_is_not_balanced)
+static crowdcut_status cut_nothing(void *state, const crowdcut_call *call, crowdcut_cut *cuts,
+                                   int *owner, crowdcut_error *err)
 {
-    const crowdcut_partitioner_type idle = {CROWDCUT_ABI_VERSION, "idle", .interval_ticks = {1},
-                                            .assign = do_nothing};
-    const crowdcut_config config = {"idle", &idle, PARTS, .world = open_world(36, 24)};
-    g_autoptr(crowdcut_partitioner) p = NULL;
-    cr_assert_eq(crowdcut_partitioner_create(&config, &p, NULL), CROWDCUT_OK);
-    cr_expect_gt(imbalance_of(p, config.world, 0.5), imbalance_allowed("kmeans"));
+    (void)cuts;
+    return do_nothing(state, call, owner, err);
+}
+
+Test(properties, a_partitioner_that_does_nothing_is_not_balanced_at_any_level)
+{
+    const crowdcut_world worlds[] = {open_world(36, 24), open_space(12, 12, 12)};
+    for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++)
+        for (size_t w = 0; w < G_N_ELEMENTS(worlds); w++) {
+            const crowdcut_partitioner_type idle = {
+                CROWDCUT_ABI_VERSION,   "idle",
+                .default_level = level, .interval_ticks = {1, 1, 1},
+                .assign = do_nothing,   .cut = cut_nothing,
+                .works_in_3d = true};
+            const crowdcut_config config = {"idle", &idle, PARTS, .world = worlds[w]};
+            g_autoptr(crowdcut_partitioner) p = NULL;
+            cr_assert_eq(crowdcut_partitioner_create(&config, &p, NULL), CROWDCUT_OK);
+            cr_expect_gt(imbalance_of(p, config.world, 0.5), imbalance_allowed("kmeans"),
+                         "level %d, world %zu", level, w);
+        }
 }
 
 Test(properties, a_flat_crowd_is_cut_alike_in_two_and_three_dimensions)

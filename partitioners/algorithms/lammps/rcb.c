@@ -1,6 +1,6 @@
 /* LAMMPS's `fix balance ... rcb`: recursive coordinate bisection (Berger and Bokhari, 1987) of the
- * box round the agents. The lower side gets the larger half of the ranks and as large a share of the
- * load. Each cut is tried on every axis, and the one whose narrower side is widest wins.
+ * box round the agents. The lower side gets the larger half of the ranks and as large a share of
+ * the load. Each cut is tried on every axis, and the one whose narrower side is widest wins.
  *
  * The weighted medians are found by radix selection: a round sums a histogram of the load inside
  * each one's bracket, and keeps the bin that holds it. All cuts of a level share their rounds. */
@@ -139,7 +139,8 @@ static int lay_out_bins(bisection *self)
         bits--;
     int used = 0;
     for (int n = 0; n < self->node_count; n++)
-        for (bracket *each = self->nodes[n].median; each < self->nodes[n].median + self->axes; each++) {
+        for (bracket *each = self->nodes[n].median; each < self->nodes[n].median + self->axes;
+             each++) {
             if (!each->is_open)
                 continue;
             for (each->shift = 0; (each->width - 1) >> each->shift >> bits;)
@@ -188,7 +189,8 @@ static void find_medians(bisection *self)
     for (node *box = self->nodes; box < end; box++) {
         box->target = -1;
         for (int a = 0; a < self->axes; a++)
-            box->median[a] = (bracket){box->low[a], box->high[a] - box->low[a] + 1, .is_open = true};
+            box->median[a] =
+                (bracket){box->low[a], box->high[a] - box->low[a] + 1, .is_open = true};
     }
     for (int count = lay_out_bins(self); count > 0; count = lay_out_bins(self)) {
         memset(self->bins, 0, (size_t)count * sizeof *self->bins);
@@ -227,8 +229,9 @@ static void split_level(bisection *self, crowdcut_cut *cuts)
     for (const node *box = self->nodes; box < self->nodes + self->node_count; box++) {
         const int axis = leading_axis(self, box);
         const uint32_t key = box->median[axis].low;
-        cuts[box->cut] = (crowdcut_cut){
-            axis, lower_parts(box), self->call->box.low[axis] + (key - ROUNDING) * self->step[axis]};
+        cuts[box->cut] =
+            (crowdcut_cut){axis, lower_parts(box),
+                           self->call->box.low[axis] + (key - ROUNDING) * self->step[axis]};
         if (box->parts == 2)
             continue;
         node below = *box;
@@ -293,6 +296,5 @@ const crowdcut_partitioner_type crowdcut_lammps_rcb = {
     .interval_ticks = {[CROWDCUT_LEVEL_REGIONS] = 100},
     .works_in_3d = true,
     .works_without_grid = true,
-    .distribution = CROWDCUT_DISTRIBUTED,
     .cut = rcb_cut,
 };

@@ -175,6 +175,5 @@ const crowdcut_partitioner_type crowdcut_lammps_shift = {
     .interval_ticks = {[CROWDCUT_LEVEL_REGIONS] = 100},
     .works_in_3d = true,
     .works_without_grid = true,
-    .distribution = CROWDCUT_DISTRIBUTED,
     .cut = shift_cut,
 };

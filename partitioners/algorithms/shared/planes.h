@@ -6,8 +6,11 @@
 #include "partitioners/core/rank_grid.h"
 
 #define GRID_PARAM                                                                                 \
-    {"grid", CROWDCUT_PARAM_GRID,                                                                  \
-     .help = "ranks along each axis, as 4x1x2 or *x1x*; by default the blocks of least surface"}
+    {                                                                                              \
+        "grid", CROWDCUT_PARAM_GRID,                                                               \
+            .help =                                                                                \
+                "ranks along each axis, as 4x1x2 or *x1x*; by default the blocks of least surface" \
+    }
 
 typedef struct planes {
     rank_grid grid;

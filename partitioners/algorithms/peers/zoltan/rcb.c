@@ -76,8 +76,8 @@ static void enclose(crowdcut_box *box, const crowdcut_box *other)
 }
 
 /* Zoltan does not publish its tree, but gives the lower side the larger half of the parts, and cuts
- * midway between the sides. So the cuts follow from the boxes round the parts' agents. Gives the box
- * round them all. */
+ * midway between the sides. So the cuts follow from the boxes round the parts' agents. Gives the
+ * box round them all. */
 static crowdcut_box recover_cuts(const crowdcut_box *round, int parts, int axes, crowdcut_cut *cuts)
 {
     if (parts == 1)
@@ -89,7 +89,8 @@ static crowdcut_box recover_cuts(const crowdcut_box *round, int parts, int axes,
     for (int a = 1; a < axes; a++)
         if (above.low[a] - below.high[a] > above.low[axis] - below.high[axis])
             axis = a;
-    const double middle = (below.high[axis] + above.low[axis]) / 2; /* not finite by an empty side */
+    const double middle =
+        (below.high[axis] + above.low[axis]) / 2; /* not finite by an empty side */
     *cuts = (crowdcut_cut){axis, lower, isnan(middle) ? INFINITY : middle};
     enclose(&below, &above);
     return below;
@@ -110,7 +111,8 @@ static crowdcut_status rcb_cut(void *state, const crowdcut_call *call, crowdcut_
         return CROWDCUT_OK;
     TRY(rcb_assign(state, call, part, err));
     for (int p = 0; p < call->setup->ranks; p++)
-        round[p] = (crowdcut_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+        round[p] =
+            (crowdcut_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int i = 0; i < items->count; i++) {
         const point agent = item_point(items, i);
         const double *at = agent.along;

@@ -10,8 +10,8 @@
 
 static void csv_setting_header(csv_writer *self)
 {
-    static const char *const names[] = {"source", "partitioner", "level",       "ranks",
-                                        "every",  "params",      "sector_size", "view"};
+    static const char *const names[] = {"source", "partitioner", "level", "ranks",    "every",
+                                        "params", "sector_size", "view",  "interval", "linger"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         csv_text(self, names[i]);
 }
@@ -26,6 +26,8 @@ static void csv_setting(csv_writer *self, const run_result *run)
     csv_text(self, run->params);
     csv_number(self, run->sector_size);
     csv_number(self, run->view);
+    csv_number(self, run->interval > 0 ? run->interval : NAN);
+    csv_number(self, run->linger);
 }
 
 static void write_key(csv_writer *csv, const run_result *run)

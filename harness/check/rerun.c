@@ -107,6 +107,7 @@ static crowdcut_status add_run(rerun *self, const run_result *before, bool filme
     run_request request = {.partitioner = before->partitioner,
                            .ranks = before->ranks,
                            .every = was_chosen(self, given->every) ? before->every : 0,
+                           .interval = before->interval,
                            .sector_size =
                                was_chosen(self, given->sector_sizes) ? before->sector_size : 0,
                            .view = was_chosen(self, given->views) ? before->view : NAN,

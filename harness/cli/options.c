@@ -74,6 +74,10 @@ const option_group run_options = {
         {"every", FIELD(every), .min = 1, .max = CHOICE_MAX_EVERY, .whole = true,
          .argument = "FRAMES,...", .help = "frames between calls (each partitioner's own interval)",
          .repeats = true},
+        {"interval", FIELD(intervals), .min = 1, .max = MAX_WHOLE, .argument = "TICKS,...",
+         .help = "the same in ticks, the simulator's steps", .repeats = true},
+        {"linger", FIELD(linger), .max = MAX_WHOLE, .argument = "TICKS",
+         .help = "how long a subscription outlasts sight (0)"},
         {"costs", FIELD(costs), .argument = "COSTS",
          .help = "walksim (default), heavy, a file from calibrate, or prices: halo=,migration=,"
                  "sector=,message=,call=, in agent steps or in the unit of agent=",

@@ -41,7 +41,8 @@ typedef struct settings {
     number_list sector_sizes, views, world;
 
     const char *partitioners, *costs;
-    number_list ranks, every;
+    number_list ranks, every, intervals;
+    double linger;
     word_list plugins;
     int seeds, jobs;
     double step_s, timeout_s;

@@ -21,9 +21,8 @@ static crowdcut_status job_unpack(GBytes *packed, job *out, crowdcut_error *err)
     out->frames = out->batch.terms.stretch.frames;
     out->terms = live_terms_of(settings, out->frames);
     TRY(catalogue_load_plugins(settings, err));
-    TRY(catalogue_parse(settings, out->batch.partitioners[0], &out->choice, err));
+    TRY(batch_choice(&out->batch, 0, &out->choice, err));
     TRY(options_for_source(settings, &out->options, err));
-    out->choice.every = run->every;
     out->options.ranks = run->ranks;
     out->options.threads = 1; /* a rank has one core */
     return CROWDCUT_OK;

@@ -9,7 +9,7 @@
 enum { USUAL_RANKS = 8 };
 
 /* From the slowest to vary to the fastest. */
-enum { SECTOR_SIZE, VIEW, RANKS, PARTITIONER, EVERY, SEED, AXES };
+enum { SECTOR_SIZE, VIEW, RANKS, PARTITIONER, EVERY, INTERVAL, SEED, AXES };
 
 typedef struct entry {
     const char *text;
@@ -53,7 +53,7 @@ static crowdcut_status add_partitioner(matrix *self, const study_source *source,
     const settings *asked = &source->settings;
     choice chosen;
     TRY(catalogue_parse(asked, text, &chosen, err));
-    entry added = {g_intern_string(text), .has_interval = chosen.every > 0};
+    entry added = {g_intern_string(text), .has_interval = chosen.every > 0 || chosen.interval > 0};
     if (chosen.type == &given_type)
         TRY(given_count_ranks(&chosen, source->recorded_ranks, &added.only_ranks, err));
     if (added.only_ranks == 0 || asked->ranks.count == 0 ||
@@ -78,13 +78,15 @@ static number_list ranks_for(const matrix *self, const settings *asked)
     return values_or(asked->ranks.count ? asked->ranks : (number_list){count, own}, USUAL_RANKS);
 }
 
-static crowdcut_status read_axes(matrix *self, const study_source *source, crowdcut_error *err)
+static crowdcut_status read_axes(matrix *self, const study *study, size_t number,
+                                 crowdcut_error *err)
 {
+    const study_source *source = study_source_at(study, number);
     const settings *asked = &source->settings;
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     if (!asked->partitioners && source->is_trace)
         catalogue_expand(source->recorded_ranks > 0 ? "given,static" : "static", texts);
-    TRY(catalogue_list(asked->partitioners, texts, err));
+    TRY(study_list_partitioners(study, number, asked->partitioners, texts, err));
     for (guint p = 0; p < texts->len; p++)
         TRY(add_partitioner(self, source, texts->pdata[p], err));
     self->values[SECTOR_SIZE] = values_or(asked->sector_sizes, 0);
@@ -92,6 +94,7 @@ static crowdcut_status read_axes(matrix *self, const study_source *source, crowd
     self->values[RANKS] = ranks_for(self, asked);
     self->values[PARTITIONER].count = self->partitioners->len;
     self->values[EVERY] = values_or(asked->every, 0);
+    self->values[INTERVAL] = values_or(asked->intervals, 0);
     self->values[SEED].count = (size_t)asked->seeds;
     return CROWDCUT_OK;
 }
@@ -111,7 +114,7 @@ static crowdcut_status add_runs(study *study, size_t source, crowdcut_error *err
 {
     g_autoptr(GArray) partitioners = g_array_new(FALSE, FALSE, sizeof(entry));
     matrix self = {.partitioners = partitioners};
-    TRY(read_axes(&self, study_source_at(study, source), err));
+    TRY(read_axes(&self, study, source, err));
     int films = study->settings->no_plots ? 0 : STUDY_FILMS_PER_SOURCE;
     guint at[AXES] = {0};
     do {
@@ -119,13 +122,14 @@ static crowdcut_status add_runs(study *study, size_t source, crowdcut_error *err
         for (int axis = 0; axis < AXES; axis++)
             value[axis] = self.values[axis].at ? self.values[axis].at[at[axis]] : 0;
         const entry *partitioner = &g_array_index(partitioners, entry, at[PARTITIONER]);
-        if ((at[EVERY] > 0 && partitioner->has_interval) ||
+        if ((at[EVERY] + at[INTERVAL] > 0 && partitioner->has_interval) ||
             (partitioner->only_ranks > 0 && partitioner->only_ranks != value[RANKS]))
             continue;
         const run_request request = {.source = source,
                                      .partitioner = partitioner->text,
                                      .ranks = (int)value[RANKS],
                                      .every = (int)value[EVERY],
+                                     .interval = value[INTERVAL],
                                      .sector_size = value[SECTOR_SIZE],
                                      .view = value[VIEW],
                                      .seed = study->options.seed + at[SEED],
@@ -149,10 +153,13 @@ static void write_defaults(const study *self)
             g_array_append_vals(ranks, &(double){run->ranks}, 1);
     }
     const study_source *first = study_source_at(self, 0);
-    for (guint s = 1; s < self->sources->len; s++)
-        if (study_source_at(self, s)->is_trace != first->is_trace ||
-            study_source_at(self, s)->recorded_ranks != first->recorded_ranks)
+    for (guint s = 1; s < self->sources->len; s++) {
+        const study_source *other = study_source_at(self, s);
+        if (other->is_trace != first->is_trace || other->recorded_ranks != first->recorded_ranks ||
+            other->on_graph != first->on_graph ||
+            world_dimensions(&other->world) != world_dimensions(&first->world))
             return;
+    }
     g_autofree char *list = g_strjoinv(",", (char **)texts->pdata);
     self->settings->partitioners = g_intern_string(list);
     self->settings->ranks = number_list_copy((const void *)ranks->data, ranks->len);

@@ -41,13 +41,9 @@ static void submit(scheduler *self, int slot)
     for (guint i = 0; i < count; i++) {
         const guint number = planned_run(planned, i);
         const run_result *run = study_run_at(study, number);
-        runs[i] = (batch_run){number,
-                              run->seed,
-                              run->sector_size,
-                              run->view,
-                              run->ranks,
-                              run->every,
-                              study_state_at(study, number)->filmed};
+        runs[i] = (batch_run){number,     run->seed,     run->sector_size,
+                              run->view,  run->interval, run->linger,
+                              run->ranks, run->every,    study_state_at(study, number)->filmed};
         partitioners[i] = run->partitioner;
     }
     const run_state *state = study_state_at(study, planned_run(planned, 0));

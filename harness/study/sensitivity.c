@@ -70,15 +70,13 @@ static crowdcut_status add_variant(study *trial, const study *real, size_t sourc
     changed->first_run = trial->runs->len;
     for (guint c = 0; c < configurations->len; c++) {
         const run_result *run = g_array_index(configurations, configuration, c).run;
-        const bool resized = changed->view > 0 && own.sector_sizes.count == 0;
-        const run_request request = {.source = trial->sources->len - 1,
-                                     .partitioner = run->partitioner,
-                                     .ranks = run->ranks,
-                                     .every = own.every.count ? run->every : 0,
-                                     .sector_size = resized ? 0 : run->sector_size,
-                                     .view = changed->view > 0 ? changed->view : run->view,
-                                     .seed = run->seed,
-                                     .stretch = part};
+        run_request request = study_request_of(real, (size_t)(run - study_run_at(real, 0)));
+        request.source = trial->sources->len - 1;
+        request.stretch = part;
+        if (changed->view > 0) {
+            request.view = changed->view;
+            request.sector_size = own.sector_sizes.count ? request.sector_size : 0;
+        }
         TRY(study_add_run(trial, &request, err));
     }
     return CROWDCUT_OK;

@@ -45,6 +45,9 @@ crowdcut_status study_create(settings *settings, const char *journal, study **ou
         .inputs = inputs_create(),
     };
     self->journal = keep(self, journal);
+    if (settings->every.count && settings->intervals.count)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "--every and --interval both set the pace of calls; give one of them");
     TRY(options_for_source(settings, &self->options, err));
     TRY(load_costs(self, err));
     TRY(catalogue_load_plugins(settings, err));
@@ -119,7 +122,9 @@ crowdcut_status study_add_opened(study *self, const char *name, const char *open
                           .is_trace = info->reach != NULL,
                           .recorded_ranks = info->recorded_ranks,
                           .settings = *own};
+    added.on_graph = added.world.graph != NULL;
     added.world.cells = NULL;
+    added.world.graph = NULL;
     const source_result result = {keep(self, name),   info->frames,
                                   info->frame_dt_s,   info->ticks_per_frame,
                                   info->view_assumed, .notes = (const char *const *)notes};
@@ -166,6 +171,31 @@ static crowdcut_status resolve_lengths(study *self, const run_request *request, 
     return CROWDCUT_OK;
 }
 
+crowdcut_status study_check_choice(const study *self, size_t source, const choice *choice,
+                                   crowdcut_error *err)
+{
+    const study_source *origin = study_source_at(self, source);
+    return choice_check_world(choice, world_dimensions(&origin->world), origin->on_graph, err);
+}
+
+crowdcut_status study_list_partitioners(const study *self, size_t source, const char *list,
+                                        GPtrArray *texts, crowdcut_error *err)
+{
+    TRY(catalogue_list(list, texts, err));
+    crowdcut_status status = CROWDCUT_OK;
+    for (guint t = texts->len; t-- > 0;) {
+        choice chosen;
+        TRY(catalogue_parse(self->settings, texts->pdata[t], &chosen, err));
+        g_autofree char *name = g_regex_escape_string(chosen.type->name, -1);
+        g_autofree char *named = g_strdup_printf("(^|,)\\s*%s\\s*([:,]|$)", name);
+        if (list && g_regex_match_simple(named, list, G_REGEX_RAW, 0))
+            TRY(study_check_choice(self, source, &chosen, err));
+        else if ((status = study_check_choice(self, source, &chosen, err)) != CROWDCUT_OK)
+            g_ptr_array_remove_index(texts, t);
+    }
+    return texts->len > 0 ? CROWDCUT_OK : status;
+}
+
 crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_error *err)
 {
     if (self->runs->len == STUDY_MAX_RUNS)
@@ -175,8 +205,11 @@ crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_
     choice choice;
     TRY(catalogue_parse(self->settings, request->partitioner, &choice, err));
     inputs_watch(self->inputs, choice.path);
-    if (choice.every == 0)
+    TRY(study_check_choice(self, request->source, &choice, err));
+    if (choice.every == 0 && choice.interval == 0) {
         choice.every = request->every;
+        choice.interval = request->interval;
+    }
     const source_result *source = study_source_result_at(self, request->source);
     g_autofree char *params = catalogue_describe(&choice, request->partitioner);
     run_result run = {.source = source->name,
@@ -186,12 +219,30 @@ crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_
                       .level = choice.level,
                       .ranks = request->ranks,
                       .every = choice_every(&choice, source->ticks_per_frame),
+                      .interval = choice.interval,
+                      .linger = strstr(request->partitioner, ":linger=") ? choice.linger
+                                                                         : self->settings->linger,
                       .seed = request->seed};
     TRY(resolve_lengths(self, request, &run, err));
     const run_state state = {request->source, request->stretch, .filmed = request->filmed};
     g_array_append_val(self->runs, run);
     g_array_append_val(self->states, state);
     return CROWDCUT_OK;
+}
+
+run_request study_request_of(const study *self, size_t run)
+{
+    const run_result *made = study_run_at(self, run);
+    const run_state *state = study_state_at(self, run);
+    return (run_request){.source = state->source,
+                         .partitioner = made->partitioner,
+                         .ranks = made->ranks,
+                         .every = self->settings->every.count ? made->every : 0,
+                         .interval = made->interval,
+                         .sector_size = made->sector_size,
+                         .view = made->view,
+                         .seed = made->seed,
+                         .stretch = state->stretch};
 }
 
 bool study_collect(study *self, size_t run)

@@ -4,6 +4,7 @@
 #include "harness/workers/batch.h"
 #include "harness/workers/journal.h"
 #include "metrics/profile.h"
+#include "partitioners/core/choice.h"
 #include "scenarios/source.h"
 
 enum { STUDY_MAX_RUNS = 1000000, STUDY_FILMS_PER_SOURCE = 48 };
@@ -11,20 +12,21 @@ enum { STUDY_MAX_RUNS = 1000000, STUDY_FILMS_PER_SOURCE = 48 };
 typedef struct study_source {
     const char *opens_as; /* the name for source_open */
     const char *format;
-    crowdcut_world world; /* with the first sector size and view, and without cells */
+    crowdcut_world world; /* with the first sector size and view, without cells or graph */
     int64_t peak_agents;
     bool seeded, grows_with_ranks, ticks_assumed;
-    bool is_trace;
+    bool is_trace, on_graph;
     int recorded_ranks;
     settings settings; /* the study's, with what holds for this source alone */
 } study_source;
 
-/* A run to add. Zero leaves `every` to the partitioner and `sector_size` to the source. */
+/* A run to add. `every` or `interval` paces a partitioner whose text has neither; zero leaves that
+ * to its type, and `sector_size` to the source. */
 typedef struct run_request {
     size_t source;
     const char *partitioner; /* with one value for each key */
     int ranks, every;
-    double sector_size;
+    double interval, sector_size;
     double view; /* NAN for the source's own */
     uint64_t seed;
     stretch stretch;
@@ -77,6 +79,17 @@ void study_add_caveat(study *self, size_t source, const char *text);
 
 /* Checks the request and resolves its defaults. Runs are numbered from 0. */
 crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_error *err);
+
+/* The request that would make the run again. */
+run_request study_request_of(const study *self, size_t run);
+
+/* As catalogue_list, but sets and the default leave out what cannot work in the source's world. */
+crowdcut_status study_list_partitioners(const study *self, size_t source, const char *list,
+                                        GPtrArray *texts, crowdcut_error *err);
+
+/* Whether the choice can work in the source's world. */
+crowdcut_status study_check_choice(const study *self, size_t source, const choice *choice,
+                                   crowdcut_error *err);
 
 /* Whether the run is done, after looking for it in the journal. Its steps stay there. */
 bool study_collect(study *self, size_t run);

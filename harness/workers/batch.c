@@ -1,8 +1,19 @@
 #include "harness/workers/batch.h"
 
+#include "harness/catalogue.h"
 #include "harness/cli/options.h"
+#include "partitioners/core/status.h"
 
 enum { TERMS, RUNS, PARTITIONERS, PATHS, OPTIONS, LOCATIONS, PARTS };
+
+crowdcut_status batch_choice(const batch *self, size_t run, choice *out, crowdcut_error *err)
+{
+    TRY(catalogue_parse(self->settings, self->partitioners[run], out, err));
+    out->every = self->runs[run].every;
+    out->interval = self->runs[run].interval;
+    out->linger = self->runs[run].linger;
+    return CROWDCUT_OK;
+}
 
 static GVariant *pack_bytes(const void *data, size_t size)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/cli/settings.h"
+#include "partitioners/core/choice.h"
 
 #define ASSIGNMENTS_NAME "assignments.csv"
 
@@ -13,7 +14,7 @@ typedef struct stretch {
 typedef struct batch_run {
     size_t number; /* in the study and its journal */
     uint64_t seed;
-    double sector_size, view;
+    double sector_size, view, interval, linger;
     int ranks, every;
     bool filmed;
 } batch_run;
@@ -37,6 +38,9 @@ typedef struct batch {
     const batch_run *runs;
     const char **partitioners; /* by run */
 } batch;
+
+/* A run's partitioner, at the run's pace. The plug-ins must be loaded. */
+crowdcut_status batch_choice(const batch *self, size_t run, choice *out, crowdcut_error *err);
 
 /* As bytes for another process of the same build. */
 GBytes *batch_pack(const batch *self);

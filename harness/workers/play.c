@@ -42,8 +42,7 @@ static crowdcut_status add_run(player *self, size_t r, const source *world, crow
     const batch *batch = self->batch;
     const batch_run *run = &batch->runs[r];
     choice choice;
-    TRY(catalogue_parse(batch->settings, batch->partitioners[r], &choice, err));
-    choice.every = run->every;
+    TRY(batch_choice(batch, r, &choice, err));
     if (choice.type->needs_mpi)
         TRY(mpi_start(err));
     source_info info = world->info;

@@ -25,8 +25,9 @@ void naming_collect_keys(const run_result *run, GPtrArray *keys)
 
 double naming_axis_value(const run_result *run, const char *axis)
 {
-    static const char *const names[] = {"ranks", "every", "sector_size", "view"};
-    const double values[] = {run->ranks, run->every, run->sector_size, run->view};
+    static const char *const names[] = {"ranks", "every", "sector_size", "view", "interval"};
+    const double values[] = {run->ranks, run->every, run->sector_size, run->view,
+                             run->interval > 0 ? run->interval : NAN};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (strcmp(axis, names[i]) == 0)
             return values[i];
@@ -89,7 +90,8 @@ static GHashTable *find_swept_intervals(const GPtrArray *all)
     for (guint i = 0; i < all->len; i++) {
         const run_result *run = ((const configuration *)all->pdata[i])->runs;
         const run_result *before = g_hash_table_lookup(latest, run->partitioner);
-        if (before && before->every != run->every && strcmp(before->source, run->source) == 0)
+        if (before && (before->every != run->every || before->interval != run->interval) &&
+            strcmp(before->source, run->source) == 0)
             g_hash_table_add(swept, (char *)run->partitioner);
         g_hash_table_insert(latest, (char *)run->partitioner, (run_result *)run);
     }
@@ -103,7 +105,9 @@ static void assign_labels(GPtrArray *all, bool with_sector_size)
         configuration *one = all->pdata[i];
         one->label = one->runs->partitioner;
         if (g_hash_table_contains(swept_intervals, one->label))
-            one->label = interned("%s:every=%d", one->label, one->runs->every);
+            one->label = one->runs->interval > 0
+                             ? interned("%s:interval=%.12g", one->label, one->runs->interval)
+                             : interned("%s:every=%d", one->label, one->runs->every);
         if (with_sector_size)
             one->label = interned("%s, sector %.12g", one->label, one->runs->sector_size);
     }

@@ -9,7 +9,7 @@
 static bool replicates(const run_result *run, const run_result *next)
 {
     return next->seed != run->seed && next->ranks == run->ranks && next->every == run->every &&
-           !islessgreater(next->sector_size, run->sector_size) &&
+           next->interval == run->interval && !islessgreater(next->sector_size, run->sector_size) &&
            !islessgreater(next->view, run->view) && strcmp(next->source, run->source) == 0 &&
            strcmp(next->partitioner, run->partitioner) == 0;
 }

@@ -67,6 +67,7 @@ static bool is_best_there(const point *sorted, guint i)
 static const char *axis_label(const char *axis)
 {
     static const char *const labels[][2] = {{"every", "interval between calls (frames)"},
+                                            {"interval", "interval between calls (ticks)"},
                                             {"sector_size", "sector size (source's unit)"},
                                             {"view", "view radius (source's unit)"}};
     for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
@@ -129,7 +130,7 @@ static figure *plot_axis(const summary *study, const study_case *group, const ch
 
 GPtrArray *sweep_figures(const summary *study, const study_case *group)
 {
-    static const char *const shared_axes[] = {"ranks", "view", "sector_size", "every"};
+    static const char *const shared_axes[] = {"ranks", "view", "sector_size", "interval", "every"};
     g_autoptr(GPtrArray) axes = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(shared_axes); i++)
         g_ptr_array_add(axes, g_strdup(shared_axes[i]));

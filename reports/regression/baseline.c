@@ -57,6 +57,9 @@ static crowdcut_status read_setting(const reader *self, run_result *run)
     run->ranks = (int)ranks;
     run->every = (int)every;
     run->seed = (uint64_t)seed;
+    const char *interval = cell_under(self, "interval");
+    if (interval && *interval)
+        TRY(read_number(self, "interval", 1, 1e15, false, &run->interval));
     TRY(read_number(self, "sector_size", 1e-15, 1e15, false, &run->sector_size));
     return read_number(self, "view", 0, 1e15, false, &run->view);
 }

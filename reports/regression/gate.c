@@ -26,8 +26,12 @@ static bool varies_lengths(const run_result *runs, size_t count)
 static char *describe_setting(const run_result *run, bool lengths)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s on %d rank%s, every %d", run->partitioner, run->ranks,
-                    run->ranks == 1 ? "" : "s", run->every);
+    g_string_printf(text, "%s on %d rank%s, ", run->partitioner, run->ranks,
+                    run->ranks == 1 ? "" : "s");
+    if (run->interval > 0)
+        g_string_append_printf(text, "interval %.12g", run->interval);
+    else
+        g_string_append_printf(text, "every %d", run->every);
     if (lengths)
         g_string_append_printf(text, ", sectors %.12g, view %.12g", run->sector_size, run->view);
     return g_string_free(text, FALSE);

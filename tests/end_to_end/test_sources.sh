@@ -52,10 +52,31 @@ expect_equal "$(distinct replayed ranks)" 3
 awk 'BEGIN { print "frame,id,x,y"; for (f = 0; f < 60; f++) for (i = 0; i < 100; i++)
     print f "," i "," i % 10 + f * 0.5 "," int(i / 10) }' >walk.csv
 rivals=(compare walk.csv --ranks 2 --sector-size 1 --view 0.6 -p 'static,kmeans:every=1' "${quick[@]}")
-expect_exit 0 "$CROWDCUT" "${rivals[@]}" --costs halo=20,migration=60 --out hanging
+expect_exit 0 "$CROWDCUT" "${rivals[@]}" --costs halo=20,migration=200 --out hanging
 expect_output "The winner hangs on the assumed step of 1 tick a frame. With 10, static beats kmeans"
-expect_exit 0 "$CROWDCUT" "${rivals[@]}" --costs halo=20,migration=60 --ticks-per-frame 1 --out told
+expect_exit 0 "$CROWDCUT" "${rivals[@]}" --costs halo=20,migration=200 --ticks-per-frame 1 --out told
 expect_equal "$(grep -c hangs output)" 0
 cmp hanging/runs.csv told/runs.csv
 expect_exit 0 "$CROWDCUT" "${rivals[@]}" --costs halo=0,migration=60
 expect_equal "$(grep -c hangs output)" 0
+
+# --interval and --linger stand in for the keys of those names, also for check.
+paced=(compare walk.csv --ranks 2 --sector-size 1 --view 0.6 --ticks-per-frame 4 --costs sector=1 "${quick[@]}")
+expect_exit 0 "$CROWDCUT" "${paced[@]}" -p kmeans,metis:every=3:linger=0 --interval 10,11 --linger 20 --out paced
+expect_output kmeans:interval=11
+expect_equal "$(csv_column paced/runs.csv interval | paste -sd,) $(csv_column paced/runs.csv linger | xargs)" "10,11, 20 20 0"
+expect_exit 0 "$CROWDCUT" "${paced[@]}" -p kmeans:interval=10/11:linger=20,metis:every=3 --out keyed
+expect_equal "$(csv_column paced/runs.csv overhead)" "$(csv_column keyed/runs.csv overhead)"
+expect_exit 0 "$CROWDCUT" check paced
+expect_output "3 unchanged"
+expect_exit 0 "$CROWDCUT" compare --resume --out paced
+expect_exit 1 "$CROWDCUT" "${paced[@]}" -p kmeans,metis:every=3:linger=0 --interval 10,11 --out paced --resume
+expect_output "another --linger"
+expect_exit 2 "$CROWDCUT" "${paced[@]}" --interval 10 --every 2
+
+# A plug-in for the plane stays out of sets on a 3-D trace, and is refused by name.
+flat=(compare steps --view 1.5 --plugin "$CROWDCUT_BUILD_DIR/tests/plugin_bands.so" "${quick[@]}")
+expect_exit 0 "$CROWDCUT" "${flat[@]}" -p all --out deep
+[[ $(distinct deep partitioner) != *bands* ]] || fail "bands ran in 3-D"
+expect_exit 2 "$CROWDCUT" "${flat[@]}" -p static,bands
+expect_output "only in two dimensions"

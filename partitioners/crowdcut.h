@@ -141,7 +141,8 @@ typedef struct crowdcut_costs {
     double subscription; /* starting to subscribe to a sector */
     double handover;     /* one sector changing its owner */
     double pair;         /* a tick of two agents within the view of each other */
-    double reserved[8];
+    double rebuild;      /* in perfect ticks: a call that is due, made or not */
+    double reserved[7];
 } crowdcut_costs;
 
 typedef struct crowdcut_partitioner_type crowdcut_partitioner_type;

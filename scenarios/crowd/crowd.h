@@ -16,7 +16,7 @@ typedef struct crowd_agent {
     uint64_t id;
     int32_t x, y;
     uint32_t weight;
-    uint32_t inner[19];
+    uint32_t inner[21];
 } crowd_agent;
 
 typedef struct crowd crowd;

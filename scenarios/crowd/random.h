@@ -12,7 +12,8 @@ typedef enum random_stream {
     STREAM_COUNT,
     STREAM_TIME,
     STREAM_WAVES,
-    STREAM_NOISE
+    STREAM_NOISE,
+    STREAM_LANE
 } random_stream;
 
 /* Two independent numbers, each from 0 to just under 1. */

@@ -4,9 +4,9 @@
 #include "tests/support/walk.h"
 
 #ifdef __SANITIZE_ADDRESS__
-enum { LEAVERS = 1000 }; /* without vectors, the whole crowd takes minutes */
+enum { LEAVERS = 1000 }; /* without vectors, more take minutes */
 #else
-enum { LEAVERS = 0 };
+enum { LEAVERS = 4000 };
 #endif
 
 static void expect_size(const char *name, source_options options, int sectors, size_t agents,
@@ -84,18 +84,19 @@ Test(builtins, groups_keep_formation_and_never_see_a_sector_with_another_group)
     source_close(scenario);
 }
 
-Test(builtins, the_corridor_crowd_walks_along_x_at_two_metres_a_second)
+Test(builtins, the_corridor_crowd_walks_at_two_metres_a_second_and_splits_into_wedges)
 {
-    source *scenario = walk_open("corridor", (source_options){.seed = 1});
-    const frame *now = walk_until(scenario, 20);
+    source *scenario = walk_open("corridor", (source_options){.seed = 1, .agents = 500});
+    const frame *now = walk_until(scenario, 500);
     double x = 0;
-    double y = 0;
+    size_t in_wedge[5] = {0};
     for (size_t i = 0; i < now->count; i++) {
         x += now->x[i] / 1000.0 / (double)now->count;
-        y += now->y[i] / 1000.0 / (double)now->count;
+        in_wedge[now->y[i] / 80000] += abs(now->y[i] % 80000 - 40000) < 21000;
     }
-    cr_expect_float_eq(x, 160 + 40, 2);
-    cr_expect_float_eq(y, 200, 0.1);
+    cr_expect_float_eq(x, 160 + 1000, 20);
+    for (size_t wedge = 0; wedge < G_N_ELEMENTS(in_wedge); wedge++)
+        cr_expect_float_eq((double)in_wedge[wedge], 100, 3, "wedge %zu", wedge);
     source_close(scenario);
 }
 

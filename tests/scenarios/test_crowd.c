@@ -150,7 +150,7 @@ Test(crowd, every_build_computes_the_same_bits)
     const char *file = walk_file("<area box='-99 -99 99 99'/><group count='500' box='0 0 15 15'>"
                                  "<goal box='0 0 15 15'/><goal by='3 -4'/></group>");
     const uint64_t checksum = checksum_of(file, (source_options){.seed = 1, .duration_s = 20});
-    cr_expect_eq(checksum, 0x6bf8d447566c5addU, "%#llx", (unsigned long long)checksum);
+    cr_expect_eq(checksum, 0x2f69cf666982181fU, "%#llx", (unsigned long long)checksum);
 }
 
 static double share_nearer_than(const frame *now, double gap_m)

@@ -13,7 +13,8 @@ typedef struct itinerary {
 } itinerary;
 
 /* Velocity and speed are per tick; an agent at rest has no speed. The agent walks towards `aim`,
- * and need not think of walls or goals while it stays in the box from x0, y0 to x1, y1. */
+ * and need not think of walls or goals while it stays in the box from x0, y0 to x1, y1.
+ * `contact` is from its last look, and never falls back to 0 once another has come in range. */
 #define AGENT_COLUMNS(COLUMN)                                                                      \
     COLUMN(uint64_t, id)                                                                           \
     COLUMN(int32_t, x)                                                                             \
@@ -22,6 +23,7 @@ typedef struct itinerary {
     COLUMN(int32_t, vx)                                                                            \
     COLUMN(int32_t, vy)                                                                            \
     COLUMN(float, speed)                                                                           \
+    COLUMN(int32_t, contact)                                                                       \
     COLUMN(int32_t, aim_x)                                                                         \
     COLUMN(int32_t, aim_y)                                                                         \
     COLUMN(int32_t, x0)                                                                            \

@@ -8,10 +8,21 @@
 
 #include "partitioners/core/simd.h"
 
-enum { BLOCK = 16, RANGE = (int)(CROWD_RANGE_M)*METRE };
+enum { BLOCK = 16, CHUNK = 64 * BLOCK, RANGE = (int)(CROWD_RANGE_M)*METRE };
 
-/* Chosen so that one agent holds off another at walking speed before their bodies overlap. */
+/* The force is FORCE_ONE at about half a metre, and is softened within the core. */
 static const float STIFFNESS = 0.25F, CORE = 0.3F * METRE;
+/* A body of 0.4 m, and what it may close in on another before its next look. */
+static const float WIDTH = 0.43F * METRE;
+
+static inline bool has_wide_vectors(void)
+{
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx512f");
+#else
+    return false;
+#endif
+}
 
 static inline uint32_t stride_of(int bits)
 {
@@ -106,47 +117,59 @@ static inline size_t ring_position(const forces *self, uint32_t bucket)
            self->bucket_start[bucket & ((1U << self->bits) - 1)];
 }
 
-/* About the inverse cube of the distance, softened within the core and lowered to end at RANGE.
- * It needs neither a branch nor a square root. */
-static inline force pair_force(int32_t dx, int32_t dy)
-{
-    const float x = (float)dx;
-    const float y = (float)dy;
-    const float half = sqrtf(STIFFNESS * FORCE_ONE / METRE) * METRE * METRE / 2;
-    const float nearness =
-        half / (x * x + y * y + CORE * CORE) - half / ((float)RANGE * RANGE + CORE * CORE);
-    const float within_range = nearness + fabsf(nearness);
-    const float strength = within_range * within_range;
-    return (force){(int32_t)(strength * x), (int32_t)(strength * y), (int32_t)strength};
-}
-
 /* Unsigned, so that a huge pile of agents wraps the same way everywhere. */
 typedef struct block_sums {
-    uint32_t x[BLOCK], y[BLOCK], contact[BLOCK];
+    uint32_t x[BLOCK], y[BLOCK], contact[BLOCK], overlap_x[BLOCK], overlap_y[BLOCK];
 } block_sums;
 
-static inline void add_forces(block_sums *sums, const forces *self, size_t first, size_t from,
-                              size_t to)
+/* Its square is the force for each unit of distance, which falls about as the inverse cube. */
+static inline float nearness(float squared_distance)
+{
+    return sqrtf(STIFFNESS * FORCE_ONE / METRE) * METRE * METRE / (squared_distance + CORE * CORE);
+}
+
+/* Positive floats are ordered as their bits are, and the maximum of those is one instruction. */
+static inline float excess(float value, float least)
+{
+    union {
+        float real;
+        int32_t bits;
+    } a = {value}, b = {least};
+    a.bits = MAX(a.bits, b.bits);
+    return a.real - least;
+}
+
+/* Needs neither a branch nor a square root. The force ends at RANGE, and the overlap at WIDTH. */
+static inline void add_pair(block_sums *sums, size_t lane, float x, float y)
+{
+    const float near = nearness(x * x + y * y);
+    const float within_range = excess(near, nearness((float)RANGE * RANGE));
+    const float depth = excess(near, nearness(WIDTH * WIDTH));
+    const float strength = within_range * within_range;
+    sums->x[lane] += (uint32_t)(int32_t)(strength * x);
+    sums->y[lane] += (uint32_t)(int32_t)(strength * y);
+    sums->contact[lane] += (uint32_t)(int32_t)strength;
+    sums->overlap_x[lane] += (uint32_t)(int32_t)(depth * x);
+    sums->overlap_y[lane] += (uint32_t)(int32_t)(depth * y);
+}
+
+/* To half the depth of a shallow overlap. A deep one gives more than an agent can move. */
+static inline uint32_t overlap_length(uint32_t sum)
+{
+    const float unit =
+        (WIDTH * WIDTH + CORE * CORE) / (4 * WIDTH * WIDTH * nearness(WIDTH * WIDTH));
+    return (uint32_t)(int32_t)(unit * (float)(int32_t)sum);
+}
+
+G_ALWAYS_INLINE static inline void compute_block(const forces *self, size_t first, size_t lanes)
 {
     const int32_t *x = self->x;
     const int32_t *y = self->y;
-    for (size_t j = from; j < to; j++)
-#pragma GCC unroll 4 /* the loop over vectors, not the one over lanes */
-        for (size_t i = 0; i < BLOCK; i++) {
-            const force p = pair_force(x[first + i] - x[j], y[first + i] - y[j]);
-            sums->x[i] += (uint32_t)p.x;
-            sums->y[i] += (uint32_t)p.y;
-            sums->contact[i] += (uint32_t)p.contact;
-        }
-}
-
-VECTORISED static void compute_block(const forces *self, size_t first)
-{
-    const size_t last = MIN(first + BLOCK, self->count) - 1;
+    const size_t last = MIN(first + lanes, self->count) - 1;
     const uint32_t stride = stride_of(self->bits);
     const uint32_t below = (1U << self->bits) - stride;
-    const uint32_t low = below + bucket_of(self->x[first], self->y[first], self->bits) - 1;
-    const uint32_t high = below + bucket_of(self->x[last], self->y[last], self->bits) + 2;
+    const uint32_t low = below + bucket_of(x[first], y[first], self->bits) - 1;
+    const uint32_t high = below + bucket_of(x[last], y[last], self->bits) + 2;
 
     block_sums sums = {0};
     size_t at = ring_position(self, low);
@@ -155,16 +178,35 @@ VECTORISED static void compute_block(const forces *self, size_t first)
         at = MAX(at, ring_position(self, low + row * stride));
         const size_t end = MIN(full_turn, ring_position(self, high + row * stride));
         while (at < end) {
-            const size_t from = at % self->count;
+            const size_t from = (uint32_t)at % (uint32_t)self->count;
             const size_t length = MIN(end - at, self->count - from);
-            add_forces(&sums, self, first, from, from + length);
+            for (size_t j = from; j < from + length; j++)
+#pragma omp simd
+                for (size_t i = 0; i < lanes; i++)
+                    add_pair(&sums, i, (float)(x[first + i] - x[j]), (float)(y[first + i] - y[j]));
             at += length;
         }
     }
-    const uint32_t itself = (uint32_t)pair_force(0, 0).contact;
-    for (size_t i = 0; i < BLOCK; i++)
+    block_sums alone = {0};
+    add_pair(&alone, 0, 0, 0);
+    for (size_t i = 0; i < lanes; i++) {
+        const uint32_t overlap =
+            overlap_length(sums.overlap_x[i]) + (overlap_length(sums.overlap_y[i]) << 16);
         self->net[first + i] =
-            (force){(int32_t)sums.x[i], (int32_t)sums.y[i], (int32_t)(sums.contact[i] - itself)};
+            (force){(int32_t)sums.x[i], (int32_t)sums.y[i],
+                    (int32_t)(sums.contact[i] - alone.contact[0]), (int32_t)overlap};
+    }
+}
+
+/* A block that is wider than one vector would only meet more strangers. */
+VECTORISED static void compute_blocks(const forces *self, size_t from, size_t to)
+{
+    if (has_wide_vectors())
+        for (size_t first = from; first < to; first += BLOCK)
+            compute_block(self, first, BLOCK);
+    else
+        for (size_t first = from; first < to; first += BLOCK / 2)
+            compute_block(self, first, BLOCK / 2);
 }
 
 void forces_compute(forces *self, const agents *own, const crowd_position *halo, size_t halo_count,
@@ -173,9 +215,9 @@ void forces_compute(forces *self, const agents *own, const crowd_position *halo,
     keep_near_halo(self, own, halo, halo_count);
     make_room(self, own->count + self->near_halo->len);
     sort_into_buckets(self, own);
-#pragma omp parallel for num_threads(threads) schedule(static, 64)
-    for (size_t first = 0; first < self->count; first += BLOCK)
-        compute_block(self, first);
+#pragma omp parallel for num_threads(threads) schedule(static, 1)
+    for (size_t first = 0; first < self->count; first += CHUNK)
+        compute_blocks(self, first, MIN(first + CHUNK, self->count));
 }
 
 void forces_clear(forces *self)

@@ -9,10 +9,17 @@ enum {
     CRUSH = 400        /* the contact among six others at 0.6 m */
 };
 
-/* `contact` grows with the crowding even where the forces cancel. */
+/* `contact` grows with the crowding even where the forces cancel. `overlap` holds the move that
+ * would resolve the agent's collisions, x in its lower half and y in its upper. */
 typedef struct force {
-    int32_t x, y, contact;
+    int32_t x, y, contact, overlap;
 } force;
+
+static inline point overlap_of(force net)
+{
+    const int32_t x = (int16_t)net.overlap;
+    return (point){x, (int32_t)((uint32_t)net.overlap - (uint32_t)x) >> 16};
+}
 
 /* Starts as {0}. Memory follows the number of agents, however far apart they stand. */
 typedef struct forces {

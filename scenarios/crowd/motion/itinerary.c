@@ -1,6 +1,11 @@
 #include "scenarios/crowd/motion/itinerary.h"
 
-enum { AT_START = -1, EXIT_TOLERANCE = METRE / 100, WIDEST_BOX = 100 * METRE };
+enum {
+    AT_START = -1,
+    EXIT_TOLERANCE = METRE / 100,
+    GOAL_TOLERANCE = METRE / 20,
+    WIDEST_BOX = 100 * METRE
+};
 
 static point place_in_rows(box b, int64_t index, int64_t count)
 {
@@ -38,7 +43,7 @@ static void move_to_start(agent *self)
     self->x = self->aim_x = self->itinerary.start.x;
     self->y = self->aim_y = self->itinerary.start.y;
     self->itinerary.leg = AT_START;
-    self->itinerary.route = (route){self->itinerary.start, NO_CORNER, NO_CORNER, NO_CORNER};
+    self->itinerary.route = (route){self->itinerary.start, NO_CORNER, NO_CORNER, NO_CORNER, 0};
     set_box(self, NO_BOX);
 }
 
@@ -107,20 +112,27 @@ static progress start_next_leg(const crowd_spec *spec, const group *kind, agent 
     return PROGRESS_WALKS;
 }
 
-progress itinerary_update(const crowd_spec *spec, agent *self, double tolerance)
+progress itinerary_update(const crowd_spec *spec, agent *self, double pressure)
 {
+    /* In a crowd, not everyone can stand on the same point, least of all for good. */
+    double tolerance = GOAL_TOLERANCE + METRE * MIN(pressure, CROWD_RANGE_M);
     itinerary *plan = &self->itinerary;
     const group *kind = &g_array_index(spec->groups, group, plan->group);
     const point here = {self->x, self->y};
     if (plan->leg != AT_START && self->speed > 0)
         route_follow(&plan->route, spec->graph,
-                     past_last_goal(kind, plan) ? kind->exit_paths : NULL, here);
+                     past_last_goal(kind, plan) ? kind->exit_paths : NULL, here, tolerance);
+    if (kind->ending == ENDING_STOP && plan->leg + 1 == (int32_t)kind->legs->len)
+        tolerance = MIN(tolerance * (1 + pressure), NEAR_AIM);
     const bool arrived =
         plan->route.next == NO_CORNER && distance_between(here, plan->route.goal) <= tolerance;
     if ((plan->leg == AT_START || arrived) && !past_last_goal(kind, plan) &&
         start_next_leg(spec, kind, self) == PROGRESS_JUMPED)
         return PROGRESS_JUMPED;
 
+    if (self->contact > 0 && plan->route.next != NO_CORNER && plan->route.lane == 0)
+        route_keep_lane(&plan->route, spec->graph, here,
+                        random_pair(spec->seed, STREAM_LANE, self->id, 0).first);
     const point aim = route_aim(&plan->route, spec->graph);
     double ahead = self->speed > 0 ? distance_between(here, aim) : INFINITY;
     if (past_last_goal(kind, plan) && kind->exit_paths) {

@@ -1,3 +1,9 @@
+/* A first-order model: an agent's velocity follows at once from where the others stand. It heads
+ * for its aim at a speed that falls with the crowding ahead, gives way to their repulsion, and
+ * steps aside from it, rather to the right. Bodies that overlap all the same are moved apart
+ * (Thiel, §3.3 and §A.3). Rigid discs would wedge in a door as grain does, where people turn a
+ * shoulder; so now and then a hemmed-in agent squeezes on and heeds nobody, while the others still
+ * yield to it. */
 #include "scenarios/crowd/motion/steering.h"
 
 #include <stdlib.h>
@@ -8,22 +14,32 @@
 
 enum {
     CHUNK = 256,
-    MOOD_TICKS = 50,  /* how long an agent stays pushy, or patient */
-    PUSHY_ODDS = 16,  /* one agent in so many is pushy, which breaks up any jam in the end */
     REVIEW_ODDS = 16, /* how rarely a hemmed-in agent checks its route without having moved */
-    NEAR_AIM = 4 * METRE,
-    GOAL_TOLERANCE = METRE / 20
+    SQUEEZE_TICKS = 50,
+    SQUEEZERS = 8,        /* in 1024: ends every deadlock, and causes most overlaps */
+    SQUEEZERS_NEAR = 400, /* at a corner: they set the flow through a narrow door */
+    NEAR_CORNER = 6 * METRE / 10
 };
 
+/* Fitted to the experiments in docs/scenarios.md. Crowding is contact in units of CRUSH. */
+static const float JAM = 3.5F;        /* the crowding that stops an agent; sets a queue's density */
+static const float SLOWING = 1.5F;    /* a third more takes a tenth off a door's flow */
+static const float RESISTANCE = 0.5F; /* to a push from behind; at 0, doors pass a quarter more */
+static const float YIELDING = 0.4F; /* a walker's response to the force; at 0.2, counterflow jams */
+static const float SIDESTEP = 10;   /* for a force from ahead */
+static const float ONCOMING = 1.15F;  /* a rise of contact between looks; less crowds one jamb */
+static const float KEEP_RIGHT = 1.2F; /* for the oncoming, so that counterflow forms lanes */
+static const float QUEUEING = 0.5F; /* how soon crowding ends sidesteps; at 1.5, counterflow jams */
+static const float ROOMY = 0.1F;    /* the crowding below which nobody squeezes */
+
 static const float WALKING = (float)(1.25 * METRE * CROWD_TICK_S);
-static const float ROOMY = 0.1F;  /* the share of a crush that an agent does not notice */
-static const float NOISE = 0.2F;  /* random steps in contact, as a share of walking speed */
+static const float NOISE = 0.1F;  /* random steps in contact, as a share of walking speed */
 static const float SWERVE = 0.5F; /* the tangent of the widest turn away from a wall */
 static const float STANDING_GROUND = 0.7F; /* the force that an agent at rest ignores */
 
 typedef struct step_context {
     int ticks;
-    uint32_t noise_salt, mood_salt;
+    uint32_t noise_salt, squeeze_salt;
 } step_context;
 
 /* Chris Wellons's lowbias32, which unlike random_pair vectorises. */
@@ -52,36 +68,57 @@ static inline float length_of(float x, float y)
     return sqrtf(x * x + y * y + 1e-6F);
 }
 
-/* Agents ease off in a crush instead of passing pressure on, so a queue's density has a bound. */
-static inline point velocity_of(uint64_t id, float speed, point to_aim, force net, step_context now)
+typedef struct vector2f {
+    float x, y;
+} vector2f;
+
+/* Stops the approach to those that the agent overlaps, and moves it out by half the overlap. */
+static inline vector2f resolve_collisions(vector2f v, point overlap, float share)
+{
+    const vector2f apart = {share * (float)overlap.x, share * (float)overlap.y};
+    const float approach =
+        MIN(v.x * apart.x + v.y * apart.y, 0.0F) / (apart.x * apart.x + apart.y * apart.y + 1e-3F);
+    return (vector2f){v.x + (1 - approach) * apart.x, v.y + (1 - approach) * apart.y};
+}
+
+G_ALWAYS_INLINE static inline point velocity_of(uint64_t id, float speed, point to_aim, force net,
+                                                int32_t before, step_context now)
 {
     const float distance = length_of((float)to_aim.x, (float)to_aim.y);
-    const float ahead_x = (float)to_aim.x / distance;
-    const float ahead_y = (float)to_aim.y / distance;
+    const vector2f ahead = {(float)to_aim.x / distance, (float)to_aim.y / distance};
+    const vector2f f = {(float)net.x * (1.0F / FORCE_ONE), (float)net.y * (1.0F / FORCE_ONE)};
+    const float crowding = fabsf((float)net.contact) * (1.0F / CRUSH);
 
-    /* A pushy agent heeds the others less, and not at all for the last metre to a door. */
-    const bool pushy = (hash(id, now.mood_salt) % PUSHY_ODDS == 0) & (speed > 0);
-    const float heed = pushy ? (distance < METRE ? 0 : 0.5F) : 1;
-    const float force_x = heed * (float)net.x * (1.0F / FORCE_ONE);
-    const float force_y = heed * (float)net.y * (1.0F / FORCE_ONE);
-    const float crush = pushy ? 0 : (float)net.contact * (1.0F / CRUSH) - ROOMY;
-    const float ease = 1 - CLAMP(crush, 0.0F, 1.0F);
+    /* Factors of 0 or 1, in place of branches. */
+    const float walks = (float)(speed > 0);
+    const int32_t squeezers = SQUEEZERS + (SQUEEZERS_NEAR - SQUEEZERS) * (distance < NEAR_CORNER);
+    const int32_t lot = (int32_t)(hash(id, now.squeeze_salt) % 1024);
+    const float heed = 1 - walks * (float)((lot < squeezers) & (crowding > ROOMY));
+    const float forward = heed * (f.x * ahead.x + f.y * ahead.y);
+    const float leftward = heed * (f.y * ahead.x - f.x * ahead.y);
 
-    const float drive = MIN(speed, distance / (float)now.ticks) * ease;
-    const float against = CLAMP(-(force_x * ahead_x + force_y * ahead_y), 0.0F, 1.0F);
-    const float to_left = force_y * ahead_x > force_x * ahead_y ? against : -against;
+    const float in_the_way = heed * crowding;
+    const float ease = MAX(1 - in_the_way * (1 / JAM), 0.0F) / (1 + SLOWING * in_the_way);
+    const float drive = MIN(speed, distance / (float)now.ticks) * ease -
+                        YIELDING * RESISTANCE * MIN(speed, WALKING) * MAX(forward, 0.0F);
+    const float against =
+        CLAMP(-SIDESTEP * YIELDING * forward, 0.0F, 1.0F) / (1 + QUEUEING * crowding * crowding);
+    const float bias = KEEP_RIGHT * (float)((float)net.contact > ONCOMING * (float)before);
+    const float to_left = YIELDING * leftward > bias * against ? against : -against;
 
-    const float give = MAX(1 - STANDING_GROUND * ease / length_of(force_x, force_y), 0.0F);
-    const float yield = speed > 0 ? MIN(speed, WALKING) : WALKING * give;
-    const float jostle = NOISE * (speed > 0 ? (1 - ease) * yield : crush > 2 ? WALKING : 0);
+    const float top = speed + (1 - walks) * WALKING;
+    const float give = MAX(1 - STANDING_GROUND * ease / length_of(f.x, f.y), 0.0F);
+    const float pace = MIN(top, WALKING);
+    const float yield = pace * (walks * YIELDING * heed + (1 - walks) * give);
+    const float jostle = NOISE * pace * (1 - ease) * MAX(walks, (float)(crowding > 2));
     const uint32_t noise = hash(id, now.noise_salt);
 
-    const float x =
-        drive * (ahead_x - to_left * ahead_y) + yield * force_x + jostle * signed_share(noise);
-    const float y = drive * (ahead_y + to_left * ahead_x) + yield * force_y +
-                    jostle * signed_share(noise >> 10);
-    const float brake = MIN((speed > 0 ? speed : WALKING) / length_of(x, y), 1.0F);
-    return (point){round_fairly(brake * x, noise >> 10), round_fairly(brake * y, noise)};
+    const vector2f wanted = {
+        drive * (ahead.x - to_left * ahead.y) + yield * f.x + jostle * signed_share(noise),
+        drive * (ahead.y + to_left * ahead.x) + yield * f.y + jostle * signed_share(noise >> 10)};
+    const vector2f v = resolve_collisions(wanted, overlap_of(net), heed / (float)now.ticks);
+    const float brake = MIN(top / length_of(v.x, v.y), 1.0F);
+    return (point){round_fairly(brake * v.x, noise >> 10), round_fairly(brake * v.y, noise)};
 }
 
 static inline box box_at(const agents *own, size_t i)
@@ -95,10 +132,11 @@ static inline bool stays_in_box(const agents *own, size_t i, point velocity, int
                      (point){own->x[i] + ticks * velocity.x, own->y[i] + ticks * velocity.y});
 }
 
-static inline point wanted_velocity(const agents *own, size_t i, force net, step_context now)
+G_ALWAYS_INLINE static inline point wanted_velocity(const agents *own, size_t i, force net,
+                                                    step_context now)
 {
     const point to_aim = {own->aim_x[i] - own->x[i], own->aim_y[i] - own->y[i]};
-    return velocity_of(own->id[i], own->speed[i], to_aim, net, now);
+    return velocity_of(own->id[i], own->speed[i], to_aim, net, own->contact[i], now);
 }
 
 static inline bool review_is_due(uint64_t id, step_context now)
@@ -136,11 +174,9 @@ static bool steer_and_replan(agents *own, size_t i, force net, const crowd_spec 
             return true;
     }
     agent self = agents_get(own, i);
-    /* In a crowd, not everyone can stand on the same goal. */
     const double pressure =
         vector_length((vector){net.x, net.y}) / FORCE_ONE + fabs((double)net.contact) / CRUSH;
-    const double tolerance = GOAL_TOLERANCE + METRE * MIN(pressure, CROWD_RANGE_M);
-    const progress made = itinerary_update(spec, &self, tolerance);
+    const progress made = itinerary_update(spec, &self, pressure);
     agents_set(own, i, &self);
     velocity = made == PROGRESS_WALKS ? wanted_velocity(own, i, net, now) : (point){0, 0};
     if (!stays_in_box(own, i, velocity, now.ticks) && made == PROGRESS_WALKS)
@@ -154,7 +190,7 @@ static bool steer_and_replan(agents *own, size_t i, force net, const crowd_spec 
 VECTORISED static void steer_freely(agents own, const forces *all, size_t first, size_t count,
                                     step_context now, uint8_t *needs_replan)
 {
-    int32_t force_x[CHUNK], force_y[CHUNK], contact[CHUNK], marks[CHUNK];
+    int32_t force_x[CHUNK], force_y[CHUNK], contact[CHUNK], overlap[CHUNK], marks[CHUNK];
     /* The main loop reads more arrays than the processor fetches ahead by itself. */
     for (size_t i = first; i < first + count; i += CACHE_LINE / sizeof(int32_t)) {
         __builtin_prefetch(own.x0 + i);
@@ -168,12 +204,13 @@ VECTORISED static void steer_freely(agents own, const forces *all, size_t first,
         force_x[k] = net.x;
         force_y[k] = net.y;
         contact[k] = net.contact;
+        overlap[k] = net.overlap;
     }
 #pragma GCC ivdep
     for (size_t k = 0; k < count; k++) {
         const size_t i = first + k;
         const point velocity =
-            wanted_velocity(&own, i, (force){force_x[k], force_y[k], contact[k]}, now);
+            wanted_velocity(&own, i, (force){force_x[k], force_y[k], contact[k], overlap[k]}, now);
         own.vx[i] = velocity.x;
         own.vy[i] = velocity.y;
         const bool near_aim = box_holds(box_round((point){own.aim_x[i], own.aim_y[i]}, NEAR_AIM),
@@ -181,6 +218,8 @@ VECTORISED static void steer_freely(agents own, const forces *all, size_t first,
         const bool hemmed_in = near_aim & (contact[k] > CRUSH / 8) & review_is_due(own.id[i], now);
         marks[k] = hemmed_in | !stays_in_box(&own, i, velocity, now.ticks);
     }
+    for (size_t k = 0; k < count; k++)
+        own.contact[first + k] = MAX(contact[k], MIN(own.contact[first + k], 1));
     for (size_t k = 0; k < count; k++)
         needs_replan[k] = (uint8_t)marks[k];
 }
@@ -194,7 +233,8 @@ static uint32_t salt_for(const crowd_spec *spec, uint64_t subject, int64_t turn)
 void steer_agents(agents *own, const forces *net, const crowd_spec *spec, int64_t tick, int ticks,
                   int threads)
 {
-    const step_context now = {ticks, salt_for(spec, 0, tick), salt_for(spec, 1, tick / MOOD_TICKS)};
+    const step_context now = {ticks, salt_for(spec, 0, tick),
+                              salt_for(spec, 1, tick / SQUEEZE_TICKS)};
     g_autoptr(GArray) gone = g_array_new(FALSE, FALSE, sizeof(size_t));
 #pragma omp parallel for num_threads(threads) schedule(static, 4)
     for (size_t first = 0; first < own->count; first += CHUNK) {

@@ -42,6 +42,16 @@ static inline vector vector_between(point from, point to)
     return (vector){to.x - from.x, to.y - from.y};
 }
 
+static inline double dot(vector a, vector b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline point point_along(point from, vector way, double share)
+{
+    return point_near(from.x + share * way.x, from.y + share * way.y);
+}
+
 static inline double distance_between(point from, point to)
 {
     return vector_length(vector_between(from, to));
@@ -99,4 +109,16 @@ static inline bool boxes_meet(box a, box b)
 static inline bool box_holds(box b, point p)
 {
     return boxes_meet(b, box_round(p, 0));
+}
+
+static inline bool straddles(segment line, point p, point q)
+{
+    const int64_t first = side_of(line, p);
+    const int64_t second = side_of(line, q);
+    return !((first > 0 && second > 0) || (first < 0 && second < 0));
+}
+
+static inline bool segments_touch(segment s, segment t)
+{
+    return straddles(s, t.a, t.b) && straddles(t, s.a, s.b) && boxes_meet(box_of(s), box_of(t));
 }

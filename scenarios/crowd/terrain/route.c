@@ -4,6 +4,7 @@
 
 enum {
     NEAR_CORNERS = 64,
+    NARROWEST_LANE = METRE / 4,
     DETOUR = METRE /* the most that a quick repair may add to a route */
 };
 
@@ -118,6 +119,7 @@ static bool plan_to_point(route *self, const visibility_graph *graph, point from
 bool route_plan(route *self, const visibility_graph *graph, const exit_paths *out, point from)
 {
     self->next = self->last = NO_CORNER;
+    self->lane = 0;
     const bool found =
         out ? plan_to_exit(self, graph, out, from) : plan_to_point(self, graph, from);
     self->corner = self->next;
@@ -130,8 +132,9 @@ static bool end_is_visible(route *self, const visibility_graph *graph, const exi
 {
     if (!out)
         return sees(graph, from, self->goal);
-    const double left = distance_between(from, route_aim(self, graph)) +
-                        (self->next == NO_CORNER ? 0 : out->tree[self->next].distance);
+    const double left = self->next == NO_CORNER ? distance_between(from, self->goal)
+                                                : distance_between(from, graph->at[self->next]) +
+                                                      out->tree[self->next].distance;
     return isfinite(nearest_visible_exit(graph, out->exit, from, left + WALL_GAP, &self->goal));
 }
 
@@ -150,6 +153,12 @@ static bool skip_corner(route *self, const visibility_graph *graph, const exit_p
     if (after == NO_CORNER ? !end_is_visible(self, graph, out, from)
                            : !sees(graph, from, graph->at[after]))
         return false;
+    /* The way on must not cut inside the agent's lane. */
+    const segment way = {from, after == NO_CORNER ? self->goal : graph->at[after]};
+    if (self->lane > 0 &&
+        segments_touch(way, (segment){graph->at[self->next], route_aim(self, graph)}))
+        return false;
+    self->lane = 0;
     self->corner = after == NO_CORNER ? self->next : after;
     self->next = after;
     return true;
@@ -178,14 +187,45 @@ static bool rejoin(route *self, const visibility_graph *graph, const exit_paths 
     return found != NO_CORNER;
 }
 
-void route_follow(route *self, const visibility_graph *graph, const exit_paths *out, point from)
+void route_follow(route *self, const visibility_graph *graph, const exit_paths *out, point from,
+                  double tolerance)
 {
+    if (self->lane > 0) {
+        const point aim = route_aim(self, graph);
+        const double offset = distance_between(aim, graph->at[self->next]);
+        if (distance_between(from, aim) < MAX(tolerance + NARROWEST_LANE, offset / 8) ||
+            !sees(graph, from, aim))
+            self->lane = NO_LANE;
+    }
     bool skipped = false;
     while (skip_corner(self, graph, out, from))
         skipped = true;
-    const bool in_sight =
-        skipped || (self->next == NO_CORNER ? end_is_visible(self, graph, out, from)
-                                            : sees(graph, from, graph->at[self->next]));
-    if (!in_sight && !rejoin(self, graph, out, from))
+    const bool in_sight = skipped || self->lane > 0 ||
+                          (self->next == NO_CORNER ? end_is_visible(self, graph, out, from)
+                                                   : sees(graph, from, graph->at[self->next]));
+    if (in_sight)
+        return;
+    if (!rejoin(self, graph, out, from))
         route_plan(self, graph, out, from);
+    self->lane = NO_LANE; /* which might lead it astray again */
+}
+
+void route_keep_lane(route *self, const visibility_graph *graph, point from, double place)
+{
+    if (self->next == NO_CORNER || self->lane != 0)
+        return;
+    const point corner = graph->at[self->next];
+    const vector gate = graph->gate[self->next];
+    const bool on_left = side_of((segment){from, corner}, point_along(corner, gate, 1)) < 0;
+    const double outwards = on_left ? place : 1 - place;
+    /* More keep to the inside of a bend, and nobody goes far out of a short way. */
+    const double offset =
+        MIN(outwards * sqrt(outwards) * vector_length(gate), 2 * distance_between(from, corner));
+    if (offset < NARROWEST_LANE) {
+        self->lane = NO_LANE;
+        return;
+    }
+    self->lane = (float)(offset / vector_length(gate));
+    if (!walls_leave_clearance(graph->walls, (segment){from, route_aim(self, graph)}))
+        self->lane = 0;
 }

@@ -2,9 +2,10 @@
 
 #include "partitioners/core/heap.h"
 
-enum { CORNER_OFFSET = 3 * METRE / 10 }; /* how wide agents round a corner where there is room */
+enum { CORNER_OFFSET = METRE / 10 }; /* how wide a lone agent rounds a corner */
 
 static const double BYPASS = 1.01;
+static const double OPEN_SPACE = 2;
 
 static vector direction_of(segment s)
 {
@@ -27,16 +28,45 @@ static point node_off(const walls *outline, segment in, segment out)
     }
 }
 
+/* Runs from a corner to the opposite one of the two passages that meet there. The wider one is open
+ * space, and counts the less, once it exceeds OPEN_SPACE times the other's width or length: so a
+ * door's gate is the door. An obstacle turns aside a stream no wider than itself, `widest`. */
+static vector gate_at(const walls *outline, point node, segment in, segment out, double widest)
+{
+    const vector along[] = {direction_of(in), direction_of(out)};
+    const vector normal[] = {{-along[0].y, along[0].x}, {-along[1].y, along[1].x}};
+    double width[2];
+    for (int i = 0; i < 2; i++)
+        width[i] = walls_distance_ahead(outline, node, normal[i], FARTHEST_UNITS);
+    const int narrow = width[1] < width[0];
+    const segment side = narrow ? out : in;
+    const double open = OPEN_SPACE * MIN(width[narrow], distance_between(side.a, side.b));
+    width[!narrow] = MIN(width[!narrow], open * open / width[!narrow]);
+    const vector gate = {MIN(widest, width[0]) * normal[0].x + MIN(widest, width[1]) * normal[1].x,
+                         MIN(widest, width[0]) * normal[0].y + MIN(widest, width[1]) * normal[1].y};
+    for (double share = 0.95; share * vector_length(gate) > CORNER_OFFSET; share *= 0.9)
+        if (walls_leave_clearance(outline, (segment){node, point_along(node, gate, share)}))
+            return (vector){share * gate.x, share * gate.y};
+    return (vector){0, 0};
+}
+
 static void find_nodes(visibility_graph *self, const region *floor)
 {
     self->at = g_new(point, floor->edge_count);
+    self->gate = g_new(vector, floor->edge_count);
     for (size_t first = 0, end = 0; first < floor->edge_count; first = end) {
         end = region_ring_end(floor, first);
+        box ring = box_of(floor->edges[first]);
+        for (size_t i = first; i < end; i++)
+            ring = box_union(ring, box_of(floor->edges[i]));
+        const double size = MAX(ring.x1 - ring.x0, ring.y1 - ring.y0);
         for (size_t i = first; i < end; i++) {
             const segment in = floor->edges[i];
             const segment out = floor->edges[i + 1 < end ? i + 1 : first];
-            if (side_of(in, out.b) < 0)
-                self->at[self->count++] = node_off(self->walls, in, out);
+            if (side_of(in, out.b) >= 0 || self->count++ >= MAX_CORNERS)
+                continue;
+            const point node = self->at[self->count - 1] = node_off(self->walls, in, out);
+            self->gate[self->count - 1] = gate_at(self->walls, node, in, out, size);
         }
     }
 }
@@ -123,6 +153,7 @@ void visibility_destroy(visibility_graph *self)
     }
     walls_destroy(self->walls);
     g_free(self->at);
+    g_free(self->gate);
     g_free(self->links);
     g_free(self->tables);
     g_free(self);

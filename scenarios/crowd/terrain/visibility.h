@@ -21,6 +21,7 @@ typedef struct visibility_graph {
     walls *walls;
     int32_t count;
     point *at;
+    vector *gate;       /* from each node across its passage, clear of all walls */
     GArray **links;     /* of corner_link: from each corner, to enough of those that it sees */
     path_node **tables; /* for visibility_paths_to */
 } visibility_graph;

@@ -67,18 +67,6 @@ static inline const segment *next_wall(const walls *self, box near, size_t *curs
     return NULL;
 }
 
-static inline bool straddles(segment line, point p, point q)
-{
-    const int64_t first = side_of(line, p);
-    const int64_t second = side_of(line, q);
-    return !((first > 0 && second > 0) || (first < 0 && second < 0));
-}
-
-static inline bool segments_touch(segment s, segment t)
-{
-    return straddles(s, t.a, t.b) && straddles(t, s.a, s.b) && boxes_meet(box_of(s), box_of(t));
-}
-
 /* A wall that touches any of the lines, which all stay within `spread` of the first. */
 static inline const segment *first_touched(const walls *self, const segment *lines, int count,
                                            int32_t spread)
@@ -144,6 +132,30 @@ bool walls_within(const walls *self, point p, int32_t reach)
         if (vector_length(way_to_segment(p, *side)) < reach)
             return true;
     return false;
+}
+
+/* Keeps the part of the segment on the side of p that `inward` points to. False if there is none.
+ */
+static bool clip(segment *s, point p, vector inward)
+{
+    const double a = dot(vector_between(p, s->a), inward);
+    const double b = dot(vector_between(p, s->b), inward);
+    if ((a < 0) != (b < 0))
+        *(a < 0 ? &s->a : &s->b) = point_along(s->a, vector_between(s->a, s->b), a / (a - b));
+    return a >= 0 || b >= 0;
+}
+
+double walls_distance_ahead(const walls *self, point p, vector direction, double reach)
+{
+    const vector across = {-sqrt(3) * direction.y, sqrt(3) * direction.x};
+    size_t cursor = 0;
+    for (const segment *side; (side = next_wall(self, box_round(p, (int32_t)reach), &cursor));) {
+        segment part = *side;
+        if (clip(&part, p, (vector){direction.x + across.x, direction.y + across.y}) &&
+            clip(&part, p, (vector){direction.x - across.x, direction.y - across.y}))
+            reach = fmin(reach, vector_length(way_to_segment(p, part)));
+    }
+    return reach;
 }
 
 /* Cuts on the side where the wall is farthest off, which leaves a long box along a straight wall.

@@ -32,6 +32,9 @@ bool occluders_leave_clear(occluder_cache *self, point target);
 /* Whether any wall is nearer to p than `reach`. */
 bool walls_within(const walls *self, point p, int32_t reach);
 
+/* The distance from p to the nearest wall within 30 degrees of a direction, at most `reach`. */
+double walls_distance_ahead(const walls *self, point p, vector direction, double reach);
+
 /* A box near p, within `reach` of it, that keeps clear of the walls. It holds p, or is empty. */
 box walls_free_box(const walls *self, point p, int32_t reach);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "partitioners/core/status.h"
+#include "scenarios/boxes.h"
 #include "scenarios/traces/foreign/overlap.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/ids.h"
@@ -88,6 +89,14 @@ static crowdcut_status given_assign(void *state, const crowdcut_call *call, int 
     return CROWDCUT_OK;
 }
 
+static crowdcut_status given_cut(void *state, const crowdcut_call *call, crowdcut_cut *cuts,
+                                 int *owner, crowdcut_error *err)
+{
+    g_autofree int *rank = g_new(int, (gsize)call->items.count + 1);
+    TRY(given_assign(state, call, rank, err));
+    return boxes_recover(call, rank, cuts, owner, err);
+}
+
 static void given_stop(void *state)
 {
     given *self = state;
@@ -115,6 +124,11 @@ crowdcut_status given_count_ranks(const choice *chosen, int recorded, int *ranks
     return status;
 }
 
+bool given_needs_own_frames(const char *algorithm, crowdcut_level level)
+{
+    return level == CROWDCUT_LEVEL_AGENTS && g_str_equal(algorithm, given_type.name);
+}
+
 const crowdcut_partitioner_type given_type = {
     .abi_version = CROWDCUT_ABI_VERSION,
     .name = "given",
@@ -128,11 +142,13 @@ const crowdcut_partitioner_type given_type = {
             {0},
         },
     .default_level = CROWDCUT_LEVEL_AGENTS,
-    .interval_ticks = {[CROWDCUT_LEVEL_AGENTS] = 1e-9}, /* every frame */
+    /* every frame */
+    .interval_ticks = {[CROWDCUT_LEVEL_AGENTS] = 1e-9, [CROWDCUT_LEVEL_REGIONS] = 1e-9},
     .state_size = sizeof(given),
     .start = given_start,
     .assign = given_assign,
     .stop = given_stop,
+    .cut = given_cut,
     .works_in_3d = true,
     .works_without_grid = true,
 };

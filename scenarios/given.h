@@ -9,3 +9,7 @@ extern const crowdcut_partitioner_type given_type;
 /* The rank count that the choice states or that its file implies; else `recorded`, the trace's. */
 crowdcut_status given_count_ranks(const choice *chosen, int recorded, int *ranks,
                                   crowdcut_error *err);
+
+/* Whether such a run must take its source without added frames: nobody recorded the agents' ranks
+ * in those, and the last ones would make the program look worse than it is. */
+bool given_needs_own_frames(const char *algorithm, crowdcut_level level);

@@ -186,7 +186,8 @@ static bool try_grid(const recovery *self, rank_grid shape, bool shifted)
 {
     const int *n = shape.along;
     g_autofree double *planes = g_new(double, (gsize)(n[0] + n[1] + n[2]));
-    const lattice numberings[] = {{shape, .stride = {n[1] * n[2], n[2], 1}}, {shape, .stride = {1, n[0], n[0] * n[1]}}};
+    const lattice numberings[] = {{shape, .stride = {n[1] * n[2], n[2], 1}},
+                                  {shape, .stride = {1, n[0], n[0] * n[1]}}};
     for (size_t k = 0; k < G_N_ELEMENTS(numberings); k++) {
         lattice grid = numberings[k];
         for (int a = 0, used = 0; a < self->axes; used += n[a++]) {

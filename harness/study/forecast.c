@@ -56,6 +56,7 @@ static crowdcut_status find_scale(const study_source *real, int64_t sampled, dou
     source_options options;
     TRY(options_for_source(&real->settings, &options, err));
     options.ranks = 1;
+    options.own_frames = true;
     if (real->seeded)
         options.agents = MINIATURE_AGENTS;
     g_autoptr(source) counted = NULL;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "scenarios/given.h"
+
 /* A batch is what an interruption loses, and all its runs are in memory together. */
 enum { MAX_RUNS = 48, MAX_RUNS_BYTES = 600000000 };
 
@@ -70,10 +72,11 @@ static char *movement_key(const study *study, guint run)
     const run_state *state = study_state_at(study, run);
     const study_source *source = source_of(study, run);
     const run_result *result = study_run_at(study, run);
-    return g_strdup_printf("%zu %" G_GUINT64_FORMAT " %d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
-                           state->source, source->seeded ? result->seed : 0,
-                           source->grows_with_ranks ? result->ranks : 0, state->stretch.first,
-                           state->stretch.frames);
+    return g_strdup_printf(
+        "%zu %" G_GUINT64_FORMAT " %d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %d", state->source,
+        source->seeded ? result->seed : 0, source->grows_with_ranks ? result->ranks : 0,
+        state->stretch.first, state->stretch.frames,
+        source->is_trace && given_needs_own_frames(result->algorithm, result->level));
 }
 
 /* An array of the missing runs for each movement. */

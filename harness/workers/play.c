@@ -10,6 +10,7 @@
 #include "harness/workers/journal.h"
 #include "partitioners/core/status.h"
 #include "plots/film.h"
+#include "scenarios/given.h"
 #include "scenarios/io/csv.h"
 #include "scenarios/traces/single.h"
 
@@ -59,6 +60,9 @@ static crowdcut_status set_up(player *self, crowdcut_error *err)
     const batch *batch = self->batch;
     TRY(catalogue_load_plugins(batch->settings, err));
     TRY(options_for_source(batch->settings, &self->options, err));
+    choice first; /* a batch's runs agree in this */
+    TRY(batch_choice(batch, 0, &first, err));
+    self->options.own_frames |= given_needs_own_frames(first.type->name, first.level);
     TRY(open_for(self, batch->runs, &self->source, err));
     const stretch *part = &batch->terms.stretch;
     self->frames = part->frames ? part->frames : self->source->info.frames;

@@ -21,7 +21,7 @@ set_target_properties(crowdcut libcrowdcut PROPERTIES
 add_dependencies(crowdcut libcrowdcut) # so that building the program is enough to install
 install(TARGETS crowdcut)
 install(TARGETS libcrowdcut EXPORT crowdcut INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(FILES partitioners/crowdcut.h TYPE INCLUDE)
+install(FILES partitioners/crowdcut.h partitioners/crowdcut_mpi.h TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright OPTIONAL)

@@ -20,9 +20,9 @@ endif()
 crowdcut_folder(partitioners EXCLUDE "/peers/(scotch|zoltan)")
 set_target_properties(partitioners PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(partitioners SYSTEM PUBLIC "${METIS_INCLUDE_DIR}")
-target_link_libraries(partitioners PUBLIC m Threads::Threads "${METIS_LIBRARY}")
+target_link_libraries(partitioners PUBLIC m Threads::Threads MPI::MPI_C "${METIS_LIBRARY}")
 
-# optional_peer(NAME PACKAGE SOURCES [LIBRARY...]) adds a peer's sources if its library is there.
+# optional_peer(NAME PACKAGE SOURCES) adds a peer's sources if its library is there.
 function(optional_peer name package pattern)
   if(NOT (CROWDCUT_${name} AND ${name}_INCLUDE_DIR AND ${name}_LIBRARY))
     message(STATUS "Leaving out ${name}, which needs ${package} and -DCROWDCUT_${name}=ON")
@@ -32,8 +32,8 @@ function(optional_peer name package pattern)
   target_sources(partitioners PRIVATE ${sources})
   target_compile_definitions(partitioners PUBLIC CROWDCUT_${name})
   target_include_directories(partitioners SYSTEM PUBLIC "${${name}_INCLUDE_DIR}")
-  target_link_libraries(partitioners PUBLIC "${${name}_LIBRARY}" ${ARGN})
+  target_link_libraries(partitioners PUBLIC "${${name}_LIBRARY}")
 endfunction()
 
 optional_peer(SCOTCH libscotch-dev algorithms/peers/scotch.c)
-optional_peer(ZOLTAN libtrilinos-zoltan-dev algorithms/peers/zoltan/*.c MPI::MPI_C)
+optional_peer(ZOLTAN libtrilinos-zoltan-dev algorithms/peers/zoltan/*.c)

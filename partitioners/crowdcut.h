@@ -6,7 +6,7 @@
  * Threads: different partitioners may be used at once, each by one thread at a time.
  * Growth: start every struct from zero, as an initialiser does. A later version adds members in
  * the place of `reserved`, and zero keeps the earlier behaviour.
- * Nothing here is collective, prints, exits or starts MPI. */
+ * Nothing prints, exits or starts MPI. crowdcut_mpi.h has the collective calls. */
 #ifndef CROWDCUT_H
 #define CROWDCUT_H
 
@@ -201,6 +201,17 @@ CROWDCUT_API crowdcut_status crowdcut_partitioner_assign(crowdcut_partitioner *s
                                                          crowdcut_assignment *out,
                                                          crowdcut_error *err);
 
+/* The state after the latest frame, for a restart file. The bytes belong to the partitioner, and
+ * last until it is next saved. On MPI ranks, each saves its own. */
+CROWDCUT_API crowdcut_status crowdcut_partitioner_save(crowdcut_partitioner *self,
+                                                       const void **bytes, size_t *size,
+                                                       crowdcut_error *err);
+
+/* Lets a new partitioner with the same config go on as the saved one would have. */
+CROWDCUT_API crowdcut_status crowdcut_partitioner_restore(crowdcut_partitioner *self,
+                                                          const void *bytes, size_t size,
+                                                          crowdcut_error *err);
+
 /* Accepts NULL. */
 CROWDCUT_API void crowdcut_partitioner_destroy(crowdcut_partitioner *self);
 
@@ -259,7 +270,38 @@ typedef struct crowdcut_setup {
     double trigger;       /* the imbalance above which later calls are made; negative for any */
     double weight_unit;   /* the load of an agent of weight 1; `costs` are in units of load */
     void *context;        /* the type's */
+    const void
+        *mpi_comm; /* points to an MPI_Comm while the algorithm runs distributed, else NULL */
+    struct crowdcut_rounds *rounds; /* for the functions below */
 } crowdcut_setup;
+
+/* How an algorithm that is shown agents runs on MPI ranks. A census is always summed on one rank.
+ */
+typedef enum crowdcut_distribution {
+    CROWDCUT_GATHERED,    /* one rank runs it, on all agents */
+    CROWDCUT_DISTRIBUTED, /* each rank runs it on its own, to the same result as one would on all */
+    CROWDCUT_DISTRIBUTED_INEXACT /* likewise, but the result depends on where the agents are */
+} crowdcut_distribution;
+
+typedef enum crowdcut_reduction { CROWDCUT_SUM, CROWDCUT_MIN, CROWDCUT_MAX } crowdcut_reduction;
+
+/* A distributed algorithm works in rounds, each of which combines the ranks' values and leaves the
+ * outcome with all. Every rank must make the same rounds. In one process they change nothing. */
+CROWDCUT_API void crowdcut_reduce(const crowdcut_setup *setup, crowdcut_reduction reduction,
+                                  int64_t *values, size_t count);
+CROWDCUT_API void crowdcut_reduce_max_real(const crowdcut_setup *setup, double *values,
+                                           size_t count);
+/* Fails on all ranks if it has on one. Whatever can fail before a round needs this after it. */
+CROWDCUT_API crowdcut_status crowdcut_agree(const crowdcut_setup *setup, crowdcut_status status,
+                                            crowdcut_error *err);
+
+/* Adds to the work that this call is charged for. An operation takes about a nanosecond. */
+CROWDCUT_API void crowdcut_count_operations(const crowdcut_setup *setup, int64_t operations);
+
+/* Saves the bytes, or fills them with what was saved. */
+typedef struct crowdcut_archive crowdcut_archive;
+CROWDCUT_API void crowdcut_archive_bytes(crowdcut_archive *archive, void *bytes, size_t size);
+CROWDCUT_API bool crowdcut_archive_restores(const crowdcut_archive *archive);
 
 typedef struct crowdcut_call {
     const crowdcut_setup *setup;
@@ -274,7 +316,8 @@ typedef struct crowdcut_call {
 typedef enum crowdcut_param_kind {
     CROWDCUT_PARAM_REAL,
     CROWDCUT_PARAM_INTEGER,
-    CROWDCUT_PARAM_PATH /* at most one for a type */
+    CROWDCUT_PARAM_PATH, /* at most one for a type */
+    CROWDCUT_PARAM_GRID  /* of ranks, as 4x1x2: x + 2^17 y + 2^34 z, where 0 leaves an axis open */
 } crowdcut_param_kind;
 
 typedef struct crowdcut_param {
@@ -310,9 +353,16 @@ struct crowdcut_partitioner_type {
      * owner[] the rank of each part. Before the first call, part 0 is the whole world. */
     crowdcut_status (*cut)(void *state, const crowdcut_call *call, crowdcut_cut *cuts, int *owner,
                            crowdcut_error *err);
-    bool works_in_3d;        /* else it is refused in a world of three dimensions */
-    bool works_without_grid; /* else it may assume a grid, and is refused on a graph */
-    void *context;           /* for its functions, in the setup */
+    bool works_in_3d;           /* else it is refused in a world of three dimensions */
+    bool works_without_grid;    /* else it may assume a grid, and is refused on a graph */
+    void *context;              /* for its functions, in the setup */
+    size_t state_size_per_rank; /* more room in the block, for an array at its end */
+    crowdcut_distribution distribution;
+    int operations_per_item; /* charged in a call, for each halving of the ranks */
+    /* Passes the state through the archive, in the same order to save it and, after `start`, to
+     * restore it. A type without `stop` may leave this out, if its state holds no pointers. */
+    crowdcut_status (*checkpoint)(void *state, const crowdcut_setup *setup,
+                                  crowdcut_archive *archive, crowdcut_error *err);
     uint64_t reserved[16];
 };
 

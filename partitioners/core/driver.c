@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "partitioners/core/archive.h"
+#include "partitioners/core/communicator.h"
 #include "partitioners/core/status.h"
 
 struct driver {
@@ -14,8 +16,8 @@ struct driver {
     int64_t rank_load[];
 };
 
-crowdcut_status driver_create(const balancer_config *config, const collectives *collectives,
-                              driver **out, crowdcut_error *err)
+static crowdcut_status set_up(const balancer_config *config, communicator *comm, driver **out,
+                              crowdcut_error *err)
 {
     *out = NULL;
     if (config->ranks < 1 || config->ranks > CROWDCUT_MAX_RANKS)
@@ -34,11 +36,19 @@ crowdcut_status driver_create(const balancer_config *config, const collectives *
                                .grid = config->grid,
                                .ranks = config->ranks,
                                .linger_ticks = config->choice->linger,
-                               .collectives = collectives};
-    TRY(level->start(self->owned, err));
-    return collectives && !collectives->is_root
+                               .comm = comm,
+                               .gathers = comm && !choice_is_distributed(config->choice)};
+    return level->start(self->owned, err);
+}
+
+crowdcut_status driver_create(const balancer_config *config, communicator *comm, driver **out,
+                              crowdcut_error *err)
+{
+    TRY(communicator_agree(comm, set_up(config, comm, out, err), err));
+    ownership *owned = (*out)->owned;
+    return owned->gathers && comm->rank > 0
                ? CROWDCUT_OK
-               : balancer_create(config, &self->owned->balancer, err);
+               : balancer_create(config, owned->gathers ? NULL : comm, &owned->balancer, err);
 }
 
 void driver_destroy(driver *self)
@@ -81,8 +91,7 @@ static double imbalance(driver *self, const tracked_frame *tracked)
     memset(self->rank_load, 0, (size_t)owned->ranks * sizeof *self->rank_load);
     for (size_t i = 0; i < tracked->frame->count; i++)
         self->rank_load[self->rank.at[i]] += frame_weight(tracked->frame, i);
-    if (owned->collectives)
-        owned->collectives->sum(owned->collectives->context, self->rank_load, owned->ranks);
+    communicator_reduce(owned->comm, MPI_SUM, MPI_INT64_T, self->rank_load, (size_t)owned->ranks);
     int64_t total = 0;
     int64_t most = 0;
     for (int r = 0; r < owned->ranks; r++) {
@@ -101,12 +110,29 @@ crowdcut_status driver_advance(driver *self, const tracked_frame *tracked, const
     owned->tick += frame->index > 0 ? frame->ticks : 0;
     const level_input now = {
         tracked, present, {.number = owned->calls, .frame = frame->index, .tick = owned->tick}};
-    TRY(owned->level->follow(owned, &now, err));
-    if (owned->called && owned->calls > 0 && self->trigger >= 0) {
-        if (!VECTOR_RESIZE(self->rank, frame->count))
-            return fail_memory(err);
-        owned->called = imbalance(self, tracked) > self->trigger;
-    }
-    owned->calls += owned->called;
-    return owned->called ? owned->level->call(owned, &now, err) : CROWDCUT_OK;
+    owned->operations = 0;
+    crowdcut_status status = owned->level->follow(owned, &now, err);
+    if (!owned->called)
+        return status;
+    const bool on_trigger = owned->calls > 0 && self->trigger >= 0;
+    if (status == CROWDCUT_OK && on_trigger && !VECTOR_RESIZE(self->rank, frame->count))
+        status = fail_memory(err);
+    TRY(communicator_agree(owned->comm, status, err));
+    owned->called = !on_trigger || imbalance(self, tracked) > self->trigger;
+    if (!owned->called)
+        return CROWDCUT_OK;
+    TRY(communicator_agree(owned->comm, owned->level->call(owned, &now, err), err));
+    /* The first call belongs to the start, like the first placing of the agents. */
+    if (owned->calls++ > 0 && owned->balancer)
+        owned->operations = balancer_operations(owned->balancer);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status driver_checkpoint(driver *self, crowdcut_archive *archive, crowdcut_error *err)
+{
+    ownership *owned = self->owned;
+    ARCHIVE(archive, owned->tick);
+    ARCHIVE(archive, owned->calls);
+    TRY(owned->level->checkpoint(owned, archive, err));
+    return owned->balancer ? balancer_checkpoint(owned->balancer, archive, err) : CROWDCUT_OK;
 }

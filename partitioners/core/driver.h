@@ -7,10 +7,10 @@
 
 typedef struct driver driver;
 
-/* `collectives` is NULL in a process that sees all agents, and must otherwise outlive the driver.
+/* `comm` is NULL in a process that sees all agents, and must otherwise outlive the driver.
  * The caller owns *out, even on failure. */
-crowdcut_status driver_create(const balancer_config *config, const collectives *collectives,
-                              driver **out, crowdcut_error *err);
+crowdcut_status driver_create(const balancer_config *config, communicator *comm, driver **out,
+                              crowdcut_error *err);
 void driver_destroy(driver *self);
 
 /* Lasts as long as the driver, and changes as that advances. */
@@ -20,9 +20,11 @@ ownership *driver_ownership(const driver *self);
 bool driver_is_due(const driver *self, const frame *next);
 
 /* Collective. Takes every frame in turn. `present` is as in level_input; a process that sees only
- * some agents must give it when a call is due. */
+ * some agents must give it when a call is due, and only then do the ranks agree on the status. */
 crowdcut_status driver_advance(driver *self, const tracked_frame *tracked, const int *present,
                                crowdcut_error *err);
+
+crowdcut_status driver_checkpoint(driver *self, crowdcut_archive *archive, crowdcut_error *err);
 
 /* As balancer_seconds. Only for the root. */
 double driver_seconds(const driver *self);

@@ -7,28 +7,17 @@
 #include "partitioners/core/tracker.h"
 
 typedef struct balancer balancer;
+typedef struct communicator communicator;
 typedef struct level level;
 
 /* Agents with what a call needs to know of them, by index in the frame. */
 typedef struct agent_table {
     frame frame;
+    int dimensions;
     const int *sector;   /* NULL at a level without sectors */
     const int *previous; /* the rank before the call; CROWDCUT_NONE for a newcomer */
     int *rank;           /* where each would be without the call, then its outcome; or NULL */
 } agent_table;
-
-/* How the processes of a distributed run meet for a call, when each sees only its own agents. */
-typedef struct collectives {
-    void *context;
-    bool is_root; /* it runs the algorithm */
-    void (*sum)(void *context, int64_t *values, int count);
-    void (*broadcast)(void *context, void *bytes, size_t size);
-    /* These two put the whole in place of the root's own share, until the next gather. */
-    crowdcut_status (*gather_census)(void *context, crowdcut_census *census, crowdcut_error *err);
-    crowdcut_status (*gather_agents)(void *context, agent_table *agents, crowdcut_error *err);
-    /* Gives each process its share of the ranks of the agents that were gathered. */
-    void (*scatter_ranks)(void *context, const int *whole, int *own);
-} collectives;
 
 /* Who owns what in one run. Each level's state starts with this. */
 typedef struct ownership {
@@ -36,12 +25,14 @@ typedef struct ownership {
     const grid *grid;
     int ranks;
     double linger_ticks;
-    const collectives *collectives;
-    balancer *balancer; /* on the root */
+    communicator *comm; /* NULL in a process that sees all agents */
+    bool gathers;       /* only the root runs the algorithm, so it must be brought all agents */
+    balancer *balancer; /* wherever the algorithm runs */
 
     double tick; /* since frame 0 */
     int64_t calls;
-    bool called; /* in the latest frame */
+    bool called;       /* in the latest frame */
+    double operations; /* that its call took on the slowest rank; known where the algorithm runs */
     /* Each level fills its own. */
     const int *sector_owner;
     const int *slot_rank;
@@ -76,12 +67,14 @@ struct level {
     void (*stop)(ownership *self);
     /* Takes every frame, before any call. */
     crowdcut_status (*follow)(ownership *self, const level_input *now, crowdcut_error *err);
-    /* Shows the algorithm the frame, and takes its answer. Collective. */
+    /* Shows the algorithm the frame, and takes its answer. Collective, but the ranks have yet to
+     * agree on its status. */
     crowdcut_status (*call)(ownership *self, const level_input *now, crowdcut_error *err);
     /* Where each agent of the latest frame runs. */
     void (*place)(const ownership *self, const tracked_frame *tracked, int *rank);
     /* Where an agent would run that appeared at this position before the next call. */
     int (*place_newcomer)(ownership *self, coordinates position);
+    crowdcut_status (*checkpoint)(ownership *self, crowdcut_archive *archive, crowdcut_error *err);
 };
 
 extern const level level_sectors, level_agents, level_regions;

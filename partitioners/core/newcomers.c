@@ -37,12 +37,13 @@ void newcomers_forget_answers(newcomers *self)
 }
 
 /* `votes` is all zero before and after. */
-static int most_common(const int *rank, const int *next, int first, int *votes)
+static int most_common(const int *rank, const int64_t *agents, const int *next, int first,
+                       int *votes)
 {
     int best = CROWDCUT_NONE;
     int most = 0;
     for (int i = first; i != CROWDCUT_NONE; i = next[i]) {
-        const int count = ++votes[rank[i]];
+        const int count = votes[rank[i]] += agents ? (int)agents[i] : 1;
         if (count > most || (count == most && rank[i] < best)) {
             best = rank[i];
             most = count;
@@ -53,10 +54,18 @@ static int most_common(const int *rank, const int *next, int first, int *votes)
     return best;
 }
 
-crowdcut_status majority_by_sector(size_t count, const int *sector, const int *rank, int ranks,
-                                   int sectors, int *majority, crowdcut_error *err)
+crowdcut_status majority_by_sector(communicator *comm, size_t count, const int *sector,
+                                   const int *rank, int ranks, int sectors, int *majority,
+                                   crowdcut_error *err)
 {
     SCOPED_ARENA(scratch);
+    label_counts all = {0};
+    if (comm) {
+        TRY(count_by_labels(comm, count, sector, rank, &scratch, &all, err));
+        count = all.count;
+        sector = all.first;
+        rank = all.second;
+    }
     bool *mixed = ARENA_NEW(&scratch, bool, sectors);
     int *first = ARENA_NEW(&scratch, int, sectors);
     int *next = ARENA_NEW(&scratch, int, count);
@@ -81,15 +90,15 @@ crowdcut_status majority_by_sector(size_t count, const int *sector, const int *r
         }
     for (int s = 0; s < sectors; s++)
         if (mixed[s])
-            majority[s] = most_common(rank, next, first[s], votes);
+            majority[s] = most_common(rank, all.agents, next, first[s], votes);
     return CROWDCUT_OK;
 }
 
-crowdcut_status newcomers_learn(newcomers *self, size_t count, const int *sector, const int *rank,
-                                int ranks, crowdcut_error *err)
+crowdcut_status newcomers_learn(newcomers *self, communicator *comm, size_t count,
+                                const int *sector, const int *rank, int ranks, crowdcut_error *err)
 {
-    TRY(majority_by_sector(count, sector, rank, ranks, self->grid->sectors.count, self->majority,
-                           err));
+    TRY(majority_by_sector(comm, count, sector, rank, ranks, self->grid->sectors.count,
+                           self->majority, err));
     newcomers_forget_answers(self);
     return CROWDCUT_OK;
 }

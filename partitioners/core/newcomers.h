@@ -3,6 +3,7 @@
 #pragma once
 
 #include "partitioners/core/grid.h"
+#include "partitioners/core/label_counts.h"
 
 typedef struct newcomers {
     const grid *grid;
@@ -16,15 +17,16 @@ crowdcut_status newcomers_init(newcomers *self, const grid *grid, crowdcut_error
 void newcomers_release(newcomers *self);
 
 /* Fills majority[] with the rank that has most agents in each sector, or CROWDCUT_NONE. Agents of
- * rank CROWDCUT_NONE do not count. */
-crowdcut_status majority_by_sector(size_t count, const int *sector, const int *rank, int ranks,
-                                   int sectors, int *majority, crowdcut_error *err);
+ * rank CROWDCUT_NONE do not count. With a communicator, this and the next are collective. */
+crowdcut_status majority_by_sector(communicator *comm, size_t count, const int *sector,
+                                   const int *rank, int ranks, int sectors, int *majority,
+                                   crowdcut_error *err);
 
 /* Takes the outcome of a call. */
-crowdcut_status newcomers_learn(newcomers *self, size_t count, const int *sector, const int *rank,
-                                int ranks, crowdcut_error *err);
+crowdcut_status newcomers_learn(newcomers *self, communicator *comm, size_t count,
+                                const int *sector, const int *rank, int ranks, crowdcut_error *err);
 
-/* For a caller that has filled `majority` itself. */
+/* After `majority` has changed. */
 void newcomers_forget_answers(newcomers *self);
 
 int newcomers_rank(newcomers *self, int sector);

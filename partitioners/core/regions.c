@@ -166,16 +166,19 @@ typedef struct point {
     double along[CROWDCUT_MAX_AXES];
 } point;
 
+double regions_wrap(const regions *self, int axis, int32_t coordinate)
+{
+    const grid_axis *along = &self->grid->axis[axis];
+    const double offset = coordinate - along->start;
+    const bool outside = along->periodic && (offset < 0 || offset >= period_of(along));
+    return outside ? coordinate - floor(offset / period_of(along)) * period_of(along) : coordinate;
+}
+
 static inline point wrap(const regions *self, coordinates position)
 {
     point at;
-    for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
-        const grid_axis *axis = &self->grid->axis[a];
-        const double offset = position.along[a] - axis->start;
-        at.along[a] = position.along[a];
-        if (axis->periodic && (offset < 0 || offset >= period_of(axis)))
-            at.along[a] -= floor(offset / period_of(axis)) * period_of(axis);
-    }
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+        at.along[a] = regions_wrap(self, a, position.along[a]);
     return at;
 }
 

@@ -33,6 +33,9 @@ crowdcut_status regions_adopt(regions *self, crowdcut_error *err);
  * fractions. Periodic axes stay as they are. */
 void regions_fit(regions *self, const crowdcut_box *box);
 
+/* A coordinate as the boxes take it, which on a periodic axis is inside the world. */
+double regions_wrap(const regions *self, int axis, int32_t coordinate);
+
 int regions_rank_at(const regions *self, coordinates position);
 
 /* An agent, or a periodic image of it, within a rank's box grown by the view on each axis. */

@@ -3,6 +3,7 @@
  * not the square of the ranks. */
 #include "partitioners/core/relabel.h"
 
+#include "partitioners/core/communicator.h"
 #include "partitioners/core/heap.h"
 #include "partitioners/core/status.h"
 
@@ -29,10 +30,12 @@ typedef struct matching {
     arena *memory;
 } matching;
 
-static void list_overlaps(matching *self, const crowdcut_items *items, const int *owner)
+/* With `per_item`, the items settle ties, and so keep empty sectors in place. */
+static void list_overlaps(matching *self, const crowdcut_items *items, const int *owner,
+                          bool per_item)
 {
     const int ranks = self->ranks;
-    const int most = items->count < ranks * ranks ? items->count : ranks * ranks;
+    const int most = items->count / ranks < ranks ? items->count : ranks * ranks;
     const uint64_t slots = 2 * (uint64_t)most + 1;
     int *hashed = ARENA_NEW(self->memory, int, slots); /* indices of overlaps, or 0 */
     overlap *overlaps = self->overlaps = ARENA_NEW(self->memory, overlap, ranks + most);
@@ -40,14 +43,15 @@ static void list_overlaps(matching *self, const crowdcut_items *items, const int
         return;
     for (int part = 0; part < ranks; part++)
         overlaps[part] = (overlap){.part = part, .label = ranks + part};
-    /* One agent outweighs all items, which settle ties and so keep empty sectors in place. */
-    const int64_t per_agent = items->count + 1;
+    const int64_t per_agent = per_item ? items->count + 1 : 1;
     for (int i = 0, count = ranks; i < items->count; i++) {
         const int part = owner[i];
         const int rank = items->previous[i];
         if (rank == CROWDCUT_NONE)
             continue;
-        uint64_t slot = (uint32_t)(part * ranks + rank) * 2654435769U * slots >> 32;
+        uint64_t slot =
+            (uint32_t)(((uint32_t)part * (uint32_t)ranks + (uint32_t)rank) * 2654435769U) * slots >>
+            32;
         while (hashed[slot] &&
                (overlaps[hashed[slot]].part != part || overlaps[hashed[slot]].label != rank))
             slot = slot + 1 < slots ? slot + 1 : 0;
@@ -56,7 +60,7 @@ static void list_overlaps(matching *self, const crowdcut_items *items, const int
             overlaps[count] = (overlap){part, rank, 0, overlaps[part].next};
             overlaps[part].next = &overlaps[count++];
         }
-        overlaps[hashed[slot]].kept += items->agents[i] * per_agent + 1;
+        overlaps[hashed[slot]].kept += items->agents[i] * per_agent + per_item;
     }
 }
 
@@ -122,8 +126,8 @@ static void hand_out_spare_ranks(matching *self)
     }
 }
 
-crowdcut_status relabel_parts(const crowdcut_items *items, int ranks, const int *part,
-                              int *label_of, crowdcut_error *err)
+crowdcut_status relabel_parts(const crowdcut_items *items, int ranks, communicator *comm,
+                              const int *part, int *label_of, crowdcut_error *err)
 {
     SCOPED_ARENA(memory);
     matching self = {
@@ -133,7 +137,16 @@ crowdcut_status relabel_parts(const crowdcut_items *items, int ranks, const int 
         .settled = ARENA_NEW(&memory, int, 2 * ranks),
         .memory = &memory,
     };
-    list_overlaps(&self, items, part);
+    label_counts all;
+    if (comm) {
+        TRY(count_by_labels(comm, (size_t)items->count, part, items->previous, &memory, &all, err));
+        list_overlaps(&self,
+                      &(crowdcut_items){
+                          .count = (int)all.count, .previous = all.second, .agents = all.agents},
+                      all.first, false);
+    } else {
+        list_overlaps(&self, items, part, true);
+    }
     for (int p = 0; p < ranks && !memory.failed; p++)
         match_part(&self, p);
     if (memory.failed)
@@ -142,11 +155,13 @@ crowdcut_status relabel_parts(const crowdcut_items *items, int ranks, const int 
     return CROWDCUT_OK;
 }
 
-crowdcut_status relabel(const crowdcut_items *items, int ranks, int *owner, crowdcut_error *err)
+crowdcut_status relabel_items(const crowdcut_items *items, int ranks, communicator *comm,
+                              int *owner, crowdcut_error *err)
 {
     SCOPED_ARENA(memory);
     int *label_of = ARENA_NEW(&memory, int, ranks);
-    TRY(label_of ? relabel_parts(items, ranks, owner, label_of, err) : fail_memory(err));
+    TRY(communicator_agree(comm, label_of ? CROWDCUT_OK : fail_memory(err), err));
+    TRY(relabel_parts(items, ranks, comm, owner, label_of, err));
     for (int i = 0; i < items->count; i++)
         owner[i] = label_of[owner[i]];
     return CROWDCUT_OK;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "partitioners/core/archive.h"
 #include "partitioners/core/sight.h"
 #include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
@@ -374,4 +375,24 @@ crowdcut_status tracker_exchange(tracker *self, const frame *next, tracked_frame
                                  crowdcut_error *err)
 {
     return follow(self, next, false, out, err);
+}
+
+void tracker_checkpoint(tracker *self, crowdcut_archive *archive)
+{
+    agent_words *now = &self->now;
+    ARCHIVE_VECTOR(archive, now->ids);
+    ARCHIVE_VECTOR(archive, now->words);
+    ARCHIVE_VECTOR(archive, self->free_slots);
+    ARCHIVE(archive, self->slot_count);
+    ARCHIVE(archive, self->weighted);
+    now->stride = now->ids.count;
+    /* The census follows from the agents, as if they had all just come. */
+    for (size_t i = 0;
+         archive->restoring && !archive->failed && self->what & TRACK_CENSUS && i < now->ids.count;
+         i++) {
+        const agent_change state = state_of(now, i);
+        const agent_change arrival = {
+            .from = CROWDCUT_NONE, .to = state.from, .new_weight = state.old_weight};
+        archive->failed = !record(self, arrival, key_of(now, i), key_of(now, i));
+    }
 }

@@ -46,6 +46,8 @@ crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame 
 crowdcut_status tracker_exchange(tracker *self, const frame *next, tracked_frame *out,
                                  crowdcut_error *err);
 
+void tracker_checkpoint(tracker *self, crowdcut_archive *archive);
+
 /* The sectors that an agent of the present frame sees, its own first. Like the next function's
  * answer, they last until either is called again. */
 const int *tracker_seen(tracker *self, size_t agent, int *count);

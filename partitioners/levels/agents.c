@@ -2,8 +2,10 @@
  * the frame. Those that appear between calls follow the rule in newcomers.h. */
 #include <stdlib.h>
 
+#include "partitioners/core/archive.h"
 #include "partitioners/core/balancer.h"
-#include "partitioners/core/level.h"
+#include "partitioners/core/communicator.h"
+#include "partitioners/core/gather.h"
 #include "partitioners/core/newcomers.h"
 #include "partitioners/core/status.h"
 
@@ -11,6 +13,7 @@ typedef struct agent_ownership {
     ownership base;
     VECTOR(int) slot_rank;
     VECTOR(int) previous, rank, sector; /* by index in the frame of the last call */
+    agent_gathering gathering;
     newcomers newcomers;
     bool newcomers_outdated; /* their rule is worked out only when one appears */
 } agent_ownership;
@@ -27,6 +30,7 @@ static void stop(ownership *base)
     free(self->previous.at);
     free(self->rank.at);
     free(self->sector.at);
+    agent_gathering_release(&self->gathering);
     newcomers_release(&self->newcomers);
 }
 
@@ -42,8 +46,8 @@ static crowdcut_status follow(ownership *base, const level_input *now, crowdcut_
         if (change->from != CROWDCUT_NONE)
             continue;
         if (self->newcomers_outdated)
-            TRY(newcomers_learn(&self->newcomers, self->rank.count, self->sector.at, self->rank.at,
-                                base->ranks, err));
+            TRY(newcomers_learn(&self->newcomers, NULL, self->rank.count, self->sector.at,
+                                self->rank.at, base->ranks, err));
         self->newcomers_outdated = false;
         self->slot_rank.at[change->slot] = newcomers_rank(&self->newcomers, change->to);
     }
@@ -65,51 +69,61 @@ static int place_newcomer(ownership *base, coordinates position)
                           base->grid->geometry->locate(base->grid, position));
 }
 
-/* Only the root sees the whole outcome, so it works the newcomers' rule out for all. */
-static crowdcut_status share(agent_ownership *self, const agent_table *whole, crowdcut_error *err)
+static crowdcut_status list_agents(agent_ownership *self, const level_input *now, agent_table *out,
+                                   crowdcut_error *err)
 {
-    const collectives *all = self->base.collectives;
-    if (all->is_root)
-        TRY(newcomers_learn(&self->newcomers, whole->frame.count, whole->sector, whole->rank,
-                            self->base.ranks, err));
-    all->scatter_ranks(all->context, whole->rank, self->rank.at);
-    all->broadcast(all->context, self->newcomers.majority,
-                   (size_t)self->base.grid->sectors.count * sizeof(int));
-    newcomers_forget_answers(&self->newcomers);
+    const tracked_frame *tracked = now->tracked;
+    const size_t count = tracked->frame->count;
+    if (!VECTOR_RESIZE(self->previous, count) || !VECTOR_RESIZE(self->rank, count) ||
+        !VECTOR_RESIZE(self->sector, count))
+        return fail_memory(err);
+    place(&self->base, tracked, self->rank.at);
+    for (size_t i = 0; i < count; i++)
+        self->sector.at[i] = tracked->sector[i];
+    for (size_t c = 0; c < tracked->change_count; c++)
+        if (tracked->changes[c].from == CROWDCUT_NONE)
+            self->slot_rank.at[tracked->changes[c].slot] = CROWDCUT_NONE;
+    place(&self->base, tracked, self->previous.at);
+    *out = (agent_table){*tracked->frame, self->base.grid->sectors.dimensions, self->sector.at,
+                         now->present ? now->present : self->previous.at, self->rank.at};
     return CROWDCUT_OK;
 }
 
 static crowdcut_status call(ownership *base, const level_input *now, crowdcut_error *err)
 {
     agent_ownership *self = (agent_ownership *)base;
-    const tracked_frame *tracked = now->tracked;
-    const collectives *all = base->collectives;
-    const size_t count = tracked->frame->count;
-    if (!VECTOR_RESIZE(self->previous, count) || !VECTOR_RESIZE(self->rank, count) ||
-        !VECTOR_RESIZE(self->sector, count))
-        return fail_memory(err);
-    place(base, tracked, self->rank.at);
-    for (size_t i = 0; i < count; i++)
-        self->sector.at[i] = tracked->sector[i];
-    for (size_t c = 0; c < tracked->change_count; c++)
-        if (tracked->changes[c].from == CROWDCUT_NONE)
-            self->slot_rank.at[tracked->changes[c].slot] = CROWDCUT_NONE;
-    place(base, tracked, self->previous.at);
+    agent_table agents = {0};
+    crowdcut_call shown = now->call;
+    crowdcut_status status = list_agents(self, now, &agents, err);
+    if (base->gathers)
+        status = gather_agents(&self->gathering, base->comm, status, &agents, err);
+    if (base->balancer)
+        status = balancer_show_agents(base->balancer, status, &agents, &shown.items, err);
+    if (status == CROWDCUT_OK && base->balancer)
+        status = balancer_assign(base->balancer, &shown, agents.rank, err);
+    TRY(communicator_agree(base->comm, status, err));
+    if (base->gathers)
+        scatter_ranks(&self->gathering, base->comm, &agents, self->rank.at);
+    for (size_t i = 0; i < self->rank.count; i++)
+        self->slot_rank.at[now->tracked->slot[i]] = self->rank.at[i];
+    /* One rank alone cannot work the rule out later. */
+    self->newcomers_outdated = !base->comm;
+    return base->comm ? newcomers_learn(&self->newcomers, base->comm, self->rank.count,
+                                        self->sector.at, self->rank.at, base->ranks, err)
+                      : CROWDCUT_OK;
+}
 
-    agent_table agents = {*tracked->frame, tracked->sector,
-                          now->present ? now->present : self->previous.at, self->rank.at};
-    if (all)
-        TRY(all->gather_agents(all->context, &agents, err));
-    if (base->balancer) {
-        crowdcut_call shown = now->call;
-        TRY(balancer_show_agents(base->balancer, &agents, &shown.items, err));
-        TRY(balancer_assign(base->balancer, &shown, agents.rank, err));
-    }
-    if (all)
-        TRY(share(self, &agents, err));
-    self->newcomers_outdated = !all;
-    for (size_t i = 0; i < count; i++)
-        self->slot_rank.at[tracked->slot[i]] = self->rank.at[i];
+static crowdcut_status checkpoint(ownership *base, crowdcut_archive *archive, crowdcut_error *err)
+{
+    (void)err;
+    agent_ownership *self = (agent_ownership *)base;
+    ARCHIVE_VECTOR(archive, self->slot_rank);
+    ARCHIVE_VECTOR(archive, self->rank);
+    ARCHIVE_VECTOR(archive, self->sector);
+    ARCHIVE(archive, self->newcomers_outdated);
+    ARCHIVE_ARRAY(archive, self->newcomers.majority, base->grid->sectors.count);
+    newcomers_forget_answers(&self->newcomers);
+    base->slot_rank = self->slot_rank.at;
     return CROWDCUT_OK;
 }
 
@@ -126,4 +140,5 @@ const level level_agents = {
     .call = call,
     .place = place,
     .place_newcomer = place_newcomer,
+    .checkpoint = checkpoint,
 };

@@ -4,14 +4,17 @@
 
 #include <stdlib.h>
 
+#include "partitioners/core/archive.h"
 #include "partitioners/core/balancer.h"
-#include "partitioners/core/level.h"
+#include "partitioners/core/communicator.h"
+#include "partitioners/core/gather.h"
 #include "partitioners/core/status.h"
 
 typedef struct region_ownership {
     ownership base;
     regions regions;
     VECTOR(int) previous;
+    agent_gathering gathering;
 } region_ownership;
 
 static crowdcut_status start(ownership *base, crowdcut_error *err)
@@ -26,6 +29,7 @@ static void stop(ownership *base)
     region_ownership *self = (region_ownership *)base;
     regions_release(&self->regions);
     free(self->previous.at);
+    agent_gathering_release(&self->gathering);
 }
 
 static crowdcut_status follow(ownership *base, const level_input *now, crowdcut_error *err)
@@ -47,32 +51,58 @@ static int place_newcomer(ownership *self, coordinates position)
     return regions_rank_at(self->regions, position);
 }
 
-static crowdcut_status call(ownership *base, const level_input *now, crowdcut_error *err)
+static crowdcut_status list_agents(region_ownership *self, const level_input *now, agent_table *out,
+                                   crowdcut_error *err)
 {
-    region_ownership *self = (region_ownership *)base;
-    const collectives *all = base->collectives;
-    regions *tiling = &self->regions;
     if (!VECTOR_RESIZE(self->previous, now->tracked->frame->count))
         return fail_memory(err);
     if (now->call.number > 0)
-        place(base, now->tracked, self->previous.at);
+        place(&self->base, now->tracked, self->previous.at);
     else
         for (size_t i = 0; i < self->previous.count; i++)
             self->previous.at[i] = now->present ? now->present[i] : CROWDCUT_NONE;
+    *out = (agent_table){.frame = *now->tracked->frame,
+                         .dimensions = self->base.grid->sectors.dimensions,
+                         .previous = self->previous.at};
+    return CROWDCUT_OK;
+}
 
-    agent_table agents = {.frame = *now->tracked->frame, .previous = self->previous.at};
-    if (all)
-        TRY(all->gather_agents(all->context, &agents, err));
-    if (base->balancer) {
-        crowdcut_call shown = now->call;
-        TRY(balancer_show_agents(base->balancer, &agents, &shown.items, err));
-        TRY(balancer_cut(base->balancer, &shown, &agents.frame, tiling, err));
-    }
-    if (!all)
-        return CROWDCUT_OK;
-    all->broadcast(all->context, tiling->cuts, (size_t)(base->ranks - 1) * sizeof *tiling->cuts);
-    all->broadcast(all->context, tiling->owner, (size_t)base->ranks * sizeof *tiling->owner);
+static crowdcut_status call(ownership *base, const level_input *now, crowdcut_error *err)
+{
+    region_ownership *self = (region_ownership *)base;
+    regions *tiling = &self->regions;
+    agent_table agents = {0};
+    crowdcut_call shown = now->call;
+    crowdcut_status status = list_agents(self, now, &agents, err);
+    if (base->gathers)
+        status = gather_agents(&self->gathering, base->comm, status, &agents, err);
+    if (base->balancer)
+        status = balancer_show_agents(base->balancer, status, &agents, &shown.items, err);
+    if (status == CROWDCUT_OK && base->balancer)
+        status = balancer_cut(base->balancer, &shown, &agents.frame, tiling, err);
+    if (!base->gathers)
+        return status;
+    TRY(communicator_agree(base->comm, status, err));
+    communicator_broadcast(base->comm, tiling->cuts,
+                           (size_t)(base->ranks - 1) * sizeof *tiling->cuts);
+    communicator_broadcast(base->comm, tiling->owner, (size_t)base->ranks * sizeof *tiling->owner);
     return regions_adopt(tiling, err);
+}
+
+static crowdcut_status checkpoint(ownership *base, crowdcut_archive *archive, crowdcut_error *err)
+{
+    regions *tiling = &((region_ownership *)base)->regions;
+    crowdcut_box present = tiling->box;
+    ARCHIVE(archive, present);
+    ARCHIVE(archive, *(archive->restoring ? &tiling->box : &tiling->adopted_box));
+    ARCHIVE_ARRAY(archive, archive->restoring ? tiling->cuts : tiling->adopted_cuts,
+                  base->ranks - 1);
+    ARCHIVE_ARRAY(archive, tiling->owner, base->ranks);
+    if (archive->restoring) {
+        TRY(regions_adopt(tiling, err));
+        regions_fit(tiling, &present);
+    }
+    return CROWDCUT_OK;
 }
 
 const level level_regions = {
@@ -88,4 +118,5 @@ const level level_regions = {
     .call = call,
     .place = place,
     .place_newcomer = place_newcomer,
+    .checkpoint = checkpoint,
 };

@@ -2,8 +2,9 @@
  * algorithm sees only the census, so a distributed run need not gather agents for it. */
 #include <string.h>
 
+#include "partitioners/core/archive.h"
 #include "partitioners/core/balancer.h"
-#include "partitioners/core/level.h"
+#include "partitioners/core/gather.h"
 #include "partitioners/core/newcomers.h"
 #include "partitioners/core/status.h"
 
@@ -12,6 +13,7 @@ typedef struct sector_ownership {
     int *owner, *previous, *number; /* by sector */
     uint64_t *id;
     pairs *arrivals; /* since the last call */
+    census_gathering gathering;
     arena memory;
 } sector_ownership;
 
@@ -38,6 +40,7 @@ static void stop(ownership *base)
 {
     sector_ownership *self = (sector_ownership *)base;
     pairs_destroy(self->arrivals);
+    census_gathering_release(&self->gathering);
     arena_release(&self->memory);
 }
 
@@ -58,8 +61,8 @@ static crowdcut_status take_present_owners(sector_ownership *self, const level_i
                                            crowdcut_error *err)
 {
     const int sectors = self->base.grid->sectors.count;
-    TRY(majority_by_sector(now->tracked->frame->count, now->tracked->sector, now->present,
-                           self->base.ranks, sectors, self->previous, err));
+    TRY(majority_by_sector(self->base.comm, now->tracked->frame->count, now->tracked->sector,
+                           now->present, self->base.ranks, sectors, self->previous, err));
     for (int s = 0; s < sectors; s++)
         self->owner[s] = self->previous[s] == CROWDCUT_NONE ? 0 : self->previous[s];
     return CROWDCUT_OK;
@@ -69,14 +72,13 @@ static crowdcut_status call(ownership *base, const level_input *now, crowdcut_er
 {
     sector_ownership *self = (sector_ownership *)base;
     const crowdcut_sectors *sectors = &base->grid->sectors;
-    const collectives *all = base->collectives;
-    const size_t size = (size_t)sectors->count * sizeof *self->owner;
-    if (now->call.number == 0 && now->present)
-        TRY(take_present_owners(self, now, err));
-    crowdcut_census census;
-    TRY(census_view(now->tracked->census, self->arrivals, &census, err));
-    if (all)
-        TRY(all->gather_census(all->context, &census, err));
+    crowdcut_status status =
+        now->call.number == 0 && now->present ? take_present_owners(self, now, err) : CROWDCUT_OK;
+    crowdcut_census census = {0};
+    if (status == CROWDCUT_OK)
+        status = census_view(now->tracked->census, self->arrivals, &census, err);
+    if (base->comm)
+        status = gather_census(&self->gathering, base->comm, status, sectors->count, &census, err);
     crowdcut_call shown = now->call;
     shown.census = &census;
     shown.items = (crowdcut_items){.count = sectors->count,
@@ -86,13 +88,14 @@ static crowdcut_status call(ownership *base, const level_input *now, crowdcut_er
                                    .agents = census.agents,
                                    .sector = self->number,
                                    .previous = self->previous};
-    if (base->balancer)
-        TRY(balancer_assign(base->balancer, &shown, self->owner, err));
-    if (all)
-        all->broadcast(all->context, self->owner, size);
-    memcpy(self->previous, self->owner, size);
+    if (status == CROWDCUT_OK && base->balancer)
+        status = balancer_assign(base->balancer, &shown, self->owner, err);
+    if (base->comm)
+        status = share_owners(&self->gathering, base->comm, status, sectors->count, self->previous,
+                              self->owner, err);
+    memcpy(self->previous, self->owner, (size_t)sectors->count * sizeof *self->owner);
     pairs_clear(self->arrivals);
-    return CROWDCUT_OK;
+    return status;
 }
 
 static void place(const ownership *self, const tracked_frame *tracked, int *rank)
@@ -104,6 +107,27 @@ static void place(const ownership *self, const tracked_frame *tracked, int *rank
 static int place_newcomer(ownership *self, coordinates position)
 {
     return self->sector_owner[self->grid->geometry->locate(self->grid, position)];
+}
+
+static crowdcut_status checkpoint(ownership *base, crowdcut_archive *archive, crowdcut_error *err)
+{
+    sector_ownership *self = (sector_ownership *)base;
+    const int sectors = base->grid->sectors.count;
+    ARCHIVE_ARRAY(archive, self->owner, sectors);
+    ARCHIVE_ARRAY(archive, self->previous, sectors);
+    crowdcut_rows arrivals;
+    TRY(pairs_rows(self->arrivals, &arrivals, err));
+    const size_t count = archive_count(archive, (size_t)arrivals.start[sectors], sizeof(int[3]));
+    for (int e = 0, to = 0; (size_t)e < count; e++) {
+        while (!archive->restoring && arrivals.start[to + 1] <= e)
+            to++;
+        int entry[3] = {to, archive->restoring ? 0 : arrivals.sector[e],
+                        archive->restoring ? 0 : (int)arrivals.agents[e]};
+        ARCHIVE(archive, entry);
+        if (archive->restoring && pairs_add(self->arrivals, entry[0], entry[1], entry[2]) < 0)
+            return fail_memory(err);
+    }
+    return CROWDCUT_OK;
 }
 
 const level level_sectors = {
@@ -120,4 +144,5 @@ const level level_sectors = {
     .call = call,
     .place = place,
     .place_newcomer = place_newcomer,
+    .checkpoint = checkpoint,
 };

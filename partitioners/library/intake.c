@@ -1,4 +1,4 @@
-#include "partitioners/core/intake.h"
+#include "partitioners/library/intake.h"
 
 #include <math.h>
 #include <stdlib.h>

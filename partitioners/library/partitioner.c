@@ -1,26 +1,12 @@
 /* The interface for simulators: replay's pipeline, fed one frame at a time by the caller. */
-#include "partitioners/crowdcut.h"
+#include "partitioners/library/partitioner.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+#include "partitioners/core/communicator.h"
 #include "partitioners/core/costs.h"
-#include "partitioners/core/driver.h"
-#include "partitioners/core/intake.h"
 #include "partitioners/core/status.h"
-
-struct crowdcut_partitioner {
-    crowdcut_world world;
-    grid *grid;
-    intake intake;
-    frame frame;
-    tracker *tracker;
-    driver *driver;
-    bool broken;
-
-    VECTOR(int) placed, rank, slot_rank, cell_owner;
-    VECTOR(crowdcut_move) moves;
-};
 
 const char *crowdcut_version(void)
 {
@@ -48,34 +34,53 @@ static crowdcut_status check_config(const crowdcut_config *config, crowdcut_erro
                         : CROWDCUT_OK;
 }
 
-static crowdcut_status set_up(crowdcut_partitioner *self, const crowdcut_config *config,
-                              crowdcut_error *err)
+/* Where sectors play no part, they need no size, and take no memory. */
+static crowdcut_world world_as_one_sector(const crowdcut_world *world)
+{
+    crowdcut_world whole = *world;
+    const crowdcut_box box = world_box(world);
+    whole.cells = NULL;
+    whole.graph = NULL;
+    whole.sector_size = world->view;
+    for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+        whole.sector_size = fmax(whole.sector_size, box.high[a] - box.low[a]);
+    return whole;
+}
+
+static crowdcut_status set_up_world(crowdcut_partitioner *self, const crowdcut_config *config,
+                                    crowdcut_error *err)
 {
     TRY(check_config(config, err));
-    choice choice;
     TRY(choice_parse(config->partitioner ? config->partitioner : config->type->name, &config->type,
-                     config->type ? 1 : 0, &choice, err));
-    TRY(grid_create(&config->world, intake_scale(&config->world), &self->grid, err));
+                     config->type ? 1 : 0, &self->choice, err));
     self->world = config->world;
+    if (!level_has_sectors(self->choice.level))
+        self->world = world_as_one_sector(&config->world);
+    TRY(grid_create(&self->world, intake_scale(&self->world), &self->grid, err));
     self->world.cells = NULL;
     self->frame =
         (frame){.time_s = NAN, .ticks = config->ticks_per_frame > 0 ? config->ticks_per_frame : 1};
+    return tracker_create(self->grid, level_of(self->choice.level)->to_call, &self->tracker, err);
+}
 
-    TRY(tracker_create(self->grid, level_of(choice.level)->to_call, &self->tracker, err));
-    const balancer_config balancing = {.choice = &choice,
+crowdcut_status partitioner_set_up(crowdcut_partitioner *self, const crowdcut_config *config,
+                                   crowdcut_error *err)
+{
+    TRY(communicator_agree(self->comm, set_up_world(self, config, err), err));
+    const balancer_config balancing = {.choice = &self->choice,
                                        .grid = self->grid,
                                        .ranks = config->ranks,
                                        .seed = config->seed,
                                        .costs = costs_of(config),
                                        .ticks_per_frame = self->frame.ticks};
-    return driver_create(&balancing, NULL, &self->driver, err);
+    return driver_create(&balancing, self->comm, &self->driver, err);
 }
 
 crowdcut_status crowdcut_partitioner_create(const crowdcut_config *config,
                                             crowdcut_partitioner **out, crowdcut_error *err)
 {
     *out = calloc(1, sizeof **out);
-    const crowdcut_status status = *out ? set_up(*out, config, err) : fail_memory(err);
+    const crowdcut_status status = *out ? partitioner_set_up(*out, config, err) : fail_memory(err);
     if (status != CROWDCUT_OK) {
         crowdcut_partitioner_destroy(*out);
         *out = NULL;
@@ -96,6 +101,8 @@ void crowdcut_partitioner_destroy(crowdcut_partitioner *self)
     free(self->slot_rank.at);
     free(self->cell_owner.at);
     free(self->moves.at);
+    free(self->checkpoint.saved.at);
+    distributed_destroy(self->distributed);
     free(self);
 }
 
@@ -135,6 +142,53 @@ static bool list_cell_owners(crowdcut_partitioner *self, const int *sector_owner
     return true;
 }
 
+crowdcut_status partitioner_take_frame(const crowdcut_partitioner *self, intake *taken,
+                                       const crowdcut_agents *agents, frame *out,
+                                       crowdcut_error *err)
+{
+    if (self->comm && agents->count > 0 && !agents->id)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "on MPI ranks, give each agent an id of its own");
+    TRY(intake_frame(taken, &self->world, agents, out, err));
+    return intake_indices(taken, agents,
+                          level_has_sectors(self->choice.level) ? agents->sector : NULL, "sector",
+                          self->grid->sectors.count, &taken->sector, &out->sector, err);
+}
+
+/* On MPI ranks, an agent is where it is passed in, unless it is a newcomer. */
+static crowdcut_status take_present(crowdcut_partitioner *self, const crowdcut_agents *agents,
+                                    const int **out, crowdcut_error *err)
+{
+    index_list *present = &self->intake.rank;
+    TRY(intake_indices(&self->intake, agents, agents->rank, "rank",
+                       driver_ownership(self->driver)->ranks, present, out, err));
+    if (!self->comm)
+        return CROWDCUT_OK;
+    if (!VECTOR_RESIZE(*present, agents->count))
+        return fail_memory(err);
+    for (size_t i = 0; i < agents->count; i++)
+        present->at[i] =
+            agents->rank && present->at[i] == CROWDCUT_NONE ? CROWDCUT_NONE : self->comm->rank;
+    *out = present->at;
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status place_agents(crowdcut_partitioner *self, const int *present,
+                                    crowdcut_error *err)
+{
+    const ownership *owned = driver_ownership(self->driver);
+    tracked_frame tracked;
+    const crowdcut_status status = tracker_advance(self->tracker, &self->frame, &tracked, err);
+    TRY(driver_is_due(self->driver, &self->frame) ? communicator_agree(self->comm, status, err)
+                                                  : status);
+    TRY(driver_advance(self->driver, &tracked, present, err));
+    if (!list_ranks_and_moves(self, &tracked, owned, present) ||
+        (owned->called && owned->sector_owner && !self->grid->sectors.graph &&
+         !list_cell_owners(self, owned->sector_owner)))
+        return fail_memory(err);
+    return CROWDCUT_OK;
+}
+
 crowdcut_status crowdcut_partitioner_assign(crowdcut_partitioner *self,
                                             const crowdcut_agents *agents, crowdcut_assignment *out,
                                             crowdcut_error *err)
@@ -142,23 +196,18 @@ crowdcut_status crowdcut_partitioner_assign(crowdcut_partitioner *self,
     if (self->broken)
         return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER,
                              "an earlier frame failed halfway; create a new partitioner");
-    TRY(intake_frame(&self->intake, &self->world, agents, &self->frame, err));
-    const ownership *owned = driver_ownership(self->driver);
     const int *present = NULL;
-    intake *taken = &self->intake;
-    TRY(intake_indices(taken, agents, agents->rank, "rank", owned->ranks, &taken->rank, &present,
-                       err));
-    TRY(intake_indices(taken, agents, agents->sector, "sector", self->grid->sectors.count,
-                       &taken->sector, &self->frame.sector, err));
+    crowdcut_status status = partitioner_take_frame(self, &self->intake, agents, &self->frame, err);
+    if (status == CROWDCUT_OK)
+        status = take_present(self, agents, &present, err);
+    TRY(communicator_agree(self->comm, status, err));
 
     self->broken = true;
-    tracked_frame tracked;
-    TRY(tracker_advance(self->tracker, &self->frame, &tracked, err));
-    TRY(driver_advance(self->driver, &tracked, present, err));
-    if (!list_ranks_and_moves(self, &tracked, owned, present) ||
-        (owned->called && owned->sector_owner && !self->grid->sectors.graph &&
-         !list_cell_owners(self, owned->sector_owner)))
-        return fail_memory(err);
+    const ownership *owned = driver_ownership(self->driver);
+    TRY(communicator_agree(self->comm, place_agents(self, present, err), err));
+    /* Else the census would miss where an agent that has just migrated arrives from. */
+    if (self->comm && owned->level->to_call & TRACK_CENSUS)
+        TRY(distributed_follow_migration(self, agents, err));
     self->broken = false;
 
     self->frame.index++;

@@ -42,9 +42,10 @@ static void on_error(const char *domain, GLogLevelFlags level, const char *messa
 /* GLib aborts if even its message finds no room. */
 static void on_abort(int signal_number)
 {
-    (void)signal_number;
     if (errno == ENOMEM)
         give_up(); /* NOLINT(bugprone-signal-handler): abort raises it in the failing thread */
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
 }
 
 void out_of_memory_catch(bool is_worker)

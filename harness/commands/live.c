@@ -1,4 +1,5 @@
 /* crowdcut live: one run on real MPI ranks, checked against replay. */
+#include <math.h>
 #include <mpi.h>
 #include <stdio.h>
 
@@ -11,6 +12,7 @@
 #include "harness/mpi_session.h"
 #include "harness/results/folder.h"
 #include "harness/results/manifest.h"
+#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
 #include "reports/rank_table.h"
 #include "reports/run_tables.h"
@@ -29,6 +31,7 @@ typedef struct session {
 static void add_verdict(article *out, const live_outcome *live)
 {
     const bool partial = live->terms.sync == SYNC_PARTIAL;
+    const char *halo = level_has_sectors(live->run->level) ? ", halo, subscriptions" : ", ghosts";
     if (!live->terms.check)
         article_add(out, BLOCK_TEXT, "The run was not checked against replay.");
     else if (live->difference)
@@ -36,9 +39,9 @@ static void add_verdict(article *out, const live_outcome *live)
                     live->difference);
     else
         article_add(out, BLOCK_ANSWER,
-                    "The live run agrees with replay in every frame: loads, migrations%s"
+                    "The live run agrees with replay in every frame: loads, migrations%s%s"
                     "%s and the movement's checksum are equal.",
-                    partial ? ", halo, subscriptions" : "",
+                    partial ? halo : "", isnan(live->run->value[METRIC_PAIRS]) ? "" : ", pairs",
                     partial && live->terms.pictures ? ", pictures" : "");
 }
 

@@ -29,10 +29,14 @@ static bool has_differed(const audit *self)
 
 static void differ(const audit *self, int rank, const char *what)
 {
+    if (has_differed(self))
+        return;
     g_autofree char *where = rank < 0 ? g_strdup("all ranks") : g_strdup_printf("rank %d", rank);
-    if (!has_differed(self))
-        crowdcut_fail(self->difference, CROWDCUT_ERR_INPUT, "%s %" PRId64 ", %s: %s",
-                      self->now->ticks == 1 ? "tick" : "frame", self->now->index, where, what);
+    const char *unit = self->now->between                        ? "a frame added before frame"
+                       : self->source->info.ticks_per_frame == 1 ? "tick"
+                                                                 : "frame";
+    crowdcut_fail(self->difference, CROWDCUT_ERR_INPUT, "%s %" PRId64 ", %s: %s", unit,
+                  self->now->index, where, what);
 }
 
 static void compare_count(const audit *self, int rank, const char *name, int64_t live,
@@ -65,30 +69,46 @@ static int first_rank_with_wrong_checksum(const audit *self)
     return CROWDCUT_NONE;
 }
 
+/* Replay knows the halo only as `partial` has it. */
+static void compare_halos(const audit *self, const frame_score *live, const frame_score *replayed)
+{
+    for (int r = 0; r < self->ranks; r++) {
+        const rank_counts *counts = &live->counts[r];
+        const rank_counts *expected = &replayed->counts[r];
+        compare_count(self, r, "the number of subscribed sectors", counts->subscribed,
+                      expected->subscribed);
+        compare_count(self, r, "the halo", counts->halo, expected->halo);
+        compare_count(self, r, "the number of halo senders", counts->messages, expected->messages);
+    }
+    compare_count(self, CROWDCUT_NONE, "the number of new subscriptions", live->subscriptions,
+                  replayed->subscriptions);
+}
+
 /* Causes come before their effects, so that the first difference is the telling one. */
 static void compare_counts(const audit *self)
 {
     const frame_score *replayed = replay_score(self->replay, 0);
-    int64_t migrations = 0;
+    g_autofree rank_counts *counts = g_new(rank_counts, (gsize)self->ranks);
+    const frame_score live = log_rows_score(self->rows, self->ranks, counts, NULL);
     uint64_t checksum = 0;
     for (int r = 0; r < self->ranks; r++) {
-        compare_count(self, r, "the load", self->rows[r].counts.load, replayed->counts[r].load);
-        migrations += self->rows[r].migrations;
+        compare_count(self, r, "the load", counts[r].load, replayed->counts[r].load);
         checksum += self->rows[r].checksum;
     }
     if (checksum != frame_checksum(self->now))
         differ(self, first_rank_with_wrong_checksum(self),
                "the movement's checksum is not the serial one");
-    compare_count(self, CROWDCUT_NONE, "the number of migrations", migrations,
-                  replayed->migrations);
-    for (int r = 0; self->job->terms.sync == SYNC_PARTIAL && r < self->ranks; r++) {
-        const rank_counts *live = &self->rows[r].counts;
-        const rank_counts *expected = &replayed->counts[r];
-        compare_count(self, r, "the number of subscribed sectors", live->subscribed,
-                      expected->subscribed);
-        compare_count(self, r, "the halo", live->halo, expected->halo);
-        compare_count(self, r, "the number of halo senders", live->messages, expected->messages);
-    }
+    const int all = CROWDCUT_NONE;
+    compare_count(self, all, "the number of handovers", live.handovers, replayed->handovers);
+    compare_count(self, all, "the number of migrations", live.migrations, replayed->migrations);
+    compare_count(self, all, "the cut", live.cut, replayed->cut);
+    if (live.pieces != replayed->pieces)
+        differ(self, all, "the number of pieces is not replay's");
+    if (self->job->terms.sync == SYNC_PARTIAL)
+        compare_halos(self, &live, replayed);
+    for (int r = 0; replayed->neighbours && r < self->ranks; r++)
+        compare_count(self, r, "the sum of neighbours", self->rows[r].neighbours,
+                      replayed->neighbours[r]);
 }
 
 /* Pictures show subscriptions, which replay knows only as `partial` has them. */
@@ -96,8 +116,8 @@ static crowdcut_status compare_picture(const audit *self, crowdcut_error *err)
 {
     const live_terms *terms = &self->job->terms;
     const int64_t index = self->now->index;
-    const bool filmed = self->film && film_wants(self->film, index);
-    const bool pictured = terms->sync == SYNC_PARTIAL && picture_is_due(terms, index);
+    const bool filmed = self->film && !self->now->between && film_wants(self->film, index);
+    const bool pictured = terms->sync == SYNC_PARTIAL && picture_is_due(terms, self->now);
     if (!filmed && !pictured)
         return CROWDCUT_OK;
     const scene shot = replay_scene(self->replay, 0, self->source->info.ground);
@@ -121,7 +141,8 @@ static crowdcut_status audit_frames(audit *self, crowdcut_error *err)
     replay_add(self->replay, &self->source->info,
                &(replay_plan){&self->job->choice, self->ranks, batch->runs->seed,
                               batch->terms.costs, batch->terms.step_s});
-    for (int64_t index = 0; index < self->job->frames && !has_differed(self); index++) {
+    for (int64_t frames = 0; frames < self->job->frames && !has_differed(self);
+         frames += !self->now->between) {
         TRY(source_next(self->source, &self->now, err));
         if (!self->now || fread(self->rows, sizeof *self->rows, ranks, self->log) != ranks)
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the source or the log ends early");

@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -133,20 +132,19 @@ static crowdcut_status start_mpirun(const char *folder, const char *shared, int 
                          error->message);
 }
 
-/* The log's growth tells how far the run has come. Gives mpirun's wait status. */
-static int await_mpirun(GPid pid, const char *folder, double log_size)
+/* The log tells how far the run has come. Gives mpirun's wait status. */
+static int await_mpirun(GPid pid, const char *folder, int64_t frames)
 {
-    g_autofree char *log_path = frame_log_path(folder);
     progress bar = progress_start("live");
     bool told_to_end = false;
     int wait_status = 0;
     for (; waitpid(pid, &wait_status, WNOHANG) == 0; g_usleep(POLL_US)) {
         if (interrupt_is_pending() && !told_to_end)
             told_to_end = kill(pid, SIGTERM) == 0;
-        struct stat log;
-        if (log_size > 0 && progress_is_due(&bar) && stat(log_path, &log) == 0) {
-            bar.label = (double)log.st_size < log_size ? "live" : "live, checking";
-            progress_show(&bar, (double)log.st_size / log_size);
+        if (frames > 0 && progress_is_due(&bar)) {
+            const int64_t done = frame_log_frames(folder);
+            bar.label = done < frames ? "live" : "live, checking";
+            progress_show(&bar, (double)done / (double)frames);
         }
     }
     progress_end(&bar);
@@ -203,8 +201,7 @@ crowdcut_status launch_job(GBytes *packed_job, const char *folder, int ranks, in
     GPid pid = 0;
     const crowdcut_status started = start_mpirun(folder, shared, ranks, messages, &pid, err);
     close(messages);
-    const double log_size = (double)frames * ranks * (double)sizeof(log_row);
-    const int wait_status = started == CROWDCUT_OK ? await_mpirun(pid, folder, log_size) : 0;
+    const int wait_status = started == CROWDCUT_OK ? await_mpirun(pid, folder, frames) : 0;
     if (shared)
         file_remove_tree(shared);
     if (interrupt_deliver())

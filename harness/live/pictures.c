@@ -8,9 +8,9 @@
 
 enum { WIDTH = 1280, HEIGHT = 960 };
 
-bool picture_is_due(const live_terms *terms, int64_t frame_index)
+bool picture_is_due(const live_terms *terms, const frame *now)
 {
-    return terms->pictures && frame_index % terms->picture_every == 0;
+    return terms->pictures && !now->between && now->index % terms->picture_every == 0;
 }
 
 raster *picture_draw(const scene *shot, int rank)

@@ -4,7 +4,7 @@
 #include "harness/live/terms.h"
 #include "plots/raster.h"
 
-bool picture_is_due(const live_terms *terms, int64_t frame_index);
+bool picture_is_due(const live_terms *terms, const frame *now);
 
 /* The share of one rank, or with CROWDCUT_NONE everything. The caller owns the image. */
 raster *picture_draw(const scene *shot, int rank);

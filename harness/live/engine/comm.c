@@ -3,6 +3,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "partitioners/core/status.h"
+
 /* MPI counts in int, and every record's size is a multiple of this. */
 #define WORD MPI_UINT32_T
 enum { WORD_SIZE = sizeof(uint32_t) };
@@ -19,18 +21,30 @@ double thread_cpu_seconds(void)
     return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
-void comm_init(comm *self)
+static void hear_waiting(void *context, bool waiting)
+{
+    comm *self = context;
+    if (waiting)
+        self->interrupted = self->phase;
+    comm_enter(self, waiting ? PHASE_WAITING : self->interrupted);
+}
+
+crowdcut_status comm_init(comm *self, crowdcut_error *err)
 {
     *self = (comm){
         .phase = PHASE_START, .wall_s = read_clock(CLOCK_MONOTONIC), .cpu_s = thread_cpu_seconds()};
-    MPI_Comm_rank(MPI_COMM_WORLD, &self->rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &self->ranks);
+    TRY(communicator_init(&self->library, MPI_COMM_WORLD, err));
+    self->library.on_wait = hear_waiting;
+    self->library.context = self;
+    self->rank = self->library.rank;
+    self->ranks = self->library.ranks;
     const size_t ranks = (size_t)self->ranks;
     self->out = g_new0(buffer, ranks);
     self->start = g_new0(size_t, ranks + 1);
     self->offsets = g_new(int, ranks);
     self->counts = g_new(int, ranks);
     self->requests = g_new(MPI_Request, ranks);
+    return CROWDCUT_OK;
 }
 
 void comm_release(comm *self)
@@ -39,12 +53,11 @@ void comm_release(comm *self)
         free(self->out[r].at);
     g_free(self->out);
     free(self->in.at);
-    free(self->sorted.at);
-    free(self->spare.at);
     g_free(self->start);
     g_free(self->offsets);
     g_free(self->counts);
     g_free(self->requests);
+    communicator_release(&self->library);
 }
 
 static void switch_phase(comm *self, phase next)
@@ -81,6 +94,13 @@ static void count_sent(comm *self, channel which, size_t size, int copies)
 {
     self->usage.bytes[which] += (int64_t)size * copies;
     self->usage.messages[which] += copies;
+}
+
+void comm_charge_library(comm *self, channel which)
+{
+    self->usage.bytes[which] += self->library.bytes_sent;
+    self->usage.messages[which] += self->library.messages_sent;
+    self->library.bytes_sent = self->library.messages_sent = 0;
 }
 
 static void make_room(comm *self)
@@ -178,71 +198,8 @@ void comm_allgather(comm *self, channel which)
     self->out[0].count = 0;
 }
 
-void comm_scatter(comm *self, channel which)
-{
-    buffer *all = &self->out[0];
-    for (int r = 0; self->rank == 0 && r < self->ranks; r++) {
-        self->counts[r] = words(self->out[r].count);
-        self->offsets[r] = r > 0 ? words(all->count) : 0;
-        if (r > 0) {
-            buffer_append(all, self->out[r].at, self->out[r].count);
-            count_sent(self, which, self->out[r].count, 1);
-            self->out[r].count = 0;
-        }
-    }
-    int own = 0;
-    WAITING(self, MPI_Scatter(self->counts, 1, MPI_INT, &own, 1, MPI_INT, 0, MPI_COMM_WORLD));
-    for (int r = 1; r <= self->ranks; r++)
-        self->start[r] = (size_t)own * WORD_SIZE;
-    make_room(self);
-    MPI_Scatterv(all->at, self->counts, self->offsets, WORD, self->in.at, own, WORD, 0,
-                 MPI_COMM_WORLD);
-    all->count = 0;
-}
-
 void comm_reduce_max(comm *self, channel which, uint32_t *values, int count)
 {
     MPI_Reduce(self->rank ? values : MPI_IN_PLACE, values, count, WORD, MPI_MAX, 0, MPI_COMM_WORLD);
     count_sent(self, which, (size_t)count * WORD_SIZE, self->rank > 0);
-}
-
-static void merge(const received_id *from, size_t first, size_t middle, size_t end, received_id *to)
-{
-    size_t a = first;
-    size_t b = middle;
-    to += first;
-    while (a < middle && b < end) {
-        const bool second = from[b].id < from[a].id;
-        *to++ = from[second ? b : a];
-        a += !second;
-        b += second;
-    }
-    memcpy(mempcpy(to, from + a, (middle - a) * sizeof *to), from + b, (end - b) * sizeof *to);
-}
-
-static size_t first_of(const comm *self, int rank, size_t record_size)
-{
-    return self->start[MIN(rank, self->ranks)] / record_size;
-}
-
-const received_id *comm_merge_by_id(comm *self, size_t record_size, size_t *count)
-{
-    *count = self->in.count / record_size;
-    self->sorted.count = self->spare.count = 0;
-    received_id *from = buffer_extend(&self->sorted, *count * sizeof *from);
-    received_id *to = buffer_extend(&self->spare, *count * sizeof *to);
-    for (int r = 0; r < self->ranks; r++) {
-        const size_t end = first_of(self, r + 1, record_size);
-        for (size_t i = first_of(self, r, record_size); i < end; i++)
-            from[i] = (received_id){*(uint64_t *)(self->in.at + i * record_size), (uint32_t)i, r};
-    }
-    for (int width = 1; width < self->ranks; width *= 2) {
-        for (int r = 0; r < self->ranks; r += 2 * width)
-            merge(from, first_of(self, r, record_size), first_of(self, r + width, record_size),
-                  first_of(self, r + 2 * width, record_size), to);
-        received_id *merged = to;
-        to = from;
-        from = merged;
-    }
-    return from;
 }

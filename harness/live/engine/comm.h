@@ -1,13 +1,13 @@
 /* The communicator: all of a rank's traffic, counted by channel, and the clock on its phases. Pack
  * the send buffers, call one collective, and read the receive buffer before the next one. What the
- * bytes mean is up to whoever packs them, so halo, migration and census share this transport. */
+ * bytes mean is up to whoever packs them, so halo, migration and log share this transport. */
 #pragma once
 
 #include <glib.h>
 #include <mpi.h>
 
 #include "metrics/usage.h"
-#include "partitioners/core/memory.h"
+#include "partitioners/core/communicator.h"
 
 typedef VECTOR(char) buffer;
 
@@ -35,16 +35,16 @@ typedef struct comm {
     buffer in;     /* in the order of the senders */
     size_t *start; /* rank r's part of `in` goes from start[r] to start[r + 1] */
     rank_usage usage;
+    communicator library; /* on which the library talks */
 
-    phase phase;
+    phase phase, interrupted;
     double wall_s, cpu_s;  /* when it began */
     int *counts, *offsets; /* by rank */
-    buffer sorted, spare;
     MPI_Request *requests;
 } comm;
 
-/* Starts in PHASE_START. */
-void comm_init(comm *self);
+/* Starts in PHASE_START. Release even on failure. */
+crowdcut_status comm_init(comm *self, crowdcut_error *err);
 void comm_release(comm *self);
 
 /* Charges the time from now on to this phase, unless the rank is still starting. */
@@ -60,6 +60,9 @@ void comm_end_start(comm *self);
         comm_enter(self, working);                                                                 \
     } while (0)
 
+/* Counts what the library has sent since the last time under this channel. */
+void comm_charge_library(comm *self, channel which);
+
 /* The calling thread's processor time. */
 double thread_cpu_seconds(void);
 
@@ -71,8 +74,6 @@ void comm_sparse_alltoall(comm *self, channel which);
 /* Every rank's out[0], to rank 0 or to all. */
 void comm_gather(comm *self, channel which);
 void comm_allgather(comm *self, channel which);
-/* Rank 0's out[r] to each rank r. */
-void comm_scatter(comm *self, channel which);
 /* Leaves on rank 0 the greatest of each value. */
 void comm_reduce_max(comm *self, channel which, uint32_t *values, int count);
 
@@ -83,12 +84,3 @@ static inline const void *comm_received(const comm *self, int rank, size_t recor
     *count = (self->start[rank + 1] - self->start[rank]) / record_size;
     return self->in.at + self->start[rank];
 }
-
-typedef struct received_id {
-    uint64_t id;
-    uint32_t index; /* among all records received */
-    int rank;
-} received_id;
-
-/* The records received, in order of id. Each starts with its id, and each rank's ascend. */
-const received_id *comm_merge_by_id(comm *self, size_t record_size, size_t *count);

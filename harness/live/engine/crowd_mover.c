@@ -14,6 +14,10 @@ static void show(crowd_mover *self)
 {
     self->base.frame = *crowd_frame(self->crowd);
     self->base.frame.ticks = self->ticks_per_frame;
+    /* All ranks must show the same columns, even one that has never had an agent. */
+    static const uint32_t NO_WEIGHTS[1];
+    if (crowd_info(self->crowd)->has_weights && !self->base.frame.weight)
+        self->base.frame.weight = NO_WEIGHTS;
 }
 
 static bool appears_here(void *context, const crowd_agent *newcomer)

@@ -6,7 +6,6 @@
 
 #include "harness/live/engine/frame_log.h"
 #include "harness/live/engine/local_agents.h"
-#include "harness/live/engine/rebalance.h"
 #include "harness/live/job.h"
 #include "harness/live/pictures.h"
 #include "harness/workers/journal.h"
@@ -18,14 +17,11 @@ typedef struct engine {
     comm comm;
     source *source;
     grid *grid;
-    rebalancing rebalancing;
     driver *driver;
     ownership *owned;
-    subscriptions *subscriptions;
+    halo *halo;
     local_agents local;
     frame_log *log;
-    buffer halo;
-    double pieces;
 } engine;
 
 static crowdcut_status open_world(engine *self, crowdcut_error *err)
@@ -35,13 +31,6 @@ static crowdcut_status open_world(engine *self, crowdcut_error *err)
     options.duration_s = 0;
     TRY(source_open(self->job->batch.source, &options, &self->source, err));
     TRY(grid_create(&self->source->info.world, self->source->info.scale, &self->grid, err));
-    if (self->job->terms.sync == SYNC_NEIGHBOURS &&
-        MAX(self->grid->x.reach, self->grid->y.reach) > 1)
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "a view of %g reaches past the neighbours of a sector of %g; choose "
-                             "--sync partial, or a larger --sector-size",
-                             self->grid->sectors.view,
-                             MIN(self->grid->sectors.width, self->grid->sectors.height));
     const job *job = self->job;
     const balancer_config balancing = {&job->choice,
                                        self->grid,
@@ -50,8 +39,7 @@ static crowdcut_status open_world(engine *self, crowdcut_error *err)
                                        job->batch.terms.costs,
                                        self->source->info.ticks_per_frame,
                                        self->source->info.weight_unit};
-    rebalancing_init(&self->rebalancing, &self->comm, self->grid->sectors.count);
-    TRY(driver_create(&balancing, &self->rebalancing.collectives, &self->driver, err));
+    TRY(driver_create(&balancing, &self->comm.library, &self->driver, err));
     self->owned = driver_ownership(self->driver);
     return CROWDCUT_OK;
 }
@@ -71,11 +59,12 @@ static crowdcut_status set_up(engine *self, crowdcut_error *err)
 {
     const job *job = self->job;
     comm *comm = &self->comm;
+    TRY(comm_init(comm, err));
     TRY(open_world(self, err));
     TRY(open_mover(self, err));
-    self->subscriptions = subscriptions_create(self->owned, job->terms.sync, comm);
-    TRY(local_init(&self->local, self->local.mover, self->owned, self->subscriptions, comm,
-                   job->terms.agent_bytes, err));
+    TRY(halo_create(self->owned, &job->terms, comm, &self->halo, err));
+    TRY(local_init(&self->local, self->local.mover, self->owned, self->halo, job->terms.agent_bytes,
+                   err));
     const source_info *info = &self->source->info;
     const batch_terms *terms = &job->batch.terms;
     const timeline_config timing = {comm->ranks,      terms->costs,  job->frames,
@@ -88,12 +77,10 @@ static void tear_down(engine *self)
 {
     frame_log_destroy(self->log);
     local_release(&self->local);
-    subscriptions_destroy(self->subscriptions);
+    halo_destroy(self->halo);
     driver_destroy(self->driver);
-    rebalancing_release(&self->rebalancing);
     grid_destroy(self->grid);
     source_close(self->source);
-    free(self->halo.at);
     comm_release(&self->comm);
 }
 
@@ -111,8 +98,9 @@ static crowdcut_status move(engine *self, crowdcut_error *err)
 {
     mover *mover = self->local.mover;
     comm_enter(&self->comm, PHASE_AGENTS);
-    TRY(mover->advance(mover, &self->halo, err));
-    work_for(self->job->terms.agent_work_s * (double)self->local.load * mover->frame.ticks);
+    TRY(mover->advance(mover, &self->halo->positions, err));
+    const double load = (double)self->local.load / self->source->info.weight_unit;
+    work_for(self->job->terms.agent_work_s * load * mover->frame.ticks);
     comm_enter(&self->comm, PHASE_SYNCHRONISATION);
     return local_follow_moves(&self->local, err);
 }
@@ -125,6 +113,7 @@ static crowdcut_status rebalance(engine *self, int64_t *migrations, crowdcut_err
         comm_enter(&self->comm, PHASE_PARTITIONING);
     TRY(driver_advance(self->driver, &local->tracked, due ? local_present_ranks(local) : NULL,
                        err));
+    comm_charge_library(&self->comm, CHANNEL_PARTITIONING);
     if (!self->owned->called && !self->owned->level->owns_space)
         return CROWDCUT_OK;
     comm_enter(&self->comm, PHASE_MIGRATION);
@@ -145,27 +134,26 @@ static crowdcut_status draw(engine *self, crowdcut_error *err)
                         .ranks = comm->ranks,
                         .agent_rank = agent_rank,
                         .sector_owner = self->owned->sector_owner,
-                        .subscribers = subscriptions_subscribers(self->subscriptions)};
+                        .boxes = self->owned->regions ? self->owned->regions->boxes : NULL,
+                        .subscribers = self->halo->subscribers};
     g_autoptr(raster) image = picture_draw(&shot, comm->rank);
     comm_reduce_max(comm, CHANNEL_OUTPUT, image->keys, image->width * image->height);
     return comm->rank ? CROWDCUT_OK : picture_save(image, &self->job->terms, own->index, err);
 }
 
-static crowdcut_status record(engine *self, int handovers, log_row *row, crowdcut_error *err)
+static crowdcut_status record(engine *self, log_row *row, crowdcut_error *err)
 {
-    comm_enter(&self->comm, PHASE_OUTPUT);
     const frame *own = self->local.tracked.frame;
-    const bool first = own->index == 0;
-    if (self->comm.rank == 0 &&
-        (first || handovers > 0 ||
-         (self->owned->called && self->owned->level->halo == HALO_OF_OCCUPIED_SECTORS)))
-        self->pieces = subscriptions_pieces(self->subscriptions);
-    const frame_score common = {
-        .handovers = first ? 0 : handovers, .called = self->owned->called, .pieces = self->pieces};
+    if (self->job->batch.terms.costs.pair > 0) {
+        comm_enter(&self->comm, PHASE_AGENTS);
+        row->neighbours = self->halo->count_neighbours(self->halo, own);
+    }
+    comm_enter(&self->comm, PHASE_OUTPUT);
+    row->frame = own->index;
     row->counts.load = self->local.load;
     row->checksum = frame_checksum(own);
-    TRY(frame_log_add(self->log, own, &common, row, err));
-    return picture_is_due(&self->job->terms, own->index) ? draw(self, err) : CROWDCUT_OK;
+    TRY(frame_log_add(self->log, own, self->owned->called, row, err));
+    return picture_is_due(&self->job->terms, own) ? draw(self, err) : CROWDCUT_OK;
 }
 
 static crowdcut_status advance(engine *self, crowdcut_error *err)
@@ -174,10 +162,9 @@ static crowdcut_status advance(engine *self, crowdcut_error *err)
     TRY(move(self, err));
     TRY(rebalance(self, &row.migrations, err));
     comm_enter(&self->comm, PHASE_SYNCHRONISATION);
-    const int handovers = self->owned->called ? subscriptions_follow_call(self->subscriptions) : 0;
-    subscriptions_exchange_halo(self->subscriptions, &self->local.tracked, &self->halo,
-                                &row.counts);
-    return record(self, handovers, &row, err);
+    const halo_source own = local_halo_source(&self->local);
+    halo_exchange(self->halo, &own, &row);
+    return record(self, &row, err);
 }
 
 static crowdcut_status finish(engine *self, rank_usage *usage, crowdcut_error *err)
@@ -202,15 +189,16 @@ static crowdcut_status run(engine *self, rank_usage *usage, crowdcut_error *err)
     TRY(set_up(self, err));
     TRY(advance(self, err));
     comm_end_start(&self->comm);
-    for (int64_t index = 1; index < self->job->frames; index++)
+    for (const frame *now = &self->local.mover->frame;
+         now->between || now->index + 1 < self->job->frames;)
         TRY(advance(self, err));
+    TRY(frame_log_flush(self->log, err));
     return finish(self, usage, err);
 }
 
 crowdcut_status engine_run(const job *job, rank_usage *usage, crowdcut_error *err)
 {
     engine self = {.job = job};
-    comm_init(&self.comm);
     const crowdcut_status status = run(&self, usage, err);
     tear_down(&self);
     return status;

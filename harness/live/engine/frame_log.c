@@ -1,5 +1,7 @@
 #include "harness/live/engine/frame_log.h"
 
+#include <sys/stat.h>
+
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"
 
@@ -7,13 +9,13 @@ enum { BLOCK = 128 }; /* frames between two collections */
 
 struct frame_log {
     comm *comm;
-    int64_t frames;
+    bool prices_pairs;
     size_t filled;
     log_row rows[BLOCK];
 
     /* On rank 0. */
     frame headers[BLOCK]; /* without agents */
-    frame_score scores[BLOCK];
+    bool called[BLOCK];
     timeline *timeline;
     uint64_t checksum;
     char *path;
@@ -25,12 +27,28 @@ char *frame_log_path(const char *folder)
     return g_build_filename(folder, "log", NULL);
 }
 
+int64_t frame_log_frames(const char *folder)
+{
+    g_autofree char *path = frame_log_path(folder);
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return 0;
+    log_row last = {.frame = -1};
+    struct stat log;
+    const off_t size = sizeof last;
+    const bool found = fstat(fileno(file), &log) == 0 && log.st_size >= size &&
+                       fseeko(file, (log.st_size / size - 1) * size, SEEK_SET) == 0 &&
+                       fread(&last, sizeof last, 1, file) == 1;
+    fclose(file);
+    return found ? last.frame + 1 : 0;
+}
+
 crowdcut_status frame_log_create(const timeline_config *config, const char *folder, comm *comm,
                                  frame_log **out, crowdcut_error *err)
 {
     frame_log *self = *out = g_new0(frame_log, 1);
     self->comm = comm;
-    self->frames = config->frames;
+    self->prices_pairs = config->costs.pair > 0;
     if (comm->rank > 0)
         return CROWDCUT_OK;
     self->timeline = timeline_create(config);
@@ -49,41 +67,67 @@ void frame_log_destroy(frame_log *self)
     g_free(self);
 }
 
+frame_score log_rows_score(const log_row *rows, int ranks, rank_counts *counts, int64_t *neighbours)
+{
+    frame_score score = {.counts = counts, .neighbours = neighbours};
+    int holders = 0;
+    for (int r = 0; r < ranks; r++) {
+        counts[r] = rows[r].counts;
+        if (neighbours)
+            neighbours[r] = rows[r].neighbours;
+        score.migrations += rows[r].migrations;
+        score.handovers += rows[r].handovers;
+        score.subscriptions += rows[r].subscriptions;
+        score.cut += rows[r].border;
+        score.pieces += (double)rows[r].pieces;
+        holders += rows[r].pieces > 0;
+    }
+    score.cut /= 2;
+    score.pieces /= MAX(holders, 1);
+    return score;
+}
+
 static crowdcut_status write_block(frame_log *self, crowdcut_error *err)
 {
-    const log_row *rows = (const void *)self->comm->in.at;
-    g_autofree rank_counts *counts = g_new(rank_counts, (gsize)self->comm->ranks);
+    const size_t ranks = (size_t)self->comm->ranks;
+    const log_row *by_rank = (const void *)self->comm->in.at;
+    g_autofree log_row *rows = g_new(log_row, ranks);
+    g_autofree rank_counts *counts = g_new(rank_counts, ranks);
+    g_autofree int64_t *neighbours = self->prices_pairs ? g_new(int64_t, ranks) : NULL;
     for (size_t f = 0; f < self->filled; f++) {
-        frame_score score = self->scores[f];
-        score.counts = counts;
-        for (size_t r = 0; r < (size_t)self->comm->ranks; r++) {
-            const log_row *row = &rows[r * self->filled + f];
-            counts[r] = row->counts;
-            score.migrations += row->migrations;
-            self->checksum += row->checksum;
-            fwrite(row, sizeof *row, 1, self->file);
+        for (size_t r = 0; r < ranks; r++) {
+            rows[r] = by_rank[r * self->filled + f];
+            self->checksum += rows[r].checksum;
         }
+        fwrite(rows, sizeof *rows, ranks, self->file);
+        frame_score score = log_rows_score(rows, (int)ranks, counts, neighbours);
+        score.called = self->called[f];
         timeline_add(self->timeline, &self->headers[f], &score);
     }
     return fflush(self->file) == 0 && !ferror(self->file) ? CROWDCUT_OK
                                                           : fail_write(self->path, err);
 }
 
-crowdcut_status frame_log_add(frame_log *self, const frame *frame, const frame_score *common,
-                              const log_row *own, crowdcut_error *err)
+crowdcut_status frame_log_flush(frame_log *self, crowdcut_error *err)
 {
-    self->headers[self->filled] =
-        (struct frame){.index = frame->index, .time_s = frame->time_s, .ticks = frame->ticks};
-    self->scores[self->filled] = *common;
-    self->rows[self->filled++] = *own;
-    if (self->filled < BLOCK && frame->index + 1 < self->frames)
-        return CROWDCUT_OK;
-    buffer_append(&self->comm->out[0], self->rows, self->filled * sizeof *own);
+    buffer_append(&self->comm->out[0], self->rows, self->filled * sizeof *self->rows);
     comm_gather(self->comm, CHANNEL_OUTPUT);
     if (self->file)
         TRY(write_block(self, err));
     self->filled = 0;
     return CROWDCUT_OK;
+}
+
+crowdcut_status frame_log_add(frame_log *self, const frame *frame, bool called, const log_row *own,
+                              crowdcut_error *err)
+{
+    self->headers[self->filled] = (struct frame){.index = frame->index,
+                                                 .time_s = frame->time_s,
+                                                 .ticks = frame->ticks,
+                                                 .between = frame->between};
+    self->called[self->filled] = called;
+    self->rows[self->filled++] = *own;
+    return self->filled == BLOCK ? frame_log_flush(self, err) : CROWDCUT_OK;
 }
 
 void frame_log_finish(frame_log *self, run_result *run)

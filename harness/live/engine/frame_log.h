@@ -9,13 +9,25 @@
 
 /* The file holds one for each frame and rank, and the rank varies fastest. */
 typedef struct log_row {
+    int64_t frame; /* its index */
     rank_counts counts;
-    int64_t migrations; /* away from this rank */
+    int64_t migrations;     /* away from this rank */
+    int64_t handovers;      /* to it */
+    int64_t subscriptions;  /* that it began */
+    int64_t pieces, border; /* of the sectors that it holds, as in borders.h */
+    int64_t neighbours;     /* summed over its agents, if pairs have a price */
     uint64_t checksum;
 } log_row;
 
+/* One frame's rows added up, all but `called`. It borrows the two arrays, which are by rank. */
+frame_score log_rows_score(const log_row *rows, int ranks, rank_counts *counts,
+                           int64_t *neighbours);
+
 /* The caller releases the path with g_free. */
 char *frame_log_path(const char *folder);
+
+/* How many of the source's own frames the log in that folder has reached. */
+int64_t frame_log_frames(const char *folder);
 
 typedef struct frame_log frame_log;
 
@@ -24,9 +36,11 @@ crowdcut_status frame_log_create(const timeline_config *config, const char *fold
                                  frame_log **out, crowdcut_error *err);
 void frame_log_destroy(frame_log *self);
 
-/* Collective. Takes every frame in turn. `common` has what no row does, and counts on rank 0. */
-crowdcut_status frame_log_add(frame_log *self, const frame *frame, const frame_score *common,
-                              const log_row *own, crowdcut_error *err);
+/* Collective. Takes every frame in turn, and whether the algorithm was called in it. */
+crowdcut_status frame_log_add(frame_log *self, const frame *frame, bool called, const log_row *own,
+                              crowdcut_error *err);
+/* Collective. Collects the frames that are left. */
+crowdcut_status frame_log_flush(frame_log *self, crowdcut_error *err);
 
 /* On rank 0 after the last frame, fills the run's values, checksum and steps, which it borrows. */
 void frame_log_finish(frame_log *self, run_result *run);

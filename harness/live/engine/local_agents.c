@@ -4,17 +4,18 @@
 
 #include "partitioners/core/status.h"
 
-crowdcut_status local_init(local_agents *self, mover *mover, const ownership *owned,
-                           subscriptions *subscriptions, comm *comm, size_t agent_bytes,
-                           crowdcut_error *err)
+crowdcut_status local_init(local_agents *self, mover *mover, const ownership *owned, halo *halo,
+                           size_t agent_bytes, crowdcut_error *err)
 {
-    const size_t missing = MAX(agent_bytes, mover->record_size) - mover->record_size;
+    const size_t migrating = padding_up_to(agent_bytes, mover->record_size);
     *self = (local_agents){.mover = mover,
                            .owned = owned,
-                           .comm = comm,
-                           .subscriptions = subscriptions,
-                           .padding_size = (missing + 7) / 8 * 8};
-    return tracker_create(owned->grid, owned->level->to_call | TRACK_SIGHT, &self->tracker, err);
+                           .comm = halo->comm,
+                           .halo = halo,
+                           .padding_stride = MAX(migrating, halo->padding_size),
+                           .migrating_padding = migrating};
+    return tracker_create(owned->grid, owned->level->to_call | (halo->follow ? TRACK_SIGHT : 0),
+                          &self->tracker, err);
 }
 
 void local_release(local_agents *self)
@@ -40,32 +41,38 @@ static void follow(local_agents *self, int64_t born_in)
 {
     const tracked_frame *tracked = &self->tracked;
     cover_slots(&self->born_in, tracked->slot_count * sizeof born_in);
-    cover_slots(&self->padding, tracked->slot_count * self->padding_size);
+    cover_slots(&self->padding, tracked->slot_count * self->padding_stride);
     for (size_t c = 0; c < tracked->change_count; c++) {
         const agent_change *change = &tracked->changes[c];
         self->load += (int64_t)change->new_weight - change->old_weight;
         if (change->from == CROWDCUT_NONE)
             ((int64_t *)self->born_in.at)[change->slot] = born_in;
     }
-    subscriptions_follow(self->subscriptions, tracked);
+    if (self->halo->follow)
+        self->halo->follow(self->halo, tracked);
 }
 
 crowdcut_status local_follow_moves(local_agents *self, crowdcut_error *err)
 {
     TRY(tracker_advance(self->tracker, &self->mover->frame, &self->tracked, err));
-    follow(self, self->mover->frame.index);
+    follow(self, ++self->step);
     return CROWDCUT_OK;
+}
+
+halo_source local_halo_source(const local_agents *self)
+{
+    return (halo_source){&self->tracked, self->padding.at, self->padding_stride};
 }
 
 static char *padding_of(const local_agents *self, size_t agent)
 {
-    return self->padding.at + (size_t)self->tracked.slot[agent] * self->padding_size;
+    return self->padding.at + (size_t)self->tracked.slot[agent] * self->padding_stride;
 }
 
 static bool is_newcomer(const local_agents *self, size_t agent)
 {
     const int64_t *born_in = (const void *)self->born_in.at;
-    return born_in[self->tracked.slot[agent]] == self->tracked.frame->index;
+    return born_in[self->tracked.slot[agent]] == self->step;
 }
 
 static int *room_for_ranks(local_agents *self)
@@ -105,7 +112,7 @@ static size_t pack_emigrants(local_agents *self, int64_t *migrations)
         const size_t i = emigrants[n];
         buffer *to = &self->comm->out[rank[i]];
         buffer_append(to, records + n * size, size);
-        buffer_append(to, padding_of(self, i), self->padding_size);
+        buffer_append(to, padding_of(self, i), self->migrating_padding);
         *migrations += !is_newcomer(self, i);
     }
     return count;
@@ -115,7 +122,7 @@ static void unpack_immigrants(local_agents *self, const buffer *in)
 {
     const size_t size = self->mover->record_size;
     self->records.count = 0;
-    for (size_t at = 0; at < in->count; at += size + self->padding_size)
+    for (size_t at = 0; at < in->count; at += size + self->migrating_padding)
         buffer_append(&self->records, in->at + at, size);
     if (in->count > 0)
         self->mover->merge(self->mover, self->records.at, self->records.count / size);
@@ -132,9 +139,9 @@ static size_t index_of(const frame *local, uint64_t id)
 static void unpack_padding(const local_agents *self, const buffer *in)
 {
     const size_t size = self->mover->record_size;
-    for (size_t at = 0; at < in->count; at += size + self->padding_size) {
+    for (size_t at = 0; at < in->count; at += size + self->migrating_padding) {
         const size_t agent = index_of(self->tracked.frame, *(const uint64_t *)(in->at + at));
-        memcpy(padding_of(self, agent), in->at + at + size, self->padding_size);
+        memcpy(padding_of(self, agent), in->at + at + size, self->migrating_padding);
     }
 }
 
@@ -149,7 +156,7 @@ crowdcut_status local_migrate(local_agents *self, int64_t *migrations, crowdcut_
     unpack_immigrants(self, &comm->in);
     TRY(tracker_exchange(self->tracker, &self->mover->frame, &self->tracked, err));
     follow(self, -1);
-    if (self->padding_size > 0)
+    if (self->migrating_padding > 0)
         unpack_padding(self, &comm->in);
     return CROWDCUT_OK;
 }

@@ -3,8 +3,8 @@
  * sparse all-to-all. */
 #pragma once
 
+#include "harness/live/engine/halo.h"
 #include "harness/live/engine/mover.h"
-#include "harness/live/engine/subscriptions.h"
 
 /* Read the members freely; change them only through the functions. */
 typedef struct local_agents {
@@ -14,22 +14,24 @@ typedef struct local_agents {
 
     const ownership *owned;
     comm *comm;
-    subscriptions *subscriptions;
+    halo *halo;
     tracker *tracker;
-    buffer born_in;      /* by slot, the frame in which an agent appeared, as int64_t */
-    buffer padding;      /* by slot, the bytes that --agent-bytes adds to its state */
-    size_t padding_size; /* of one agent */
+    int64_t step;   /* how many frames have come, those between a trace's own included */
+    buffer born_in; /* by slot, the step in which an agent appeared, as int64_t */
+    buffer padding; /* by slot, the bytes that --agent-bytes and --halo-bytes add */
+    size_t padding_stride, migrating_padding; /* of one agent */
     buffer ranks, emigrants, records;
 } local_agents;
 
-/* Takes over the mover, and keeps the subscriptions informed. Release even on failure. */
-crowdcut_status local_init(local_agents *self, mover *mover, const ownership *owned,
-                           subscriptions *subscriptions, comm *comm, size_t agent_bytes,
-                           crowdcut_error *err);
+/* Takes over the mover, and keeps the halo informed. Release even on failure. */
+crowdcut_status local_init(local_agents *self, mover *mover, const ownership *owned, halo *halo,
+                           size_t agent_bytes, crowdcut_error *err);
 void local_release(local_agents *self);
 
 /* Call this when the mover has advanced. */
 crowdcut_status local_follow_moves(local_agents *self, crowdcut_error *err);
+
+halo_source local_halo_source(const local_agents *self);
 
 /* For each agent this rank, or CROWDCUT_NONE if it is a newcomer. Lasts until it migrates. */
 const int *local_present_ranks(local_agents *self);

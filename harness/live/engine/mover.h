@@ -26,7 +26,7 @@ crowdcut_status mover_for_crowd(const char *name, const source_options *options,
                                 const source_info *info, int rank, ownership *owned, mover **out,
                                 crowdcut_error *err);
 
-/* Only rank 0 reads the trace. The caller owns the mover, which borrows all three. */
+/* The caller owns the mover, which borrows all three. */
 mover *mover_for_trace(source *trace, comm *comm, ownership *owned);
 
 /* Where an agent appears. Those of frame 0 are dealt round-robin, so that no rank has to hold them

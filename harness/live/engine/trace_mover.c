@@ -1,106 +1,108 @@
-/* Moves agents as a trace says. For each frame, rank 0 gathers the ids that the ranks hold and
- * scatters those agents' next rows, so an agent changes rank only by a real migration. */
+/* Moves agents as a trace says. Every rank reads the trace for itself, and takes from a frame only
+ * the rows of the agents that it holds and of the newcomers that appear on it. So no frame travels
+ * between ranks, and an agent changes rank only by a real migration. */
 #include "harness/live/engine/mover.h"
 #include "partitioners/core/status.h"
 
+/* The last two do not travel in a plane without a graph. */
+enum { X, Y, WEIGHT, RECORDED_RANK, Z, SECTOR, COLUMNS };
+
 typedef struct trace_row {
     uint64_t id;
-    int32_t x, y;
-    uint32_t weight;
-    int recorded_rank;
+    int32_t value[COLUMNS];
 } trace_row;
-
-/* Goes before the rows. */
-typedef struct trace_head {
-    int64_t index;
-    double time_s, ticks;
-    int has_weights, has_ranks;
-} trace_head;
 
 typedef struct trace_mover {
     mover base;
     source *trace;
     comm *comm;
     ownership *owned;
-    trace_head head;
-    GArray *rows;   /* in ascending order of id */
-    buffer columns; /* the same, as a frame has them */
+    const frame *whole;
+    buffer present; /* the ids of that frame */
+    buffer rows;    /* of this rank, in ascending order of id */
+    buffer spare;   /* for the next frame's rows */
+    buffer columns; /* the rows as a frame has them */
 } trace_mover;
 
-static trace_row *row_at(const trace_mover *self, size_t index)
+static const int32_t **column_of(frame *self, int column)
 {
-    return &g_array_index(self->rows, trace_row, index);
+    const int32_t **const all[COLUMNS] = {&self->x,    &self->y, (const int32_t **)&self->weight,
+                                          &self->rank, &self->z, &self->sector};
+    return all[column];
 }
 
+static trace_row *rows_of(const trace_mover *self, size_t *count)
+{
+    *count = self->rows.count / sizeof(trace_row);
+    return (trace_row *)self->rows.at;
+}
+
+/* The columns are those of the whole frame, even on a rank without agents. */
 static void show(trace_mover *self)
 {
-    const size_t count = self->rows->len;
+    frame *own = &self->base.frame;
+    *own = *self->whole;
+    const trace_row *rows = rows_of(self, &own->count);
     self->columns.count = 0;
-    uint64_t *id = buffer_extend(&self->columns, count * sizeof(trace_row));
-    int32_t *x = (int32_t *)(id + count);
-    int32_t *y = x + count;
-    uint32_t *weight = (uint32_t *)(y + count);
-    int *rank = (int *)(weight + count);
-    for (size_t i = 0; i < count; i++) {
-        const trace_row *row = row_at(self, i);
-        id[i] = row->id;
-        x[i] = row->x;
-        y[i] = row->y;
-        weight[i] = row->weight;
-        rank[i] = row->recorded_rank;
+    uint64_t *id = buffer_extend(&self->columns, self->rows.count);
+    own->id = id;
+    for (size_t i = 0; i < own->count; i++)
+        id[i] = rows[i].id;
+    int32_t *values = (int32_t *)(id + own->count);
+    for (int c = 0; c < COLUMNS; c++, values += own->count) {
+        if (!*column_of(own, c))
+            continue;
+        *column_of(own, c) = values;
+        for (size_t i = 0; i < own->count; i++)
+            values[i] = rows[i].value[c];
     }
-    self->base.frame = (frame){.index = self->head.index,
-                               .time_s = self->head.time_s,
-                               .ticks = self->head.ticks,
-                               .count = count,
-                               .id = id,
-                               .x = x,
-                               .y = y,
-                               .weight = self->head.has_weights ? weight : NULL,
-                               .rank = self->head.has_ranks ? rank : NULL};
 }
 
-static crowdcut_status pack_next_frame(trace_mover *self, crowdcut_error *err)
+/* Moves *at on to the id, and gives whether it is there. Records start with their id. */
+static bool seek(const buffer *records, size_t record_size, size_t *at, uint64_t id)
 {
-    comm *comm = self->comm;
-    const frame *next = NULL;
-    TRY(source_next(self->trace, &next, err));
-    if (!next)
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the trace ends before its last frame");
-    for (int r = 0; r < comm->ranks; r++)
-        BUFFER_PUSH(&comm->out[r], trace_head, next->index, next->time_s, next->ticks,
-                    next->weight != NULL, next->rank != NULL);
-    size_t count = 0;
-    const received_id *held = comm_merge_by_id(comm, sizeof(uint64_t), &count);
-    const received_id *end = held + count;
-    for (size_t i = 0; i < next->count; i++) {
-        const uint64_t id = next->id[i];
-        while (held < end && held->id < id)
-            held++;
-        const int holder = held < end && held->id == id
-                               ? held->rank
-                               : rank_of_newcomer(self->owned, id, frame_coordinates(next, i));
-        BUFFER_PUSH(&comm->out[holder], trace_row, id, next->x[i], next->y[i],
-                    frame_weight(next, i), next->rank ? next->rank[i] : CROWDCUT_NONE);
+    while (*at < records->count && *(const uint64_t *)(records->at + *at) < id)
+        *at += record_size;
+    return *at < records->count && *(const uint64_t *)(records->at + *at) == id;
+}
+
+static void pick_rows(trace_mover *self)
+{
+    frame whole = *self->whole;
+    const int32_t *columns[COLUMNS];
+    size_t row_size = sizeof(uint64_t);
+    for (int c = 0; c < COLUMNS; c++)
+        row_size += (columns[c] = *column_of(&whole, c)) ? sizeof(int32_t) : 0;
+    self->comm->usage.bytes[CHANNEL_TRACE] += (int64_t)(whole.count * row_size);
+    self->comm->usage.messages[CHANNEL_TRACE]++;
+
+    const buffer held = self->rows;
+    self->rows = self->spare;
+    self->spare = held;
+    self->rows.count = 0;
+    for (size_t i = 0, in_held = 0, in_present = 0; i < whole.count; i++) {
+        const uint64_t id = whole.id[i];
+        if (seek(&self->present, sizeof id, &in_present, id)
+                ? !seek(&held, sizeof(trace_row), &in_held, id)
+                : rank_of_newcomer(self->owned, id, frame_coordinates(&whole, i)) !=
+                      self->comm->rank)
+            continue;
+        trace_row *row = buffer_extend(&self->rows, sizeof *row);
+        row->id = id;
+        for (int c = 0; c < COLUMNS; c++)
+            row->value[c] = columns[c] ? columns[c][i] : 0;
     }
-    return CROWDCUT_OK;
+    self->present.count = 0;
+    buffer_append(&self->present, whole.id, whole.count * sizeof *whole.id);
 }
 
 static crowdcut_status advance(mover *base, G_GNUC_UNUSED const buffer *halo, crowdcut_error *err)
 {
     trace_mover *self = (trace_mover *)base;
-    comm *comm = self->comm;
-    for (guint i = 0; i < self->rows->len; i++)
-        BUFFER_PUSH(&comm->out[0], uint64_t, row_at(self, i)->id);
-    comm_gather(comm, CHANNEL_TRACE);
-    if (comm->rank == 0)
-        TRY(pack_next_frame(self, err));
-    comm_scatter(comm, CHANNEL_TRACE);
-    const trace_head *head = (const void *)comm->in.at;
-    self->head = *head;
-    g_array_set_size(self->rows, 0);
-    g_array_append_vals(self->rows, head + 1,
-                        (guint)((comm->in.count - sizeof *head) / sizeof(trace_row)));
+    TRY(source_next(self->trace, &self->whole, err));
+    if (!self->whole)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the trace ends before its last frame");
+    pick_rows(self);
     show(self);
     return CROWDCUT_OK;
 }
@@ -108,14 +110,15 @@ static crowdcut_status advance(mover *base, G_GNUC_UNUSED const buffer *halo, cr
 static void take(mover *base, const size_t *indices, size_t count, void *records)
 {
     trace_mover *self = (trace_mover *)base;
-    trace_row *emigrants = records;
+    size_t held = 0;
+    trace_row *rows = rows_of(self, &held);
     size_t taken = 0;
-    for (size_t i = 0; i < self->rows->len; i++)
+    for (size_t i = 0; i < held; i++)
         if (taken < count && indices[taken] == i)
-            emigrants[taken++] = *row_at(self, i);
+            memcpy((char *)records + taken++ * base->record_size, &rows[i], base->record_size);
         else
-            *row_at(self, i - taken) = *row_at(self, i);
-    g_array_set_size(self->rows, self->rows->len - (guint)taken);
+            rows[i - taken] = rows[i];
+    self->rows.count -= taken * sizeof *rows;
     show(self);
 }
 
@@ -129,13 +132,16 @@ static int by_id(const void *first, const void *second)
 static void merge(mover *base, const void *records, size_t count)
 {
     trace_mover *self = (trace_mover *)base;
-    g_autofree trace_row *arrivals = g_memdup2(records, count * sizeof *arrivals);
+    g_autofree trace_row *arrivals = g_new0(trace_row, count);
+    for (size_t i = 0; i < count; i++)
+        memcpy(&arrivals[i], (const char *)records + i * base->record_size, base->record_size);
     qsort(arrivals, count, sizeof *arrivals, by_id);
-    size_t old = self->rows->len;
-    g_array_set_size(self->rows, (guint)(old + count));
-    for (size_t to = old + count; count > 0; to--) {
-        const bool is_old = old > 0 && row_at(self, old - 1)->id > arrivals[count - 1].id;
-        *row_at(self, to - 1) = is_old ? *row_at(self, --old) : arrivals[--count];
+    buffer_extend(&self->rows, count * sizeof *arrivals);
+    size_t to = 0;
+    trace_row *rows = rows_of(self, &to);
+    for (size_t old = to - count; count > 0; to--) {
+        const bool is_old = old > 0 && rows[old - 1].id > arrivals[count - 1].id;
+        rows[to - 1] = is_old ? rows[--old] : arrivals[--count];
     }
     show(self);
 }
@@ -143,18 +149,23 @@ static void merge(mover *base, const void *records, size_t count)
 static void destroy(mover *base)
 {
     trace_mover *self = (trace_mover *)base;
-    g_array_unref(self->rows);
+    free(self->present.at);
+    free(self->rows.at);
+    free(self->spare.at);
     free(self->columns.at);
     g_free(self);
 }
 
 mover *mover_for_trace(source *trace, comm *comm, ownership *owned)
 {
+    const crowdcut_sectors *sectors = &owned->grid->sectors;
+    const size_t record_size = sectors->dimensions == 3 || sectors->graph
+                                   ? sizeof(trace_row)
+                                   : offsetof(trace_row, value[Z]);
     trace_mover *self = g_new(trace_mover, 1);
-    *self = (trace_mover){.base = {sizeof(trace_row), {0}, advance, take, merge, destroy},
+    *self = (trace_mover){.base = {record_size, {0}, advance, take, merge, destroy},
                           .trace = trace,
                           .comm = comm,
-                          .owned = owned,
-                          .rows = g_array_new(FALSE, FALSE, sizeof(trace_row))};
+                          .owned = owned};
     return &self->base;
 }

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Sourced after script.sh by the tests of live runs, which go to the folder `live`.
+
+agree() {
+    expect_exit 0 "$CROWDCUT" live "$@" --no-plots --out live --force
+    expect_output "agrees with replay"
+}
+
+# The check has its own replay; this shows that the results are those of `compare` too.
+agree_with_compare() {
+    expect_exit 0 "$CROWDCUT" compare "$@" --no-plots --out replay --force
+    agree "$@"
+    cmp live/runs.csv replay/runs.csv
+    cmp live/steps.csv replay/steps.csv
+}
+
+# total COLUMN sums it over the ranks.
+total() {
+    csv_column live/ranks.csv "$1" | awk '{ sum += $1 } END { print sum }'
+}
+
+metric() {
+    csv_column live/runs.csv "$1"
+}
+
+holds() {
+    awk "BEGIN { exit !($1) }" || fail "not true: $1"
+}

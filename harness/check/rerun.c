@@ -6,6 +6,7 @@
 #include "harness/cli/options.h"
 #include "harness/results/ownership.h"
 #include "harness/results/study_file.h"
+#include "harness/study/filming.h"
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
 #include "plots/words.h"
@@ -150,6 +151,8 @@ crowdcut_status rerun_baseline(rerun *self, const char *path, settings *settings
 
     g_autofree char *label = g_strdup_printf("%u runs", self->study->runs->len);
     TRY(schedule_study(self->study, pool, label, err));
+    if (rerun_is_redrawn(self))
+        TRY(filming_complete(self->study, pool, err));
     for (guint r = 0, made = 0; r < self->runs->len; r++) {
         run_result *now = &g_array_index(self->runs, run_result, r);
         if (!now->failure)

@@ -5,6 +5,7 @@
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
 #include "harness/results/study_file.h"
+#include "harness/study/filming.h"
 #include "harness/study/forecast.h"
 #include "harness/study/matrix.h"
 #include "harness/study/schedule.h"
@@ -59,6 +60,8 @@ static crowdcut_status make_runs(study *study, pool *pool, crowdcut_error *err)
         journal_forget(study->journal, 0); /* the file does not outlast an interruption */
     g_autofree char *label = g_strdup_printf("%u runs", study->runs->len);
     TRY(schedule_study(study, pool, label, err));
+    if (!study->settings->no_plots)
+        TRY(filming_complete(study, pool, err));
     TRY(sensitivity_test(study, 0, pool, err));
     pool_dismiss(pool);
     if (study->assignments && study_run_at(study, 0)->failure) {

@@ -130,7 +130,7 @@ void chart_bar(chart *self, const char *label, const double *values, double marg
     g_string_replace(tick, "%", "%%", 0);
     figure_quote(out, isinf(self->x.high) ? "set ytics (" : "set ytics add (", tick->str,
                  2 * LONGEST_LABEL);
-    g_autofree char *total = words_number(sum, sum >= 1 && sum < 100 ? 1 : WORDS_THREE_DIGITS);
+    g_autofree char *total = words_number(sum, WORDS_THREE_DIGITS);
     figure_print(out, " %d)\nset label \"%s\" at %.6g, %d offset 0.7, 0\n", self->bars, total,
                  sum + margin, self->bars);
     widen(&self->x, 0, sum + margin);

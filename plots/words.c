@@ -41,13 +41,14 @@ char *words_number(double value, int decimals)
 
 static const char *const parts[METRIC_COUNT][2] = {
     [METRIC_OVERHEAD_IMBALANCE] = {"imbalance", "the overhead of waiting for the busiest rank"},
-    [METRIC_OVERHEAD_HALO] = {"halo", "that of copying foreign agents in sight"},
-    [METRIC_OVERHEAD_SECTOR] = {"sectors", "that of foreign sectors in sight"},
-    [METRIC_OVERHEAD_MESSAGE] = {"messaging", "that of each rank that halo comes from"},
-    [METRIC_OVERHEAD_MIGRATION] = {"migration", "that of moving agents between ranks"},
-    [METRIC_OVERHEAD_CALL] = {"partitioning", "that of calling the partitioner"},
-    [METRIC_OVERHEAD_SUBSCRIPTION] = {"subscribing", "that of foreign sectors coming into sight"},
-    [METRIC_OVERHEAD_HANDOVER] = {"handover", "that of sectors changing their owner"}};
+    [METRIC_OVERHEAD_HALO] = {"halo", "the overhead of copying foreign agents in sight"},
+    [METRIC_OVERHEAD_SECTOR] = {"sectors", "the overhead of foreign sectors in sight"},
+    [METRIC_OVERHEAD_MESSAGE] = {"messaging", "the overhead of the messages that bring the halo"},
+    [METRIC_OVERHEAD_MIGRATION] = {"migration", "the overhead of moving agents between ranks"},
+    [METRIC_OVERHEAD_CALL] = {"partitioning", "the overhead of calling the partitioner"},
+    [METRIC_OVERHEAD_SUBSCRIPTION] = {"subscribing",
+                                      "the overhead of foreign sectors coming into sight"},
+    [METRIC_OVERHEAD_HANDOVER] = {"handover", "the overhead of sectors changing their owner"}};
 
 const char *words_part(metric part)
 {
@@ -62,7 +63,7 @@ const char *words_part_help(metric part)
 const char *words_level(crowdcut_level level)
 {
     if (level == CROWDCUT_LEVEL_SECTORS)
-        return "your ranks own cells of the world, with the agents in them";
+        return "your ranks own cells or roads, with the agents in them";
     return level == CROWDCUT_LEVEL_AGENTS ? "your ranks own agents, wherever they go"
                                           : "each of your ranks owns one box, as in LAMMPS";
 }

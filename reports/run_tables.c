@@ -54,6 +54,7 @@ static void runs_header(csv_writer *csv)
     csv_text(csv, "status");
     write_metric_names(csv);
     csv_text(csv, "checksum");
+    csv_text(csv, "hindsight");
 }
 
 static void runs_rows(csv_writer *csv, const run_result *run)
@@ -66,6 +67,7 @@ static void runs_rows(csv_writer *csv, const run_result *run)
     csv_text(csv, status);
     write_metrics(csv, run->failure ? NULL : run->value);
     csv_text(csv, run->failure ? "" : checksum);
+    csv_integer(csv, run->hindsight);
     csv_end_row(csv);
 }
 
@@ -143,6 +145,7 @@ static void write_summary_header(csv_writer *out)
         csv_text(out, metric_infos[m].name);
         csv_text(out, margin);
     }
+    csv_text(out, "hindsight");
     csv_end_row(out);
 }
 
@@ -163,6 +166,7 @@ crowdcut_status run_tables_write_summary(const summary *study, const char *folde
             csv_number(&out, one->value[m].mean);
             csv_number(&out, one->value[m].margin);
         }
+        csv_integer(&out, one->runs->hindsight);
         csv_end_row(&out);
     }
     return csv_close(&out, err);

@@ -125,9 +125,13 @@ crowdcut_status study_add_opened(study *self, const char *name, const char *open
     added.on_graph = added.world.graph != NULL;
     added.world.cells = NULL;
     added.world.graph = NULL;
-    const source_result result = {keep(self, name),   info->frames,
-                                  info->frame_dt_s,   info->ticks_per_frame,
-                                  info->view_assumed, .notes = (const char *const *)notes};
+    const source_result result = {keep(self, name),
+                                  info->frames,
+                                  info->frame_dt_s,
+                                  info->ticks_per_frame,
+                                  info->view_assumed,
+                                  .recorded = !info->seeded,
+                                  .notes = (const char *const *)notes};
     g_array_append_val(self->sources, added);
     g_array_append_val(self->source_results, result);
     return CROWDCUT_OK;

@@ -50,7 +50,7 @@ typedef struct study_case {
     const char *title; /* the name with the rank count */
     int ranks;
     const source_result *source; /* NULL for the overall case */
-    GPtrArray *configurations;   /* by level, then by overhead, with the failed ones last */
+    GPtrArray *configurations;   /* by level, then by overhead; those that do not compete last */
     verdict verdicts[CROWDCUT_LEVEL_COUNT];
 } study_case;
 
@@ -69,6 +69,11 @@ void case_judge(study_case *self);
 static inline const run_result *case_run(const study_case *self)
 {
     return ((const configuration *)self->configurations->pdata[0])->runs;
+}
+
+static inline bool configuration_competes(const configuration *self)
+{
+    return !self->failure && !self->runs->hindsight;
 }
 
 /* The time on one rank over that on the configuration's ranks, with a first-order margin. */

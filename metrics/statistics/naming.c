@@ -110,6 +110,8 @@ static void assign_labels(GPtrArray *all, bool with_sector_size)
                              : interned("%s:every=%d", one->label, one->runs->every);
         if (with_sector_size)
             one->label = interned("%s, sector %.12g", one->label, one->runs->sector_size);
+        if (one->runs->hindsight)
+            one->label = interned("%s (hindsight)", one->label);
     }
 }
 

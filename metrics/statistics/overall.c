@@ -136,7 +136,7 @@ GArray *overall_profile(const study_case *overall, const configuration *one)
             double shortest = G_MAXDOUBLE;
             for (guint i = 0; i < overall->configurations->len; i++) {
                 const configuration *rival = overall->configurations->pdata[i];
-                if (rival->runs->level == one->runs->level)
+                if (rival->runs->level == one->runs->level && !rival->runs->hindsight)
                     shortest = fmin(shortest, tick_time(rival, member, seed));
             }
             const double ratio = tick_time(one, member, seed) / shortest;

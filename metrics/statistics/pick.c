@@ -9,13 +9,15 @@
 #define PRICE(name) #name, offsetof(crowdcut_costs, name)
 
 const price_info price_infos[] = {
-    {PRICE(halo), METRIC_OVERHEAD_HALO, METRIC_HALO_MAX},
-    {PRICE(sector), METRIC_OVERHEAD_SECTOR, METRIC_SUBSCRIBED_MAX},
-    {PRICE(message), METRIC_OVERHEAD_MESSAGE, METRIC_MESSAGES},
-    {PRICE(migration), METRIC_OVERHEAD_MIGRATION, METRIC_MIGRATIONS},
-    {PRICE(call), METRIC_OVERHEAD_CALL, METRIC_CALLS},
-    {PRICE(subscription), METRIC_OVERHEAD_SUBSCRIPTION, METRIC_SUBSCRIPTIONS},
-    {PRICE(handover), METRIC_OVERHEAD_HANDOVER, METRIC_HANDOVERS},
+    {PRICE(halo), METRIC_OVERHEAD_HALO, METRIC_HALO_MAX, "a foreign agent in sight, each tick"},
+    {PRICE(sector), METRIC_OVERHEAD_SECTOR, METRIC_SUBSCRIBED_MAX,
+     "a foreign sector in sight, each tick"},
+    {PRICE(message), METRIC_OVERHEAD_MESSAGE, METRIC_MESSAGES, "a message received, each tick"},
+    {PRICE(migration), METRIC_OVERHEAD_MIGRATION, METRIC_MIGRATIONS, "an agent changing rank"},
+    {PRICE(call), METRIC_OVERHEAD_CALL, METRIC_CALLS, "a call of the partitioner"},
+    {PRICE(subscription), METRIC_OVERHEAD_SUBSCRIPTION, METRIC_SUBSCRIPTIONS,
+     "a foreign sector coming into sight"},
+    {PRICE(handover), METRIC_OVERHEAD_HANDOVER, METRIC_HANDOVERS, "a sector changing its owner"},
     {0},
 };
 
@@ -77,7 +79,7 @@ static pick pick_within(const study_case *group, crowdcut_level level, const rep
     pick found = {group, NULL, 0};
     for (guint i = 0; group->verdicts[level].leader && i < group->configurations->len; i++) {
         const configuration *one = group->configurations->pdata[i];
-        if (one->failure || one->runs->level != level)
+        if (!configuration_competes(one) || one->runs->level != level)
             continue;
         const double speed_up = group->ranks / (1 + overhead_at(one, at));
         if (speed_up > found.speed_up * (1 + 1e-12))
@@ -86,10 +88,15 @@ static pick pick_within(const study_case *group, crowdcut_level level, const rep
     return found;
 }
 
-static bool pays(pick fewer, pick more)
+/* The speed-up, less what each doubling of the ranks has to earn. */
+static double merit(int ranks, double speed_up)
 {
-    const double doublings = log2((double)more.group->ranks / fewer.group->ranks);
-    return more.speed_up * pow(PAYING_DOUBLING, doublings) > fewer.speed_up;
+    return speed_up * pow(PAYING_DOUBLING, log2(ranks));
+}
+
+bool ranks_pay(int ranks, double speed_up)
+{
+    return ranks == 1 || merit(ranks, speed_up) > 1;
 }
 
 static pick pick_among(const GPtrArray *series, crowdcut_level level, const repricing *at)
@@ -97,10 +104,19 @@ static pick pick_among(const GPtrArray *series, crowdcut_level level, const repr
     pick last = {0};
     for (guint c = 0; c < series->len; c++) {
         const pick next = pick_within(series->pdata[c], level, at);
-        if (next.best && (!last.best || pays(last, next)))
+        if (next.best && (!last.best || merit(next.group->ranks, next.speed_up) >
+                                            merit(last.group->ranks, last.speed_up)))
             last = next;
     }
     return last;
+}
+
+/* NULL for a single rank. */
+static const configuration *advised(const GPtrArray *series, crowdcut_level level,
+                                    const repricing *at)
+{
+    const pick found = pick_among(series, level, at);
+    return found.best && ranks_pay(found.group->ranks, found.speed_up) ? found.best : NULL;
 }
 
 const study_case *series_pick(const GPtrArray *series, crowdcut_level level)
@@ -125,10 +141,10 @@ bool series_is_strong_scaling(const GPtrArray *series, crowdcut_level level)
 static double last_price(const GPtrArray *series, crowdcut_level level, repricing at, double factor)
 {
     enum { STEPS = 40, BISECTIONS = 24 };
-    const configuration *picked = pick_among(series, level, &(repricing){0}).best;
+    const configuration *picked = advised(series, level, &(repricing){0});
     double inside = at.value;
     at.value = inside > 0 ? inside * factor : 1e-3;
-    for (int i = 0; pick_among(series, level, &at).best == picked; i++) {
+    for (int i = 0; advised(series, level, &at) == picked; i++) {
         if (i == STEPS)
             return factor > 1 ? INFINITY : 0;
         inside = at.value;
@@ -137,7 +153,7 @@ static double last_price(const GPtrArray *series, crowdcut_level level, repricin
     double outside = at.value;
     for (int i = 0; i < BISECTIONS; i++) {
         at.value = (inside + outside) / 2;
-        *(pick_among(series, level, &at).best == picked ? &inside : &outside) = at.value;
+        *(advised(series, level, &at) == picked ? &inside : &outside) = at.value;
     }
     return inside;
 }

@@ -12,6 +12,7 @@ typedef struct price_info {
     const char *name; /* as in --costs */
     size_t offset;    /* in crowdcut_costs */
     metric part, count;
+    const char *paid_for;
 } price_info;
 
 /* Ends with {0}. */
@@ -22,13 +23,17 @@ double price_of(const results *study, const price_info *price);
 /* Whether every rank count has a job of the same size, so that their ticks can be compared. */
 bool series_is_strong_scaling(const GPtrArray *series, crowdcut_level level);
 
-/* The last case that pays; NULL if none has a leader at the level. */
+/* The last case that pays over those before it; NULL if none has a leader at the level. */
 const study_case *series_pick(const GPtrArray *series, crowdcut_level level);
+
+/* Whether a rank count pays over a single rank. */
+bool ranks_pay(int ranks, double speed_up);
 
 typedef struct price_range {
     double low, high; /* from 0 to INFINITY where the price decides nothing */
 } price_range;
 
-/* Where the pick, which must exist, keeps its configuration and its rank count. */
+/* Where the pick, which must exist, keeps its configuration and its rank count, or where a single
+ * rank stays better than all. */
 price_range series_price_range(const GPtrArray *series, crowdcut_level level, const results *study,
                                const price_info *price);

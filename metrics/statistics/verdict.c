@@ -4,7 +4,7 @@
 
 #include "metrics/statistics/case.h"
 
-/* The configurations of one level that finished every run, the lowest overhead first. */
+/* The configurations of one level that compete, the lowest overhead first. */
 typedef struct level_group {
     configuration *const *at;
     size_t count;
@@ -17,6 +17,8 @@ static int compare_configurations(const void *left, const void *right)
         return a->runs->level < b->runs->level ? -1 : 1;
     if (a->failure || b->failure)
         return (a->failure != NULL) - (b->failure != NULL);
+    if (a->runs->hindsight != b->runs->hindsight)
+        return a->runs->hindsight - b->runs->hindsight;
     const double x = a->value[METRIC_OVERHEAD].mean, y = b->value[METRIC_OVERHEAD].mean;
     return (x > y) - (x < y);
 }
@@ -97,7 +99,7 @@ void case_judge(study_case *self)
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
         level_group all = {.at = next};
         for (; next < end && (*next)->runs->level == level; next++)
-            all.count += !(*next)->failure;
+            all.count += configuration_competes(*next);
         if (!self->source || self->source->frames > 1)
             self->verdicts[level] = judge_level(&all);
     }

@@ -198,6 +198,9 @@ figure *comparison_profile(const summary *study, const study_case *overall)
     const GPtrArray *all = overall->configurations;
     g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GPtrArray) shown = selection_choose(overall, MOST_LINES);
+    for (guint i = shown->len; i-- > 0;)
+        if (((const configuration *)shown->pdata[i])->runs->hindsight)
+            g_ptr_array_remove_index(shown, i);
     /* Those that failed somewhere have no mean, but they belong in a profile. */
     for (guint i = 0; i < all->len && shown->len < MOST_LINES; i++)
         if (((const configuration *)all->pdata[i])->failure)

@@ -46,7 +46,7 @@ static GArray *collect_points(const summary *study, const study_case *group, con
         for (guint i = 0; i < other->configurations->len; i++) {
             const configuration *one = other->configurations->pdata[i];
             const point found = {one, naming_axis_value(one->runs, axis)};
-            if (!one->failure && !isnan(found.x))
+            if (configuration_competes(one) && !isnan(found.x))
                 g_array_append_val(points, found);
         }
     }

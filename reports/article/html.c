@@ -75,6 +75,23 @@ static size_t letters_across(const table *grid)
     return letters;
 }
 
+/* Folded away where earlier tables have explained it all. */
+static void print_legend(writer *self, const table *grid)
+{
+    g_autofree char *legend = table_legend(grid, "Bold", "Italics", NULL);
+    g_autofree char *news = table_legend(grid, "", "", self->explained);
+    if (!legend)
+        return;
+    append_markup(self->out, "<details class=\"note\"%s><summary>What the columns hold</summary>",
+                  news ? " open" : "");
+    g_auto(GStrv) lines = g_strsplit(legend, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) halves = g_strsplit(*line, ": ", 2);
+        append_markup(self->out, "<div><b>%s:</b> %s</div>", halves[0], halves[1]);
+    }
+    g_string_append(self->out, "</details>\n");
+}
+
 static void print_table(writer *self, const table *grid)
 {
     GString *out = self->out;
@@ -97,12 +114,7 @@ static void print_table(writer *self, const table *grid)
                        table_column_at(grid, c)->numeric);
     }
     g_string_append(out, "</table></div>\n");
-    g_autofree char *legend = table_legend(grid, "Bold", "Italics", NULL);
-    g_autofree char *news = table_legend(grid, "", "", self->explained);
-    if (legend)
-        append_markup(
-            out, "<details class=\"note\"%s><summary>What the columns hold</summary>%s</details>\n",
-            news ? " open" : "", legend);
+    print_legend(self, grid);
 }
 
 /* As an image, an SVG can neither run a script nor clash with the page's ids. */

@@ -36,8 +36,9 @@ static void print_table(GString *out, const table *grid, GHashTable *explained)
         }
     }
     g_autofree char *legend = table_legend(grid, "Bold", "Italics", explained);
-    if (legend)
-        print_text(out, "\n\n", legend);
+    g_auto(GStrv) lines = g_strsplit(legend ? legend : "", "\n", -1);
+    for (char **line = lines; *line; line++)
+        print_text(out, line == lines ? "\n\n- " : "\n- ", *line);
 }
 
 char *article_markdown(const article *self)

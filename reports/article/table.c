@@ -46,7 +46,7 @@ char *table_column_heading(const table_column *column)
 static void explain(GString *legend, const char *term, const char *help, GHashTable *explained)
 {
     if (help && (!explained || g_hash_table_add(explained, (char *)g_intern_string(help))))
-        g_string_append_printf(legend, "%s%s: %s.", legend->len ? " " : "",
+        g_string_append_printf(legend, "%s%s: %s.", legend->len ? "\n" : "",
                                term + strspn(term, "=+ "), help);
 }
 

@@ -41,8 +41,9 @@ table_cell *table_add_number(table *self, double value, double margin);
 /* "overhead (%)". The caller releases these two with g_free. */
 char *table_column_heading(const table_column *column);
 
-/* Explains the columns, and the marks in the words of the format. With `explained`, a set of
- * pointers, it leaves out what that has and adds the rest to it. NULL if nothing is left. */
+/* Explains the columns, and the marks in the words of the format, as lines "term: text". With
+ * `explained`, a set of pointers, it leaves out what that has and adds the rest to it. NULL if
+ * nothing is left. */
 char *table_legend(const table *self, const char *best, const char *close, GHashTable *explained);
 
 static inline guint table_rows(const table *self)

@@ -127,8 +127,12 @@ static void print_table(screen *out, const table *grid)
         end_line(out);
     }
     g_autofree char *legend = table_legend(grid, "*", "~", out->explained);
-    if (legend)
-        print_paragraph(out, FAINT, legend);
+    if (!legend)
+        return;
+    g_autoptr(GString) indented = g_string_new(NULL);
+    append_indented(indented, "  ", legend);
+    print_styled(out, FAINT, indented->str);
+    end_line(out);
 }
 
 static bool stands_out(const block *one)

@@ -69,7 +69,10 @@ async function loadSide(side) {
 
 function loadCase() {
   const { films, contrast, omitted } = data.cases[byId("case").selectedIndex];
-  slider.max = films[0].snapshots.length - 1;
+  const crowds = films[0].snapshots.map(({ agents }) => agents);
+  slider.max = crowds.length - 1;
+  // An empty world is a poor first picture.
+  slider.value = crowds.findIndex((agents) => 2 * agents >= Math.max(...crowds));
   byId("omitted").textContent = omitted ?? "";
   return Promise.all(sides.map((side, index) => {
     side.film = side.wanted = null;
@@ -203,6 +206,9 @@ function draw() {
   const loaded = sides.filter((side) => side.film);
   const topLoad = Math.max(200, ...loaded.map((side) => Math.max(...loadsOf(side.film))));
   for (const side of loaded) drawSide(side, topLoad);
+  const has = (test) => loaded.some(({ film }) => test(film));
+  for (const part of document.querySelectorAll("#player .with-sectors")) part.hidden = !has((film) => film.cell.length);
+  byId("in-space").hidden = !has((film) => film.z.length);
 }
 
 function seek(index) {
@@ -229,6 +235,7 @@ function onKey(event) {
 function take(films) {
   data = films;
   byId("case").replaceChildren(...data.cases.map(({ title }) => new Option(title)));
+  byId("case").selectedIndex = Math.max(0, data.cases.findIndex(({ first }) => first));
   byId("case").hidden = data.cases.length < 2;
   return loadCase();
 }

@@ -8,6 +8,9 @@
 
 enum { MOST_NAMED = 4, MOST_ANSWERED = 6 };
 
+/* Where no test can tell, ticks that are shorter by less than this make no clear lead. */
+static const double CLEAR_LEAD = 0.01;
+
 static double overhead_of(const configuration *one)
 {
     return one->value[METRIC_OVERHEAD].mean;
@@ -35,14 +38,20 @@ static const char *listed(const GPtrArray *names, guint most)
     return g_intern_string(text->str);
 }
 
+static double time_saved(const configuration *leader, const configuration *rival)
+{
+    return 1 - (1 + overhead_of(leader)) / (1 + overhead_of(rival));
+}
+
 const char *answer_close_rivals(const study_case *group, crowdcut_level level)
 {
     const configuration *leader = group->verdicts[level].leader;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < group->configurations->len; i++) {
         const configuration *one = group->configurations->pdata[i];
-        if (one != leader && !one->failure && one->runs->level == level &&
-            (one->mark[METRIC_OVERHEAD] == MARK_CLOSE || overhead_of(one) == overhead_of(leader)))
+        const bool close = isnan(one->p_value) ? time_saved(leader, one) < CLEAR_LEAD
+                                               : one->p_value >= SIGNIFICANCE_LEVEL;
+        if (one != leader && configuration_competes(one) && one->runs->level == level && close)
             g_ptr_array_add(names, (char *)one->label);
     }
     return names->len ? listed(names, MOST_NAMED) : NULL;
@@ -50,18 +59,7 @@ const char *answer_close_rivals(const study_case *group, crowdcut_level level)
 
 double answer_time_saved(const verdict *found)
 {
-    if (!found->runner_up)
-        return NAN;
-    return 100 * (1 - (1 + overhead_of(found->leader)) / (1 + overhead_of(found->runner_up)));
-}
-
-const char *answer_price_range(price_range range)
-{
-    const char *low = number(range.low, WORDS_THREE_DIGITS);
-    const char *high = number(range.high, WORDS_THREE_DIGITS);
-    if (range.low > 0)
-        return isinf(range.high) ? interned("above %s", low) : interned("%s to %s", low, high);
-    return isinf(range.high) ? NULL : range.high > 0 ? interned("below %s", high) : "0 only";
+    return found->runner_up ? 100 * time_saved(found->leader, found->runner_up) : NAN;
 }
 
 static void warn_of_failures(article *page, const summary *study)
@@ -83,6 +81,21 @@ static void warn_of_failures(article *page, const summary *study)
                     study->cases->len > 1 ? " everywhere" : "", reason);
 }
 
+static void warn_of_hindsight(article *page, const summary *study)
+{
+    for (guint i = 0; i < study->configurations->len; i++) {
+        const run_result *run = ((const configuration *)study->configurations->pdata[i])->runs;
+        if (!run->hindsight)
+            continue;
+        article_add(page, BLOCK_WARNING,
+                    "Scores marked as hindsight do not compete: %s was planned on the very "
+                    "movement that it is scored on. To see what the plan is worth, score another "
+                    "run of the simulation with %s:from=PILOT.",
+                    run->algorithm, run->algorithm);
+        return;
+    }
+}
+
 void answer_warn(article *page, const summary *study)
 {
     const results *all = study->results;
@@ -101,10 +114,10 @@ void answer_warn(article *page, const summary *study)
                     "partitioner costs. If a run wrote a file for each step, give their folder.",
                     listed(still, MOST_NAMED));
     warn_of_failures(page, study);
+    warn_of_hindsight(page, study);
 }
 
-/* Of a job that grows with the ranks, the largest. */
-static GPtrArray *comparable_cases(const GPtrArray *series, crowdcut_level level)
+GPtrArray *answer_cases(const GPtrArray *series, crowdcut_level level)
 {
     GPtrArray *cases = g_ptr_array_new();
     for (guint c = 0; c < series->len; c++)
@@ -115,44 +128,46 @@ static GPtrArray *comparable_cases(const GPtrArray *series, crowdcut_level level
     return cases;
 }
 
+bool answer_pays(const configuration *leader)
+{
+    return ranks_pay(leader->runs->ranks, configuration_speed_up(leader).mean);
+}
+
+static const char *advise(const study_case *group, crowdcut_level level)
+{
+    const verdict *found = &group->verdicts[level];
+    const char *name = found->leader->label, *rivals = answer_close_rivals(group, level);
+    const double speed_up = configuration_speed_up(found->leader).mean;
+    const char *factor = number(speed_up, WORDS_THREE_DIGITS);
+    const char *ranks = interned("on %d rank%s", group->ranks, group->ranks == 1 ? "" : "s");
+    if (!answer_pays(found->leader))
+        return interned("stay on one rank. %s is %s %s, with a predicted speed-up of %s",
+                        found->runner_up ? interned("Even the best, %s,", name) : name,
+                        speed_up < 1 ? "slower" : "hardly faster", ranks, factor);
+    const char *gain =
+        interned("is predicted to run %s times as fast as on one rank, an efficiency of %s%%",
+                 factor, number(100 * speed_up / group->ranks, WORDS_THREE_DIGITS));
+    if (!found->runner_up)
+        return interned("%s has no rival here, and %s it %s", name, ranks, gain);
+    return interned("use %s %s%s%s. It %s", name, ranks,
+                    rivals ? ", though it is not clearly ahead of " : "", rivals ? rivals : "",
+                    gain);
+}
+
 static void say_pick(article *page, const summary *study, const GPtrArray *cases,
                      crowdcut_level level)
 {
     const study_case *group = series_pick(cases, level);
-    const verdict *found = &group->verdicts[level];
-    const char *name = found->leader->label, *rivals = answer_close_rivals(group, level);
-    const double speed_up = configuration_speed_up(found->leader).mean;
-    const char *ranks = interned("on %d rank%s", group->ranks, group->ranks == 1 ? "" : "s");
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (speed_up < 1 && group->ranks > 1)
-        g_string_printf(text, "stay on one rank. %s%s%s is slower %s",
-                        found->runner_up ? "Even the best, " : "", name,
-                        found->runner_up ? "," : "", ranks);
-    else if (!found->runner_up)
-        g_string_printf(text, "%s has no rival here, and %s it is", name, ranks);
-    else if (rivals)
-        g_string_printf(text, "%s is not clearly ahead of %s. It is, %s,", name, rivals, ranks);
-    else
-        g_string_printf(text, "use %s %s. It is", name, ranks);
-    if (speed_up < 1 && group->ranks > 1)
-        g_string_append_printf(text, ", with a predicted speed-up of %s",
-                               number(speed_up, WORDS_THREE_DIGITS));
-    else
-        g_string_append_printf(
-            text, " predicted to run %s times as fast as on one rank, an efficiency of %s%%",
-            number(speed_up, WORDS_THREE_DIGITS),
-            number(100 * speed_up / group->ranks, WORDS_THREE_DIGITS));
-    if (!group->source)
-        g_string_append_printf(text, " (geometric mean over %s)", group->name);
-    const double idle = found->leader->value[METRIC_EMPTY_RANKS].mean;
-    if (idle >= 0.5)
-        g_string_append_printf(text, ". On average, %s of the %d ranks have no agents",
-                               number(idle, 1), group->ranks);
+    const double idle = group->verdicts[level].leader->value[METRIC_EMPTY_RANKS].mean;
     const bool named = group->source && study->series->len > 1;
     article_answer(page,
                    interned("%s%sIf %s (level %s):", named ? group->name : "", named ? ". " : "",
                             words_level(level), level_name(level)),
-                   "%s.", text->str);
+                   "%s%s.%s", advise(group, level),
+                   group->source ? "" : interned(" (geometric mean over %s)", group->name),
+                   idle < 0.5 ? ""
+                              : interned(" On average, %s of the %d ranks have no agents.",
+                                         number(idle, 1), group->ranks));
 }
 
 static const char *overhead_text(const configuration *one)
@@ -184,29 +199,10 @@ static void say_lead(GString *out, const verdict *found)
                                words_part(found->main_part),
                                100 * leader->value[found->main_part].mean / total);
     if (!leader->members && leader->value[METRIC_CALLS].mean <= 1)
-        g_string_append(
-            out,
-            " It was called only once, so this scores its first partition and not how it adapts.");
+        g_string_append(out, " It was called only once, so its first partition stayed.");
 }
 
-const char *answer_prices(const summary *study, const GPtrArray *cases, crowdcut_level level)
-{
-    g_autoptr(GPtrArray) ranges = g_ptr_array_new();
-    for (const price_info *price = price_infos; price->name; price++) {
-        const char *range =
-            answer_price_range(series_price_range(cases, level, study->results, price));
-        if (range)
-            g_ptr_array_add(ranges, (char *)interned("%s %s (here %s)", price->name, range,
-                                                     number(price_of(study->results, price),
-                                                            WORDS_THREE_DIGITS)));
-    }
-    if (ranges->len == 0)
-        return "No single price changes this pick.";
-    return interned("The pick holds at these prices, in agent steps and each varied alone: %s.",
-                    listed(ranges, G_MAXUINT));
-}
-
-static void say_reasons(article *page, const summary *study, const GPtrArray *cases,
+static void say_reasons(article *page, G_GNUC_UNUSED const summary *study, const GPtrArray *cases,
                         crowdcut_level level)
 {
     const study_case *group = series_pick(cases, level);
@@ -214,13 +210,12 @@ static void say_reasons(article *page, const summary *study, const GPtrArray *ca
     g_string_printf(text, "%s %s, at level %s, ", group->source ? "For" : "Over", group->title,
                     level_name(level));
     say_lead(text, &group->verdicts[level]);
-    if (cases->len > 1)
+    const bool pays = answer_pays(group->verdicts[level].leader);
+    if (cases->len > 1 || !pays)
         g_string_append_printf(
             text, " More ranks %s %d: a doubling pays while it shortens ticks by %.0f%% or more.",
-            group == cases->pdata[cases->len - 1] ? "still pay at" : "stop paying beyond",
-            group->ranks, 100 * (1 - PAYING_DOUBLING));
-    if (cases->len > 1 || group->verdicts[level].runner_up)
-        g_string_append_printf(text, " %s", answer_prices(study, cases, level));
+            pays && group == cases->pdata[cases->len - 1] ? "still pay at" : "stop paying beyond",
+            pays ? group->ranks : 1, 100 * (1 - PAYING_DOUBLING));
     article_add(page, BLOCK_TEXT, "%s", text->str);
 }
 
@@ -241,7 +236,7 @@ static void for_each_pick(article *page, const summary *study,
     g_autoptr(GPtrArray) answered = answer_series(study);
     for (guint s = 0; s < answered->len; s++)
         for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
-            g_autoptr(GPtrArray) cases = comparable_cases(answered->pdata[s], level);
+            g_autoptr(GPtrArray) cases = answer_cases(answered->pdata[s], level);
             if (cases->len)
                 say(page, study, cases, level);
         }
@@ -259,11 +254,14 @@ static void note_evidence(article *page, const summary *study)
 {
     for (guint c = 0; c < study->cases->len; c++)
         for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
-            const verdict *found = &((const study_case *)study->cases->pdata[c])->verdicts[level];
+            const study_case *group = study->cases->pdata[c];
+            const verdict *found = &group->verdicts[level];
             if (!found->runner_up || found->evidence != EVIDENCE_NONE)
                 continue;
             article_add(page, BLOCK_NOTE, "%s",
-                        found->leader->run_count == 1
+                        group->source->recorded
+                            ? "A trace is one run, so a small lead may not last in the next."
+                        : found->leader->run_count == 1
                             ? "With one seed, a lead may be chance; --seeds 10 tests it."
                             : "Runs that are the same for every seed count as one sample, so no "
                               "significance is claimed between them.");
@@ -274,6 +272,9 @@ static void note_evidence(article *page, const summary *study)
 void answer_justify(article *page, const summary *study)
 {
     for_each_pick(page, study, say_reasons);
+    g_autoptr(GPtrArray) answered = answer_series(study);
+    for (guint s = 0; s < answered->len; s++)
+        prices_of_picks(page, study, answered->pdata[s]);
     note_evidence(page, study);
     bool assumed = false;
     for (size_t s = 0; s < study->results->source_count; s++)

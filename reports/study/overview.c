@@ -28,8 +28,9 @@ void overview_leaders(article *page, const summary *study)
     table_add_column(rows, "runner-up", 0);
     table_describe(table_add_column(rows, "time saved", 1), "%",
                    "how much shorter its ticks are than the runner-up's");
-    table_describe(table_add_column(rows, "not clearly ahead of", 0), NULL,
-                   "the rivals that tie with it, or are not significantly slower");
+    table_describe(
+        table_add_column(rows, "not clearly ahead of", 0), NULL,
+        "the rivals that are not significantly slower, or where untested, by less than 1%");
     for (guint c = 0; c < study->cases->len; c++)
         for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
             const study_case *group = study->cases->pdata[c];
@@ -53,34 +54,6 @@ void overview_leaders(article *page, const summary *study)
         }
 }
 
-void overview_prices(article *page, const summary *study)
-{
-    table *rows = NULL;
-    for (guint c = 0; c < study->cases->len; c++)
-        for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
-            study_case *group = study->cases->pdata[c];
-            if (!group->verdicts[level].runner_up)
-                continue;
-            if (!rows) {
-                rows = start_table(page, "The prices at which each stays the best");
-                for (const price_info *price = price_infos; price->name; price++)
-                    table_describe(table_add_column(rows, price->name, 0), "agent steps",
-                                   interned("the range of this price, which is %.6g here",
-                                            price_of(study->results, price)));
-            }
-            start_row(rows, group, level);
-            g_autoptr(GPtrArray) alone = g_ptr_array_new();
-            g_ptr_array_add(alone, group);
-            for (const price_info *price = price_infos; price->name; price++) {
-                const price_range range = series_price_range(alone, level, study->results, price);
-                const char *text = answer_price_range(range);
-                /* By the upper end, and those without one by the lower. */
-                table_add_text(rows, "%s", text ? text : "any")->value =
-                    isinf(range.high) ? 1e30 / fmax(range.low, 1e-8) : range.high;
-            }
-        }
-}
-
 void overview_scaling(article *page, const summary *study, const GPtrArray *series)
 {
     const study_case *first = series->pdata[0];
@@ -97,12 +70,12 @@ void overview_scaling(article *page, const summary *study, const GPtrArray *seri
                 rows = article_table(page,
                                      interned("The best at each rank count for %s", first->name));
                 table_describe(table_add_column(rows, "ranks", 0), NULL,
-                               "the last count that pays is marked");
+                               "MPI processes; the last count that pays is marked");
                 ranking_add_names(rows);
                 ranking_add_time_columns(rows, timed);
             }
-            const bool picked =
-                series_is_strong_scaling(series, level) && series_pick(series, level) == group;
+            const bool picked = series_is_strong_scaling(series, level) &&
+                                series_pick(series, level) == group && answer_pays(leader);
             table_add_number(rows, group->ranks, NAN)->mark = picked ? MARK_BEST : MARK_NONE;
             table_add_text(rows, "%s", level_name(level));
             table_add_text(rows, "%s", leader->label);

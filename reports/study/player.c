@@ -224,11 +224,12 @@ static bool halve_films(const GPtrArray *filmed)
     return halved;
 }
 
-static void close_case(const case_films *show, json_t *packed)
+static void close_case(const case_films *show, const study_case *first, json_t *packed)
 {
     const guint count = (guint)json_array_size(json_object_get(packed, "films"));
     const guint all = show->group->configurations->len;
     json_object_set_new(packed, "contrast", json_integer(case_films_contrast(show, count)));
+    json_object_set_new(packed, "first", json_boolean(show->group == first));
     if (count < all)
         json_object_set_new(
             packed, "omitted",
@@ -237,7 +238,7 @@ static void close_case(const case_films *show, json_t *packed)
                          count, all));
 }
 
-char *player_json(const GPtrArray *filmed, int jobs)
+char *player_json(const GPtrArray *filmed, const study_case *first, int jobs)
 {
     packer self = packer_start();
     json_t *cases = pack_leaders(&self, filmed, jobs);
@@ -255,7 +256,7 @@ char *player_json(const GPtrArray *filmed, int jobs)
         }
     }
     for (guint c = 0; c < filmed->len; c++)
-        close_case(filmed->pdata[c], json_array_get(cases, c));
+        close_case(filmed->pdata[c], first, json_array_get(cases, c));
     json_auto_t *all = packer_finish(&self, cases);
     GString *text = g_string_new(NULL);
     json_dump_callback(all, append_json, text, JSON_COMPACT | JSON_REAL_PRECISION(8));

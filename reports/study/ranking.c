@@ -20,6 +20,8 @@ static const struct count_column {
      false},
     {METRIC_SUBSCRIBED, 1, "sectors",
      "foreign sectors in a rank's sight; compare only within a level", false},
+    {METRIC_PAIRS_MAX, 0, "pairs", "agents in sight of each other on the rank that has most",
+     false},
     {METRIC_DEVIATION, 1, "%", "a rank's mean distance from the mean load", false},
     {METRIC_EMPTY_RANKS, 1, "ranks", "those without any agent, in a mean frame", false},
     {METRIC_MESSAGES, 1, "ranks", "the senders to the rank that has most", false},
@@ -29,7 +31,8 @@ static const struct count_column {
 
 void ranking_add_names(table *rows)
 {
-    table_add_column(rows, "level", 0);
+    table_describe(table_add_column(rows, "level", 0), NULL,
+                   "what a rank owns; only rows of one level compete");
     table_add_column(rows, "partitioner", 0);
 }
 
@@ -37,10 +40,8 @@ void ranking_add_time_columns(table *rows, const summary *study)
 {
     if (study)
         table_describe(table_add_column(rows, "tick", WORDS_THREE_DIGITS),
-                       study->results->agent_us > 0 ? "ms" : "steps",
-                       study->results->agent_us > 0
-                           ? "the predicted time of one tick"
-                           : "the predicted time of one tick, in agent steps");
+                       study->results->agent_us > 0 ? "ms" : "agent steps",
+                       "the predicted time of one step of the simulator");
     table_describe(table_add_column(rows, "speed-up", 2), NULL,
                    "how many times as fast as one rank");
     table_describe(table_add_column(rows, "efficiency", 1), "%",
@@ -112,12 +113,15 @@ static void add_table(article *page, ranking self, const char *title, bool times
         ranking_add_time_columns(self.rows, timed);
         add_part_columns(&self);
     }
-    if (counts)
+    /* A terminal has no room for both the counts and many parts. */
+    if (counts && self.metric_count <= 3)
         add_count_columns(&self, times);
     for (guint i = 0; i < self.listed->len; i++) {
         const configuration *one = self.listed->pdata[i];
         table_add_text(self.rows, "%s", level_name(one->runs->level));
-        table_add_text(self.rows, "%s%s", one->label, one->failure ? " (failed)" : "");
+        g_autoptr(GString) name = g_string_new(one->label);
+        g_string_replace(name, interned(":level=%s", level_name(one->runs->level)), "", 1);
+        table_add_text(self.rows, "%s%s", name->str, one->failure ? " (failed)" : "");
         if (times)
             ranking_add_times(self.rows, timed, one, one->mark[METRIC_OVERHEAD]);
         for (const metric *m = self.metrics; m < self.metrics + self.metric_count; m++)
@@ -208,16 +212,4 @@ void ranking_tabulate(article *page, const summary *study, const study_case *gro
         article_add(page, BLOCK_NOTE,
                     "For the partitioners that ran on all: percentages are geometric means, "
                     "migrations and other events are totals, and the rest are plain means.");
-}
-
-void ranking_explain(article *page, const summary *study)
-{
-    g_autoptr(GString) prices = g_string_new(NULL);
-    for (const price_info *price = price_infos; price->name; price++)
-        g_string_append_printf(prices, "%s%s %.6g", prices->len ? ", " : "", price->name,
-                               price_of(study->results, price));
-    article_add(page, BLOCK_NOTE,
-                "Times are modelled from counts, not measured. Prices (%s), in agent steps, the "
-                "time of one agent for one tick: %s.",
-                study->results->costs_name, prices->str);
 }

@@ -13,6 +13,8 @@ enum {
     MOST_SWEPT = 40     /* cases with plots along swept axes */
 };
 
+#define LEAD_HEADING "How large the lead is, and when it holds"
+
 static bool has_seeds(const summary *study)
 {
     return study->configurations->len < study->results->run_count;
@@ -42,10 +44,13 @@ void report_for_terminal(article *page, const summary *study)
     for (guint c = 0; study->overall && c < study->overall->len; c++)
         ranking_tabulate(page, study, study->overall->pdata[c], TERMINAL_ROWS, true);
     add_scaling(page, study);
-    ranking_explain(page, study);
+    if (has_leaders(study)) {
+        article_add(page, BLOCK_HEADING, LEAD_HEADING);
+        answer_justify(page, study);
+    }
+    prices_explain(page, study);
     answer_warn(page, study);
     answer_state(page, study);
-    answer_justify(page, study);
 }
 
 static void add_charts(article *page, const summary *study, const study_case *group)
@@ -177,18 +182,27 @@ static void add_overall(article *page, const summary *study, const study_case *g
 static void add_answer(article *page, const summary *study, bool plots)
 {
     answer_state(page, study);
-    ranking_explain(page, study);
+    prices_explain(page, study);
     g_autoptr(GPtrArray) answered = answer_series(study);
     if (plots)
         article_figure(page, comparison_speed_up(study, answered->pdata[0]),
                        "The predicted speed-up. Higher is better.");
 }
 
+/* The case that the answer names first, or NULL. */
+static const study_case *first_watched(const summary *study)
+{
+    const study_case *picked = NULL;
+    for (crowdcut_level level = 0; !picked && level < CROWDCUT_LEVEL_COUNT; level++)
+        picked = series_pick(study->series->pdata[0], level);
+    return picked;
+}
+
 static void add_player(article *page, const summary *study, const GPtrArray *filmed, int jobs)
 {
     if (filmed->len == 0)
         return;
-    g_autofree char *json = player_json(filmed, jobs);
+    g_autofree char *json = player_json(filmed, first_watched(study), jobs);
     article_add(page, BLOCK_HEADING, "Side by side");
     article_add(page, BLOCK_PLAYER, "%s", json);
     if (filmed->len < study->cases->len)
@@ -217,14 +231,14 @@ crowdcut_status report_in_full(article *page, const summary *study, const publis
     article_take(page, options->opening);
     if (answers) {
         add_answer(page, study, options->plots);
-        article_add(page, BLOCK_HEADING, "How large the lead is, and when it holds");
+        article_add(page, BLOCK_HEADING, LEAD_HEADING);
         answer_justify(page, study);
         add_scaling(page, study);
     }
     article_take(page, options->sections);
     if (answers && study->cases->len > 1) {
         overview_leaders(page, study);
-        overview_prices(page, study);
+        prices_of_cases(page, study);
     }
     for (guint c = 0; study->overall && c < study->overall->len; c++)
         add_overall(page, study, study->overall->pdata[c], options->plots);
@@ -240,7 +254,7 @@ crowdcut_status report_in_full(article *page, const summary *study, const publis
     add_player(page, study, filmed, options->jobs);
     article_take(page, details);
     if (!answers && study->cases->len)
-        ranking_explain(page, study);
+        prices_explain(page, study);
     add_method(page, study);
     return CROWDCUT_OK;
 }

@@ -19,11 +19,12 @@ void answer_state(article *page, const summary *study);
 /* For each level, the size of the lead, how sure it is, and the prices at which it holds. */
 void answer_justify(article *page, const summary *study);
 
-/* A sentence on each price that decides the pick among a series' cases. */
-const char *answer_prices(const summary *study, const GPtrArray *cases, crowdcut_level level);
-/* NULL for any price. */
-const char *answer_price_range(price_range range);
-/* Those that tie with the leader or are not significantly behind it; NULL for none. */
+/* The cases of a series among which the pick at a level is made: of a job that grows with the
+ * ranks, the largest. The caller releases the array. */
+GPtrArray *answer_cases(const GPtrArray *series, crowdcut_level level);
+/* Whether a leader is worth its ranks. */
+bool answer_pays(const configuration *leader);
+/* Those that are not clearly behind the leader; NULL for none. */
 const char *answer_close_rivals(const study_case *group, crowdcut_level level);
 /* How much shorter the leader's ticks are than the runner-up's, in percent. */
 double answer_time_saved(const verdict *found);
@@ -31,7 +32,6 @@ double answer_time_saved(const verdict *found);
 /* ---- overview.c. Each adds a heading and a table, if it has a row. ---- */
 
 void overview_leaders(article *page, const summary *study);
-void overview_prices(article *page, const summary *study);
 void overview_scaling(article *page, const summary *study, const GPtrArray *series);
 
 /* ---- ranking.c ---- */
@@ -48,5 +48,11 @@ void ranking_add_names(table *rows);
 void ranking_add_time_columns(table *rows, const summary *study);
 void ranking_add_times(table *rows, const summary *study, const configuration *one, mark shown);
 
+/* ---- prices.c ---- */
+
 /* A note on what the times stand on. */
-void ranking_explain(article *page, const summary *study);
+void prices_explain(article *page, const summary *study);
+/* A table of the prices that decide a series' picks, if any do. */
+void prices_of_picks(article *page, const summary *study, const GPtrArray *series);
+/* A heading and a table, with a row for the leader of each case and level. */
+void prices_of_cases(article *page, const summary *study);

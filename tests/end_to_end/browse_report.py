@@ -18,6 +18,7 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 
 PAGE, WALK_PAGE, SWEEP_PAGE = (pathlib.Path(sys.argv[i]).resolve().as_uri() for i in (1, 3, 4))
 SOURCE = sys.argv[2]
+LEADERS = "[aria-label='The best in each case']"
 A4_LESS_MARGINS = 680  # pixels, with 15 mm on each side
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
            --disable-component-update --disable-sync --window-size=1280,900""".split()
@@ -108,10 +109,11 @@ class Report(unittest.TestCase):
     def test_every_winner_is_in_the_player(self):
         self.open(SWEEP_PAGE)
         rows = self.evaluate(
-            """[...document.querySelectorAll("[aria-label='The best in each case'] tbody tr")]
+            f"""[...document.querySelectorAll("{LEADERS} tbody tr")]
                .map((row) => [...row.cells].map((cell) => cell.textContent.trim()))"""
         )
         self.assertEqual(len(rows), 6)
+        self.assertIn(Select(self.all("#case")[0]).first_selected_option.text.removeprefix("station"), self.all(".answer")[0].text)
         for case, level, winner, _, _, overhead, *_ in rows:
             Select(self.all("#case")[0]).select_by_visible_text(case)
             Select(self.all(".side select")[0]).select_by_visible_text(winner)
@@ -122,6 +124,7 @@ class Report(unittest.TestCase):
 
     def test_the_loads_share_a_scale(self):
         self.open(SWEEP_PAGE)
+        self.all("#snapshot")[0].send_keys(Keys.END)
         busiest = lambda: [note.text.split("busiest")[1] for note in self.all(".side .note")]
         self.assertNotEqual(*busiest())
         mean_lines = self.evaluate(
@@ -142,7 +145,7 @@ class Report(unittest.TestCase):
 
     def test_price_ranges_sort_as_numbers(self):
         self.open(SWEEP_PAGE)
-        table = self.all("[aria-label^='The prices']")[0]
+        table = self.all("[aria-label^='The prices at which each']")[0]
         titles = table.find_elements(By.TAG_NAME, "button")
         column = [title.text for title in titles].index("migration")
         titles[column].click()
@@ -153,12 +156,12 @@ class Report(unittest.TestCase):
         self.assertEqual(ends, sorted(ends))
 
     def test_a_hostile_name_stays_text(self):
-        self.assertEqual(self.all("td")[0].text, f"{SOURCE} on 8 ranks")
+        self.assertEqual(self.all(f"{LEADERS} td")[0].text, f"{SOURCE} on 8 ranks")
         self.assertEqual(self.all("#case option")[0].text, f"{SOURCE} on 8 ranks")
         self.assertEqual(self.evaluate("typeof ran"), "undefined")
 
     def test_the_keyboard_sorts_a_table(self):
-        table = self.all("table")[0]
+        table = self.all(LEADERS)[0]
         cells = lambda: table.find_elements(By.CSS_SELECTOR, "td:nth-child(4)")
         column = lambda: [float(cell.text.split()[0].replace(",", "")) for cell in cells()]
         values = column()

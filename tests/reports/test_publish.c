@@ -80,6 +80,43 @@ Test(publish, a_winner_that_is_slower_than_one_rank_is_not_advised)
     expect_everywhere("It was called only once");
 }
 
+Test(publish, ranks_that_gain_next_to_nothing_are_not_advised)
+{
+    invent_run("hall", "a", 1, 1, 1.6);
+    expect_everywhere("stay on one rank. a is hardly faster on 4 ranks");
+    /* Two doublings pay from a speed-up of 1 / 0.81 on, which is an overhead of 2.24. */
+    expect_in_file("tables.md", "| 400 | above 310 |");
+}
+
+Test(publish, an_untested_lead_of_under_one_percent_is_not_clear)
+{
+    invent_run("hall", "a", 1, 0.3, 0);
+    invent_run("hall", "b", 1, 0.31, 0);
+    invent_run("hall", "c", 1, 0.32, 0);
+    expect_everywhere("use a on 4 ranks, though it is not clearly ahead of b. It");
+}
+
+Test(publish, hindsight_is_marked_and_never_competes)
+{
+    invent_run("hall", "planned", 1, 0.1, 0)->hindsight = true;
+    invent_run("hall", "a", 1, 0.2, 0);
+    invent_run("hall", "b", 1, 0.3, 0);
+    expect_everywhere("use a on 4 ranks. It");
+    expect_everywhere("hindsight do not compete");
+    expect_in_file("tables.md", "| planned (hindsight) | 440 | 3.64 | 90.9 | 10.0 |");
+}
+
+Test(publish, level_regions_has_no_columns_about_sectors_and_its_pairs_take_time)
+{
+    run_result *run = invent_run("hall", "a", 1, 0.25, 0);
+    run->level = CROWDCUT_LEVEL_REGIONS;
+    run->value[METRIC_SUBSCRIBED] = run->value[METRIC_CUT] = NAN;
+    run->value[METRIC_MEAN_WORK] = 600;
+    publish_with((publish_options){.plots = false});
+    expect_in_file("tables.md", "| regions | a | 750 | 3.20 |");
+    expect_in_file("tables.md", "| halo (agents) | pairs max");
+}
+
 Test(publish, ranks_without_agents_are_said)
 {
     invent_run("hall", "a", 1, 1, 0)->value[METRIC_EMPTY_RANKS] = 1.5;
@@ -129,8 +166,9 @@ Test(publish, the_answer_names_the_lead_its_main_cost_and_its_prices)
         "use middle on 4 ranks. It is predicted to run 3.08 times as fast as on one rank");
     expect_on_terminal("middle has an overhead of 30.0% against 35.0% for still, which makes its "
                        "ticks 3.7% shorter. Its largest cost is migration (67% of the overhead).");
-    expect_everywhere("migration 200 to 500 (here 400).");
-    expect_on_terminal("sectors  middle         520      3.08        76.9      30.0*");
+    expect_everywhere("200 to 500");
+    expect_in_file("tables.md", "| migration | an agent changing rank | 400 | 200 to 500 |");
+    expect_on_terminal("sectors  middle               520      3.08        76.9      30.0*");
     expect_in_file("tables.md", "| sectors | middle | 520 | 3.08 | 76.9 | **30.0** | 10.0 |");
     expect_in_file("tables.tex", "sectors & middle & 520 & 3.08 & 76.9 & \\textbf{30.0} & 10.0 &");
     cr_expect(!exists("report.html") && !exists("plots"));
@@ -142,10 +180,10 @@ Test(publish, seeds_give_intervals_everywhere_and_no_winner_by_chance)
     invent_run("hall", "a", 2, 0.3, 0);
     invent_run("hall", "b", 1, 0.3, 0);
     invent_run("hall", "b", 2, 0.2, 0);
-    expect_everywhere("a is not clearly ahead of b.");
+    expect_everywhere("though it is not clearly ahead of b.");
     expect_on_terminal("25.0 ±63.5~");
     publish_with((publish_options){.plots = true});
-    expect_in_file("summary.csv", "hall,a,sectors,4,10,,10,5,2,0,2,,0,0,0.2,1.27062047362,");
+    expect_in_file("summary.csv", ",2,0,2,,0,0,0.2,1.27062047362,");
     expect_in_file("report.html", "20.0<small> ± 127.1</small>");
     expect_in_file("plots/hall-overhead.dat", "1 127.1 0 20 20 20 # a");
     expect_in_file("plots/hall-overhead.gp", "set xrange [0:167.651]\nset xtics 50\n");

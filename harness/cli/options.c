@@ -35,6 +35,8 @@ const option_group movement_options = {
          .help = "simulator steps that a frame stands for"},
         {"frame-dt", FIELD(source.frame_dt_s), .min = 1e-18, .max = 1e9, .argument = "S",
          .help = "seconds between frames, for a file without a clock"},
+        {"own-frames", FIELD(source.own_frames),
+         .help = "adds no frames between those of a sparse trace"},
         {0},
     },
 };
@@ -152,6 +154,10 @@ const option_group agent_options = {
          .help = "microseconds of processor time added to the step of an agent of weight 1"},
         {"agent-bytes", FIELD(agent_bytes), .max = 1 << 24, .argument = "N",
          .help = "the size of the state that an agent migrates with"},
+        {"halo-bytes", FIELD(halo_bytes), .max = 1 << 24, .argument = "N",
+         .help = "the size of the copy that a rank gets of a halo agent"},
+        {"sector-bytes", FIELD(sector_bytes), .max = 1 << 24, .argument = "N",
+         .help = "the size of a sector's state, which a new owner or subscriber gets"},
         {0},
     },
 };

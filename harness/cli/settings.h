@@ -52,9 +52,9 @@ typedef struct settings {
 
     /* live and calibrate */
     sync_mode sync;
-    bool no_check;
+    bool no_check, watch, paused;
     const char *pictures;
-    int64_t picture_every, agent_bytes;
+    int64_t picture_every, agent_bytes, halo_bytes, sector_bytes;
     double agent_work_us;
 
     /* Of one command each. */

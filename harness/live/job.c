@@ -7,6 +7,7 @@
 #include "harness/cli/options.h"
 #include "harness/live/rank.h"
 #include "partitioners/core/status.h"
+#include "scenarios/given.h"
 #include "scenarios/io/file.h"
 
 enum { POLL_US = 5000 };
@@ -23,6 +24,7 @@ static crowdcut_status job_unpack(GBytes *packed, job *out, crowdcut_error *err)
     TRY(catalogue_load_plugins(settings, err));
     TRY(batch_choice(&out->batch, 0, &out->choice, err));
     TRY(options_for_source(settings, &out->options, err));
+    out->options.own_frames |= given_needs_own_frames(out->choice.type->name, out->choice.level);
     out->options.ranks = run->ranks;
     out->options.threads = 1; /* a rank has one core */
     return CROWDCUT_OK;

@@ -9,6 +9,8 @@ live_terms live_terms_of(const settings *settings, int64_t frames)
                         .check = !settings->no_check,
                         .agent_work_s = settings->agent_work_us * 1e-6,
                         .agent_bytes = (size_t)settings->agent_bytes,
+                        .halo_bytes = (size_t)settings->halo_bytes,
+                        .sector_bytes = (size_t)settings->sector_bytes,
                         .pictures = settings->pictures,
                         .picture_every = settings->picture_every ? settings->picture_every : usual};
 }

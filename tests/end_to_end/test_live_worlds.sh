@@ -58,14 +58,14 @@ expect_output "ghosts by distance"
 
 # Agent 2 sees the other rank's sector in frames 1 and 4 only.
 {
-    echo frame,id,x,y,rank
+    echo frame,id,x,y
     for f in {0..8}; do
-        printf '%s\n' "$f,1,15,5,1" "$f,2,$((f == 1 || f == 4 ? 9 : 5)),5,0"
+        printf '%s\n' "$f,1,15,5" "$f,2,$((f == 1 || f == 4 ? 9 : 5)),5"
     done
 } >glance.csv
 # lingering TICKS prints the subscriptions begun, and the positions sent.
 lingering() {
-    agree glance.csv -p "given:level=sectors:linger=$1" --ranks 2 --world 0,0,20,10 \
+    agree glance.csv -p "static:level=sectors:linger=$1" --ranks 2 --world 0,0,20,10 \
         --sector-size 10 --view 2 --ticks-per-frame 1
     echo "$(metric subscriptions) $(($(total halo_bytes) / 8))"
 }
@@ -75,3 +75,12 @@ expect_equal "$(lingering 2)" "1 6"
 for choice in metis:every=5 kmeans:level=agents:every=5; do
     agree_with_compare chaos --agents 600 --duration 6 --sector-size 10 -p "$choice:linger=7" --ranks 4
 done
+
+# Halo agents and sectors of a given size.
+sized=(chaos --agents 600 --duration 2 -p metis:every=5 --ranks 3)
+agree "${sized[@]}"
+plain=("$(total halo_bytes)" "$(total migration_bytes)" "$(total subscription_bytes)")
+agree "${sized[@]}" --halo-bytes 200 --sector-bytes 1000
+holds "$(metric handovers) > 0 && $(metric subscriptions) > 0"
+expect_equal "$(total halo_bytes) $(total migration_bytes) $(total subscription_bytes)" \
+    "$((plain[0] * 25)) $((plain[1] + 1000 * $(metric handovers))) $((plain[2] + 1000 * $(metric subscriptions)))"

@@ -55,6 +55,7 @@ const crowdcut_partitioner_type crowdcut_static = {
     .params = static_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 1e9, [CROWDCUT_LEVEL_REGIONS] = 1e9},
     .works_in_3d = true,
+    .distribution = CROWDCUT_DISTRIBUTED,
     .works_without_grid = true,
     .assign = static_assign,
     .cut = static_cut,

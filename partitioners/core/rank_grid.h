@@ -23,8 +23,3 @@ typedef struct rank_grid_text {
 } rank_grid_text;
 
 rank_grid_text rank_grid_format(rank_grid grid);
-
-/* Until the public header has them. */
-#define CROWDCUT_PARAM_GRID ((crowdcut_param_kind)3)
-#define crowdcut_reduce(...) (void)0
-#define crowdcut_agree(setup, status, err) (status)

@@ -198,7 +198,7 @@ static void find_medians(bisection *self)
             for (int a = 0; a < self->axes; a++)
                 if (box->median[a].is_open)
                     tally(self, box, a);
-        crowdcut_reduce(self->call->setup, CROWDCUT_SUM, self->bins, count);
+        crowdcut_reduce(self->call->setup, CROWDCUT_SUM, self->bins, (size_t)count);
         for (node *box = self->nodes; box < end; box++) {
             for (int a = 0; a < self->axes; a++)
                 if (box->median[a].is_open)
@@ -295,6 +295,7 @@ const crowdcut_partitioner_type crowdcut_lammps_rcb = {
     .default_level = CROWDCUT_LEVEL_REGIONS,
     .interval_ticks = {[CROWDCUT_LEVEL_REGIONS] = 100},
     .works_in_3d = true,
+    .distribution = CROWDCUT_DISTRIBUTED,
     .works_without_grid = true,
     .cut = rcb_cut,
 };

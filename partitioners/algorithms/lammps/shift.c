@@ -100,7 +100,7 @@ static void move_planes(const crowdcut_call *call, axis_search *axes, int64_t *s
         for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
             if (axes[a].is_moving)
                 tally(&axes[a], call, a);
-        crowdcut_reduce(call->setup, CROWDCUT_SUM, sums, sum_count);
+        crowdcut_reduce(call->setup, CROWDCUT_SUM, sums, (size_t)sum_count);
         for (int a = 0; a < CROWDCUT_MAX_AXES; a++) {
             axes[a].is_moving &= !is_content(&axes[a], round > 0 ? tolerance : 0);
             if (axes[a].is_moving)
@@ -174,6 +174,7 @@ const crowdcut_partitioner_type crowdcut_lammps_shift = {
     .default_level = CROWDCUT_LEVEL_REGIONS,
     .interval_ticks = {[CROWDCUT_LEVEL_REGIONS] = 100},
     .works_in_3d = true,
+    .distribution = CROWDCUT_DISTRIBUTED,
     .works_without_grid = true,
     .cut = shift_cut,
 };

@@ -8,7 +8,7 @@ int count_usable_parts(const crowdcut_call *call);
 
 /* The load at which an item fills one of these parts. Heavier ones can count as that, since no cut
  * shares them out, and they make METIS and Zoltan misbehave. */
-double load_cap(const crowdcut_items *items, int parts);
+double load_cap(const crowdcut_call *call, int parts);
 
 /* The graph of sectors for METIS and Scotch, whose 32-bit sums overflow silently. */
 typedef struct weighted_graph {

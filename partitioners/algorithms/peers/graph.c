@@ -11,27 +11,29 @@ enum {
 
 int count_usable_parts(const crowdcut_call *call)
 {
-    int parts = 0;
+    int64_t parts = 0;
     for (int i = 0; i < call->items.count && parts < call->setup->ranks; i++)
         parts += call->items.load[i] > 0;
-    return parts;
+    crowdcut_reduce(call->setup, CROWDCUT_SUM, &parts, 1);
+    return parts < call->setup->ranks ? (int)parts : call->setup->ranks;
 }
 
-double load_cap(const crowdcut_items *items, int parts)
+double load_cap(const crowdcut_call *call, int parts)
 {
+    enum { FULL, REST };
     double limit = INFINITY;
-    for (int full_before = -1;;) {
-        int full = 0;
-        int64_t rest = 0;
-        for (int s = 0; s < items->count; s++) {
-            const bool is_full = (double)items->load[s] > limit;
-            full += is_full;
-            rest += is_full ? 0 : items->load[s];
+    for (int64_t full_before = -1;;) {
+        int64_t sums[2] = {0};
+        for (int s = 0; s < call->items.count; s++) {
+            const bool is_full = (double)call->items.load[s] > limit;
+            sums[FULL] += is_full;
+            sums[REST] += is_full ? 0 : call->items.load[s];
         }
-        if (full <= full_before || full >= parts)
+        crowdcut_reduce(call->setup, CROWDCUT_SUM, sums, 2);
+        if (sums[FULL] <= full_before || sums[FULL] >= parts)
             return limit;
-        limit = (double)rest / (parts - full);
-        full_before = full;
+        limit = (double)sums[REST] / (double)(parts - sums[FULL]);
+        full_before = sums[FULL];
     }
 }
 
@@ -111,7 +113,7 @@ weighted_graph weighted_graph_build(const crowdcut_call *call, bool corners, dou
     list_edges(&graph, edges, call, seen_by, corners);
     if (graph.parts == 0)
         return graph;
-    const double cap = load_cap(items, graph.parts);
+    const double cap = load_cap(call, graph.parts);
     const double per_load = (double)VERTEX_BUDGET / graph.parts / cap;
     for (int s = 0; s < items->count; s++) {
         const double load = (double)items->load[s];

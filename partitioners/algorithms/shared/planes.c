@@ -110,7 +110,7 @@ double planes_imbalance(const planes *self, const crowdcut_call *call, int64_t *
                                (items->position[a][i] - box->low[a]) * scale[a]);
         load[rank] += items->load[i];
     }
-    crowdcut_reduce(call->setup, CROWDCUT_SUM, load, ranks);
+    crowdcut_reduce(call->setup, CROWDCUT_SUM, load, (size_t)ranks);
     int64_t total = 0;
     int64_t most = 0;
     for (int r = 0; r < ranks; r++) {

@@ -15,23 +15,13 @@ static crowdcut_status hsfc_start(void *state, const crowdcut_setup *setup, crow
                         err);
 }
 
-static double extent_of(const double *position, int count)
-{
-    double low = position[0];
-    double high = position[0];
-    for (int i = 1; i < count; i++) {
-        low = position[i] < low ? position[i] : low;
-        high = position[i] > high ? position[i] : high;
-    }
-    return high - low;
-}
-
 /* Moves each agent a little, by its id. The axes along which nobody spreads stay as they are. */
-static void nudge(crowdcut_items *items, const crowdcut_sectors *sectors, arena *memory)
+static void nudge(crowdcut_call *call, arena *memory)
 {
-    double extent[CROWDCUT_MAX_AXES] = {0};
-    for (int a = 0; a < sectors->dimensions; a++)
-        extent[a] = extent_of(items->position[a], items->count);
+    const crowdcut_sectors *sectors = call->setup->sectors;
+    crowdcut_items *items = &call->items;
+    double extent[CROWDCUT_MAX_AXES];
+    zoltan_extent(call, extent);
     if (extent[0] + extent[1] + extent[2] == 0)
         extent[0] = sectors->width;
     for (int a = 0; a < sectors->dimensions; a++) {
@@ -56,11 +46,10 @@ static crowdcut_status hsfc_assign(void *state, const crowdcut_call *call, int *
     SCOPED_ARENA(memory);
     crowdcut_call adjusted = *call;
     if (call->setup->level == CROWDCUT_LEVEL_AGENTS)
-        nudge(&adjusted.items, call->setup->sectors, &memory);
+        nudge(&adjusted, &memory);
     int64_t *load = ARENA_NEW(&memory, int64_t, items->count);
-    if (memory.failed)
-        return fail_memory(err);
-    const int64_t cap = (int64_t)load_cap(items, parts);
+    TRY(crowdcut_agree(call->setup, memory.failed ? fail_memory(err) : CROWDCUT_OK, err));
+    const int64_t cap = (int64_t)load_cap(call, parts);
     for (int i = 0; i < items->count; i++)
         load[i] = items->load[i] < cap ? items->load[i] : cap;
     adjusted.items.load = load;
@@ -81,4 +70,5 @@ const crowdcut_partitioner_type crowdcut_zoltan_hsfc = {
     .start = hsfc_start,
     .assign = hsfc_assign,
     .stop = zoltan_stop,
+    .checkpoint = zoltan_checkpoint,
 };

@@ -142,6 +142,12 @@ static crowdcut_status phg_assign(void *state, const crowdcut_call *call, int *o
     return params[MARGINS] != 0 ? assign_empty_sectors(call, owner, err) : CROWDCUT_OK;
 }
 
+static crowdcut_status phg_checkpoint(void *state, const crowdcut_setup *setup, crowdcut_archive *archive, crowdcut_error *err)
+{
+    crowdcut_archive_bytes(archive, &((phg *)state)->occupied_at_start, sizeof(int));
+    return zoltan_checkpoint(state, setup, archive, err);
+}
+
 const crowdcut_partitioner_type crowdcut_zoltan_phg = {
     .abi_version = CROWDCUT_ABI_VERSION,
     .name = "zoltan-phg",
@@ -157,4 +163,5 @@ const crowdcut_partitioner_type crowdcut_zoltan_phg = {
     .start = phg_start,
     .assign = phg_assign,
     .stop = zoltan_stop,
+    .checkpoint = phg_checkpoint,
 };

@@ -1,7 +1,6 @@
 /* Zoltan's recursive coordinate bisection (Berger and Bokhari, 1987) minimises the largest load: it
  * cuts each box across its longest axis, at the weighted median. */
 #include <math.h>
-#include <string.h>
 
 #include "partitioners/algorithms/peers/zoltan/session.h"
 #include "partitioners/algorithms/shared/items.h"
@@ -22,7 +21,7 @@ static const crowdcut_param rcb_params[] = {
 
 typedef struct rcb {
     zoltan_session session;
-    int items_when_locked;
+    int64_t items_when_locked;
 } rcb;
 
 static crowdcut_status rcb_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)
@@ -42,12 +41,24 @@ static crowdcut_status rcb_start(void *state, const crowdcut_setup *setup, crowd
     return zoltan_start(state, setup, "RCB", settings, err);
 }
 
-static bool fills_every_rank(const crowdcut_call *call, const int *owner)
+/* The items on all ranks, or 0 if some rank gets none. */
+static crowdcut_status count_if_all_used(const crowdcut_call *call, const int *owner, int64_t *out, crowdcut_error *err)
 {
-    bool is_used[CROWDCUT_MAX_RANKS] = {0};
+    const size_t ranks = (size_t)call->setup->ranks;
+    SCOPED_ARENA(scratch);
+    int64_t *items = ARENA_NEW(&scratch, int64_t, ranks);
+    TRY(crowdcut_agree(call->setup, items ? CROWDCUT_OK : fail_memory(err), err));
     for (int i = 0; i < call->items.count; i++)
-        is_used[owner[i]] = true;
-    return !memchr(is_used, false, (size_t)call->setup->ranks);
+        items[owner[i]]++;
+    crowdcut_reduce(call->setup, CROWDCUT_SUM, items, ranks);
+    bool all_used = true;
+    int64_t total = 0;
+    for (size_t r = 0; r < ranks; r++) {
+        all_used &= items[r] > 0;
+        total += items[r];
+    }
+    *out = all_used ? total : 0;
+    return CROWDCUT_OK;
 }
 
 /* A handle's first call locks the directions. They are chosen again when the items have doubled,
@@ -57,14 +68,23 @@ static crowdcut_status rcb_assign(void *state, const crowdcut_call *call, int *o
                                   crowdcut_error *err)
 {
     rcb *self = state;
-    if (self->items_when_locked > 0 && call->items.count / 2 <= self->items_when_locked &&
-        zoltan_dimensions(&call->items) == self->session.dimensions)
+    int64_t items = call->items.count;
+    crowdcut_reduce(call->setup, CROWDCUT_SUM, &items, 1);
+    if (self->items_when_locked > 0 && items / 2 <= self->items_when_locked &&
+        zoltan_dimensions(call) == self->session.dimensions)
         return zoltan_partition(self, call, owner, err);
     zoltan_stop(self);
     TRY(rcb_start(self, call->setup, err));
     TRY(zoltan_partition(self, call, owner, err));
-    self->items_when_locked = fills_every_rank(call, owner) ? call->items.count : 0;
-    return CROWDCUT_OK;
+    return count_if_all_used(call, owner, &self->items_when_locked, err);
+}
+
+static crowdcut_status rcb_checkpoint(void *state, const crowdcut_setup *setup, crowdcut_archive *archive, crowdcut_error *err)
+{
+    rcb *self = state;
+    crowdcut_archive_bytes(archive, &self->items_when_locked, sizeof self->items_when_locked);
+    TRY(zoltan_checkpoint(state, setup, archive, err));
+    return self->items_when_locked > 0 ? zoltan_checkpoint_cuts(&self->session, archive, err) : CROWDCUT_OK;
 }
 
 static void enclose(crowdcut_box *box, const crowdcut_box *other)
@@ -96,6 +116,14 @@ static crowdcut_box recover_cuts(const crowdcut_box *round, int parts, int axes,
     return below;
 }
 
+/* So that one maximum finds both ends. */
+static void negate_lows(crowdcut_box *boxes, int count)
+{
+    for (int b = 0; b < count; b++)
+        for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+            boxes[b].low[a] = -boxes[b].low[a];
+}
+
 static crowdcut_status rcb_cut(void *state, const crowdcut_call *call, crowdcut_cut *cuts,
                                int *owner, // NOLINT(readability-non-const-parameter)
                                crowdcut_error *err)
@@ -105,9 +133,10 @@ static crowdcut_status rcb_cut(void *state, const crowdcut_call *call, crowdcut_
     SCOPED_ARENA(scratch);
     int *part = ARENA_NEW(&scratch, int, items->count);
     crowdcut_box *round = ARENA_NEW(&scratch, crowdcut_box, call->setup->ranks);
-    if (scratch.failed)
-        return fail_memory(err);
-    if (items->count == 0)
+    TRY(crowdcut_agree(call->setup, scratch.failed ? fail_memory(err) : CROWDCUT_OK, err));
+    int64_t total = items->count;
+    crowdcut_reduce(call->setup, CROWDCUT_SUM, &total, 1);
+    if (total == 0)
         return CROWDCUT_OK;
     TRY(rcb_assign(state, call, part, err));
     for (int p = 0; p < call->setup->ranks; p++)
@@ -118,6 +147,9 @@ static crowdcut_status rcb_cut(void *state, const crowdcut_call *call, crowdcut_
         const double *at = agent.along;
         enclose(&round[part[i]], &(crowdcut_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
     }
+    negate_lows(round, call->setup->ranks);
+    crowdcut_reduce_max_real(call->setup, (double *)round, (size_t)call->setup->ranks * 2 * CROWDCUT_MAX_AXES);
+    negate_lows(round, call->setup->ranks);
     recover_cuts(round, call->setup->ranks, call->setup->sectors->dimensions, cuts);
     return CROWDCUT_OK;
 }
@@ -137,4 +169,5 @@ const crowdcut_partitioner_type crowdcut_zoltan_rcb = {
     .assign = rcb_assign,
     .stop = zoltan_stop,
     .cut = rcb_cut,
+    .checkpoint = rcb_checkpoint,
 };

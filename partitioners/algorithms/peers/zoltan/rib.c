@@ -21,4 +21,5 @@ const crowdcut_partitioner_type crowdcut_zoltan_rib = {
     .start = rib_start,
     .assign = zoltan_partition,
     .stop = zoltan_stop,
+    .checkpoint = zoltan_checkpoint,
 };

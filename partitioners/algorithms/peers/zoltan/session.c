@@ -1,11 +1,13 @@
 #include "partitioners/algorithms/peers/zoltan/session.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "partitioners/algorithms/shared/items.h"
 #include "partitioners/algorithms/shared/random.h"
+#include "partitioners/core/archive.h"
 #include "partitioners/core/status.h"
 
 /* The empty sectors together weigh at most this share of the load. With none at all, Zoltan would
@@ -25,13 +27,14 @@ static int count_objects(void *session, int *status)
 static void list_objects(void *session, int id_words, int local_words, ZOLTAN_ID_PTR id,
                          ZOLTAN_ID_PTR local, int weight_count, float *weight, int *status)
 {
-    (void)id_words, (void)weight_count;
+    (void)weight_count;
     const zoltan_session *self = session;
     const crowdcut_items *items = &self->call->items;
     for (int i = 0, listed = 0; i < items->count; i++) {
         if (self->hides_empty && items->agents[i] == 0)
             continue;
-        id[listed] = (ZOLTAN_ID_TYPE)i;
+        id[listed * id_words + id_words - 1] = (ZOLTAN_ID_TYPE)self->rank;
+        id[listed * id_words] = (ZOLTAN_ID_TYPE)i;
         weight[listed++] = items->load[i] > 0 ? (float)items->load[i] : self->empty_weight;
     }
     if (local_words > 0)
@@ -49,11 +52,11 @@ static void list_positions(void *session, int id_words, int local_words, int cou
                            ZOLTAN_ID_PTR id, ZOLTAN_ID_PTR local, int dimensions, double *position,
                            int *status)
 {
-    (void)id_words, (void)local_words, (void)local;
+    (void)local_words, (void)local;
     const crowdcut_items *items = &((const zoltan_session *)session)->call->items;
     for (int a = 0; a < dimensions; a++)
         for (int i = 0; i < count; i++)
-            position[(size_t)dimensions * (size_t)i + (size_t)a] = items->position[a][id[i]];
+            position[(size_t)dimensions * (size_t)i + (size_t)a] = items->position[a][id[i * id_words]];
     *status = ZOLTAN_OK;
 }
 /* NOLINTEND(readability-non-const-parameter) */
@@ -96,6 +99,14 @@ static crowdcut_status require_mpi(crowdcut_error *err)
                                       "Zoltan works only between MPI_Init and MPI_Finalize");
 }
 
+static void set_callbacks(zoltan_session *self)
+{
+    Zoltan_Set_Num_Obj_Fn(self->handle, count_objects, self);
+    Zoltan_Set_Obj_List_Fn(self->handle, list_objects, self);
+    Zoltan_Set_Num_Geom_Fn(self->handle, count_dimensions, self);
+    Zoltan_Set_Geom_Multi_Fn(self->handle, list_positions, self);
+}
+
 crowdcut_status zoltan_start(zoltan_session *self, const crowdcut_setup *setup, const char *method,
                              const zoltan_setting *settings, crowdcut_error *err)
 {
@@ -103,22 +114,22 @@ crowdcut_status zoltan_start(zoltan_session *self, const crowdcut_setup *setup, 
     const zoltan_setting common[] = {
         {"DEBUG_LEVEL", 0},
         {"REMAP", 0}, /* it moves agents where none need move, unlike our relabelling */
+        {"NUM_GID_ENTRIES", setup->mpi_comm ? 2 : 1},
         {"NUM_LID_ENTRIES", 0},
         {"NUM_GLOBAL_PARTS", setup->ranks},
         {"OBJ_WEIGHT_DIM", 1},
         {0},
     };
+    MPI_Comm comm = setup->mpi_comm ? *(const MPI_Comm *)setup->mpi_comm : MPI_COMM_SELF;
+    MPI_Comm_rank(comm, &self->rank);
     pthread_mutex_lock(&lock);
-    struct Zoltan_Struct *handle = self->handle = Zoltan_Create(MPI_COMM_SELF);
+    struct Zoltan_Struct *handle = self->handle = Zoltan_Create(comm);
     pthread_mutex_unlock(&lock);
     if (!handle || !set_all(self, common) || !zoltan_set_text(self, "LB_METHOD", method) ||
         !zoltan_set_text(self, "RETURN_LISTS", "PARTS") || !set_all(self, settings))
         return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "Zoltan refused to set up %s", method);
     snprintf(self->seed, sizeof self->seed, "%d", random_library_seed(setup->seed));
-    Zoltan_Set_Num_Obj_Fn(handle, count_objects, self);
-    Zoltan_Set_Obj_List_Fn(handle, list_objects, self);
-    Zoltan_Set_Num_Geom_Fn(handle, count_dimensions, self);
-    Zoltan_Set_Geom_Multi_Fn(handle, list_positions, self);
+    set_callbacks(self);
     return CROWDCUT_OK;
 }
 
@@ -150,7 +161,7 @@ static int call_zoltan(const zoltan_session *self, int *owner)
         self->handle, &changes, &id_words, &local_words, &in.count, &in.id, &in.local, &in.process,
         &in.part, &out.count, &out.id, &out.local, &out.process, &out.part);
     for (int i = 0; result >= ZOLTAN_OK && i < out.count; i++)
-        owner[out.id[i]] = out.part[i];
+        owner[out.id[i * id_words]] = out.part[i];
     if (result >= ZOLTAN_OK && self->hides_empty)
         place_empty(self, owner);
     Zoltan_LB_Free_Part(&in.id, &in.local, &in.process, &in.part);
@@ -158,12 +169,31 @@ static int call_zoltan(const zoltan_session *self, int *owner)
     return result;
 }
 
-int zoltan_dimensions(const crowdcut_items *items)
+void zoltan_extent(const crowdcut_call *call, double *extent)
 {
-    for (int i = 1; items->z && i < items->count; i++)
-        if (items->z[i] != items->z[0])
-            return 3;
-    return 2;
+    const size_t axes = (size_t)call->setup->sectors->dimensions;
+    double bounds[2 * CROWDCUT_MAX_AXES]; /* the highest, and the lowest negated */
+    for (size_t a = 0; a < axes; a++) {
+        double low = INFINITY;
+        double high = -INFINITY;
+        for (int i = 0; i < call->items.count; i++) {
+            low = call->items.position[a][i] < low ? call->items.position[a][i] : low;
+            high = call->items.position[a][i] > high ? call->items.position[a][i] : high;
+        }
+        bounds[2 * a] = high;
+        bounds[2 * a + 1] = -low;
+    }
+    crowdcut_reduce_max_real(call->setup, bounds, 2 * axes);
+    for (size_t a = 0; a < CROWDCUT_MAX_AXES; a++)
+        extent[a] = a < axes ? fmax(0, bounds[2 * a] + bounds[2 * a + 1]) : 0;
+}
+
+int zoltan_dimensions(const crowdcut_call *call)
+{
+    double extent[CROWDCUT_MAX_AXES] = {0};
+    if (call->setup->sectors->dimensions == 3)
+        zoltan_extent(call, extent);
+    return extent[2] > 0 ? 3 : 2;
 }
 
 crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *owner,
@@ -171,15 +201,16 @@ crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *
 {
     zoltan_session *self = session;
     TRY(require_mpi(err));
-    int64_t load = 0;
+    int64_t sums[] = {0, call->items.count};
     for (int i = 0; i < call->items.count; i++)
-        load += call->items.load[i];
-    if (load == 0 || call->setup->ranks == 1)
+        sums[0] += call->items.load[i];
+    crowdcut_reduce(call->setup, CROWDCUT_SUM, sums, 2);
+    if (sums[0] == 0 || call->setup->ranks == 1)
         return CROWDCUT_OK;
     self->call = call;
-    self->dimensions = zoltan_dimensions(&call->items);
+    self->dimensions = zoltan_dimensions(call);
     self->object_count = self->hides_empty ? count_occupied(&call->items) : call->items.count;
-    self->empty_weight = (float)(EMPTY_SHARE * (double)load / call->items.count);
+    self->empty_weight = (float)(EMPTY_SHARE * (double)sums[0] / (double)sums[1]);
     pthread_mutex_lock(&lock);
     const int result = call_zoltan(self, owner);
     pthread_mutex_unlock(&lock);
@@ -188,6 +219,29 @@ crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *
     if (result == ZOLTAN_MEMERR)
         return fail_memory(err);
     return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "Zoltan failed with code %d", result);
+}
+
+crowdcut_status zoltan_checkpoint(void *session, const crowdcut_setup *setup, crowdcut_archive *archive, crowdcut_error *err)
+{
+    (void)setup, (void)err;
+    ARCHIVE(archive, ((zoltan_session *)session)->dimensions);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status zoltan_checkpoint_cuts(zoltan_session *self, crowdcut_archive *archive, crowdcut_error *err)
+{
+    SCOPED_ARENA(scratch);
+    const size_t size = archive_count(archive, archive->restoring ? 0 : Zoltan_Serialize_Size(self->handle), 1);
+    char *bytes = ARENA_NEW(&scratch, char, size);
+    if (!bytes)
+        return fail_memory(err);
+    int result = archive->restoring ? ZOLTAN_OK : Zoltan_Serialize(self->handle, size, bytes);
+    ARCHIVE_ARRAY(archive, bytes, size);
+    if (archive->restoring && !archive->failed) {
+        result = Zoltan_Deserialize(self->handle, size, bytes);
+        set_callbacks(self);
+    }
+    return result == ZOLTAN_OK ? CROWDCUT_OK : crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "Zoltan failed to save or restore its cuts");
 }
 
 void zoltan_stop(void *session)

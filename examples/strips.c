@@ -15,7 +15,7 @@ static int line_of(const crowdcut_call *call, int item)
 {
     const crowdcut_sectors *grid = call->setup->sectors;
     const int cell = grid->cell[call->items.sector[item]];
-    return call->setup->params[0] != 0 ? cell / grid->columns : cell % grid->columns;
+    return call->setup->params[0] != 0 ? cell / grid->columns % grid->rows : cell % grid->columns;
 }
 
 static crowdcut_status assign(void *state, const crowdcut_call *call, int *owner,
@@ -44,4 +44,5 @@ const crowdcut_partitioner_type crowdcut_plugin = {
     .params = params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 250, [CROWDCUT_LEVEL_AGENTS] = 250},
     .assign = assign,
+    .works_in_3d = true,
 };

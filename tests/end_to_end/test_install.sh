@@ -17,28 +17,54 @@ library=$(find "$prefix" -name libcrowdcut.so)
 export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=${library%/*}/pkgconfig
 cp -r "$prefix/share/doc/crowdcut/examples" .
 
-# The library exports the header's functions and nothing else.
-declared=$(tr '\n' ' ' <"$prefix/include/crowdcut.h" | grep -oP 'CROWDCUT_API [\w *]+?\Kcrowdcut_\w+(?=\()')
+# The library exports the headers' functions and nothing else.
+declared=$(cat "$prefix"/include/crowdcut*.h | tr '\n' ' ' | grep -oP 'CROWDCUT_API [\w *]+?\Kcrowdcut_\w+(?=\()')
 expect_equal "$(nm -D --defined-only "$library" | awk '{ print $3 }' | sort)" "$(sort <<<"$declared")"
 
 read -ra link <<<"$(pkg-config --cflags --libs crowdcut)"
 read -ra include <<<"$(pkg-config --cflags crowdcut)"
 mkdir by_pkg_config
-expect_exit 0 mpicc "${flags[@]}" examples/particles.c -o by_pkg_config/particles "${link[@]}"
+expect_exit 0 mpicc "${flags[@]}" examples/particles.c -o by_pkg_config/particles "${link[@]}" -lm
 expect_exit 0 cc "${flags[@]}" -shared -fPIC examples/strips.c -o by_pkg_config/strips.so "${include[@]}"
 expect_exit 0 cmake -S examples -B by_cmake -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_FLAGS="${flags[*]}"
 expect_exit 0 cmake --build by_cmake
 
 for way in by_pkg_config by_cmake; do
-    expect_exit 0 "${MPI_RUN[@]}" 2 "$way/particles" metis:every=1
-    expect_output 'tick    0: rank 0 had 20000 of 20000 particles'
-    awk '$2 == "1000:" { ok = $6 > 9000 && $6 < 11000 && $8 == 20000 } END { exit !ok }' output ||
-        fail "the particles are not shared evenly: $(cat output)"
+    expect_exit 0 "${MPI_RUN[@]}" 2 "$way/particles" lammps-rcb:every=10 1000 30
+    expect_output 'tick   30: at most 50'
 
     expect_exit 0 crowdcut compare corridor --agents 2000 --duration 2 --no-plots --out "$way/out" \
         --plugin "$way/strips.so" -p strips:rows=1,strips:level=agents
     expect_equal "$(csv_column "$way/out/runs.csv" status | xargs)" "ok ok"
 done
+
+# The halo is whole at every level, so the particles end in the same places as on one rank.
+expect_exit 0 "${MPI_RUN[@]}" 1 by_cmake/particles static 1000 30
+checksum=$(awk 'END { print $NF }' output)
+for partitioner in lammps-shift metis kmeans:level=agents; do
+    expect_exit 0 "${MPI_RUN[@]}" 3 by_cmake/particles "$partitioner:every=10" 1000 30
+    expect_output "checksum $checksum"
+done
+expect_exit 0 crowdcut live corridor --agents 600 --duration 2 --ranks 3 --no-plots --out slabs \
+    --plugin by_cmake/slabs.so -p slabs:every=5
+expect_output "agrees with replay"
+awk -v imbalance="$(csv_column slabs/runs.csv imbalance)" 'BEGIN { exit !(imbalance < 0.1) }'
+
+# The examples of the release with ABI 1 need only be rebuilt.
+released=$CROWDCUT_SOURCE_DIR/tests/end_to_end/version-1/examples
+expect_exit 0 mpicc "${flags[@]}" "$released/particles.c" -o released_particles "${link[@]}"
+expect_exit 0 "${MPI_RUN[@]}" 2 ./released_particles metis:every=1
+expect_output 'tick    0: rank 0 had 20000 of 20000 particles'
+awk '$2 == "1000:" { ok = $6 > 9000 && $6 < 11000 && $8 == 20000 } END { exit !ok }' output ||
+    fail "the particles are not shared evenly: $(cat output)"
+expect_exit 0 cc "${flags[@]}" -shared -fPIC "$released/strips.c" -o released_strips.so "${include[@]}"
+expect_exit 0 crowdcut compare corridor --agents 2000 --duration 2 --no-plots --out released \
+    --plugin ./released_strips.so -p strips:rows=1,strips:level=agents
+cmp released/runs.csv by_cmake/out/runs.csv
+sed 's/= CROWDCUT_ABI_VERSION/= 1/' "$released/strips.c" >stale.c
+expect_exit 0 cc -shared -fPIC stale.c -o stale.so "${include[@]}"
+expect_exit 1 crowdcut compare corridor --plugin ./stale.so -p strips --out stale
+expect_output "rebuild it"
 
 cat >user.cpp <<'CPP'
 #include <crowdcut.h>

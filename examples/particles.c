@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double RANGE = 3;     /* of the force; particles start 1 apart */
-static const double STEP = 1e-9;   /* the velocity that one unit of force adds */
+static const double RANGE = 3;      /* of the force; particles start 1 apart */
+static const double STEP = 1e-9;    /* the velocity that one unit of force adds */
 static const double STRENGTH = 1e7; /* of the force between two particles that touch */
 
 typedef struct particle {
@@ -60,10 +60,12 @@ static crowdcut_agents own_agents(simulation *self)
 }
 
 /* Sends particle i to rank to[i], and puts those that come here after the first `kept`. */
-static void send_particles(simulation *self, const particle *sent, size_t count, const int *to, size_t kept)
+static void send_particles(simulation *self, const particle *sent, size_t count, const int *to,
+                           size_t kept)
 {
     crowdcut_records came;
-    check(crowdcut_mpi_exchange(self->partitioner, (crowdcut_records){count, sizeof *sent, sent}, to, &came, &err));
+    check(crowdcut_mpi_exchange(self->partitioner, (crowdcut_records){count, sizeof *sent, sent},
+                                to, &came, &err));
     self->count = kept + came.count;
     self->all = resize(self->all, self->count, sizeof *self->all);
     memcpy(self->all + kept, came.bytes, came.count * came.size);
@@ -105,7 +107,8 @@ static void accelerate(simulation *self)
     check(first ? CROWDCUT_OK : crowdcut_fail(&err, CROWDCUT_ERR_MEMORY, "out of memory"));
     size_t *next = first + buckets;
     for (size_t i = 0; i < self->count; i++) {
-        size_t *head = &first[bucket_of((long)(self->all[i].x / RANGE), (long)(self->all[i].y / RANGE), buckets)];
+        size_t *head = &first[bucket_of((long)(self->all[i].x / RANGE),
+                                        (long)(self->all[i].y / RANGE), buckets)];
         next[i] = *head;
         *head = i + 1;
     }
@@ -118,7 +121,8 @@ static void accelerate(simulation *self)
                 const particle *other = &self->all[j - 1];
                 const double dx = one->x - other->x, dy = one->y - other->y;
                 const double overlap = 1 - sqrt(dx * dx + dy * dy) / RANGE;
-                if (overlap > 0 && (long)(other->x / RANGE) == column && (long)(other->y / RANGE) == row) {
+                if (overlap > 0 && (long)(other->x / RANGE) == column &&
+                    (long)(other->y / RANGE) == row) {
                     force_x += llround(STRENGTH * overlap * overlap * dx);
                     force_y += llround(STRENGTH * overlap * overlap * dy);
                 }
@@ -158,11 +162,14 @@ static void report(const simulation *self, int tick, size_t migrations, int rank
 {
     unsigned long long sums[] = {migrations, 0}, most = self->own;
     for (size_t i = 0; i < self->own; i++)
-        sums[1] += (self->all[i].id + 1) * (unsigned long long)(1e6 * (self->all[i].x + self->all[i].y));
+        sums[1] +=
+            (self->all[i].id + 1) * (unsigned long long)(1e6 * (self->all[i].x + self->all[i].y));
     MPI_Allreduce(MPI_IN_PLACE, sums, 2, MPI_UNSIGNED_LONG_LONG, MPI_SUM, MPI_COMM_WORLD);
     MPI_Allreduce(MPI_IN_PLACE, &most, 1, MPI_UNSIGNED_LONG_LONG, MPI_MAX, MPI_COMM_WORLD);
     if (rank == 0)
-        printf("tick %4d: at most %llu particles on a rank, %llu migrations so far, checksum %016llx\n", tick, most, sums[0], sums[1]);
+        printf("tick %4d: at most %llu particles on a rank, %llu migrations so far, checksum "
+               "%016llx\n",
+               tick, most, sums[0], sums[1]);
 }
 
 int main(int argc, char **argv)

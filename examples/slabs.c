@@ -7,7 +7,8 @@
 
 enum { BINS = 1024 };
 
-static crowdcut_status cut(void *state, const crowdcut_call *call, crowdcut_cut *cuts, int *owner, // NOLINT(readability-non-const-parameter)
+static crowdcut_status cut(void *state, const crowdcut_call *call, crowdcut_cut *cuts,
+                           int *owner, // NOLINT(readability-non-const-parameter)
                            crowdcut_error *err)
 {
     (void)state, (void)owner, (void)err;
@@ -27,7 +28,8 @@ static crowdcut_status cut(void *state, const crowdcut_call *call, crowdcut_cut 
     for (int slab = 1, bin = 0; slab < ranks; slab++) {
         while (bin < BINS - 1 && load[bin] * ranks < load[BINS - 1] * slab)
             bin++;
-        cuts[slab - 1] = (crowdcut_cut){.axis = 0, .parts_below = 1, .position = low + (bin + 1) * width};
+        cuts[slab - 1] =
+            (crowdcut_cut){.axis = 0, .parts_below = 1, .position = low + (bin + 1) * width};
     }
     return CROWDCUT_OK;
 }

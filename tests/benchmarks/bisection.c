@@ -1,6 +1,7 @@
 /* Run under mpirun: a collective call of our recursive bisection beside a bare call of Zoltan's
- * parallel RCB, on the same agents and ranks. The agents are a drifting cloud, and go where each call
- * sends them. Both return every agent's rank. Usage: bench_bisection AGENTS_PER_RANK DIMENSIONS */
+ * parallel RCB, on the same agents and ranks. The agents are a drifting cloud, and go where each
+ * call sends them. Both return every agent's rank. Usage: bench_bisection AGENTS_PER_RANK
+ * DIMENSIONS */
 #include <glib.h>
 #include <gsl/gsl_statistics_double.h>
 #include <stdio.h>
@@ -33,7 +34,8 @@ static int count_dimensions(G_GNUC_UNUSED void *data, int *status)
     return dimensions;
 }
 
-static void list_objects(void *data, int id_words, int local_words, ZOLTAN_ID_PTR id, ZOLTAN_ID_PTR local, int weights, float *weight, int *status)
+static void list_objects(void *data, int id_words, int local_words, ZOLTAN_ID_PTR id,
+                         ZOLTAN_ID_PTR local, int weights, float *weight, int *status)
 {
     (void)data, (void)id_words, (void)local_words, (void)weights, (void)weight;
     for (guint i = 0; i < own->len; i++) {
@@ -43,7 +45,8 @@ static void list_objects(void *data, int id_words, int local_words, ZOLTAN_ID_PT
     *status = ZOLTAN_OK;
 }
 
-static void list_positions(void *data, int id_words, int local_words, int count, ZOLTAN_ID_PTR id, ZOLTAN_ID_PTR local, int axes, double *position, int *status)
+static void list_positions(void *data, int id_words, int local_words, int count, ZOLTAN_ID_PTR id,
+                           ZOLTAN_ID_PTR local, int axes, double *position, int *status)
 {
     (void)data, (void)id_words, (void)local_words, (void)id;
     for (int i = 0; i < count; i++)
@@ -57,7 +60,9 @@ static void list_positions(void *data, int id_words, int local_words, int count,
 static struct Zoltan_Struct *create_zoltan(void)
 {
     struct Zoltan_Struct *handle = Zoltan_Create(MPI_COMM_WORLD);
-    const char *const settings[][2] = {{"DEBUG_LEVEL", "0"}, {"LB_METHOD", "RCB"}, {"RETURN_LISTS", "EXPORT"}, {"REMAP", "0"}, {"CHECK_GEOM", "0"}, {"RCB_REUSE", "1"}, {"RCB_LOCK_DIRECTIONS", "1"}};
+    const char *const settings[][2] = {
+        {"DEBUG_LEVEL", "0"}, {"LB_METHOD", "RCB"}, {"RETURN_LISTS", "EXPORT"},  {"REMAP", "0"},
+        {"CHECK_GEOM", "0"},  {"RCB_REUSE", "1"},   {"RCB_LOCK_DIRECTIONS", "1"}};
     for (size_t s = 0; s < G_N_ELEMENTS(settings); s++)
         Zoltan_Set_Param(handle, settings[s][0], settings[s][1]);
     Zoltan_Set_Num_Obj_Fn(handle, count_objects, NULL);
@@ -71,7 +76,8 @@ static void ask_zoltan(struct Zoltan_Struct *handle, int rank, int *to)
 {
     int changes = 0, words = 0, count[2] = {0}, *process[2] = {0}, *part[2] = {0};
     ZOLTAN_ID_PTR id[2] = {0}, local[2] = {0};
-    g_assert(Zoltan_LB_Partition(handle, &changes, &words, &words, count, id, local, process, part, count + 1, id + 1, local + 1, process + 1, part + 1) >= ZOLTAN_OK);
+    g_assert(Zoltan_LB_Partition(handle, &changes, &words, &words, count, id, local, process, part,
+                                 count + 1, id + 1, local + 1, process + 1, part + 1) >= ZOLTAN_OK);
     for (guint i = 0; i < own->len; i++)
         to[i] = rank;
     for (int i = 0; i < count[1]; i++)
@@ -89,7 +95,11 @@ static void ask_ours(crowdcut_partitioner *partitioner, int *to)
         for (int a = 0; a < dimensions; a++)
             at[(guint)a * own->len + i] = g_array_index(own, agent, i).at[a];
     }
-    const crowdcut_agents agents = {.count = own->len, .id = id, .x = at, .y = at + own->len, .z = dimensions == 3 ? at + 2 * own->len : NULL};
+    const crowdcut_agents agents = {.count = own->len,
+                                    .id = id,
+                                    .x = at,
+                                    .y = at + own->len,
+                                    .z = dimensions == 3 ? at + 2 * own->len : NULL};
     crowdcut_assignment out;
     g_assert(crowdcut_partitioner_assign(partitioner, &agents, &out, NULL) == CROWDCUT_OK);
     memcpy(to, out.rank, own->len * sizeof *to);
@@ -108,8 +118,10 @@ static double time_calls(const char *partitioner_name, guint per_rank, int rank)
             each->velocity[a] = g_rand_double_range(random, -1, 2);
         }
     }
-    const crowdcut_config config = {.partitioner = partitioner_name ? partitioner_name : "static:level=regions",
-        .ticks_per_frame = 1000, .world = {.x1 = 1000, .y1 = 1000, .z1 = 1000, .dimensions = dimensions, .view = 2}};
+    const crowdcut_config config = {
+        .partitioner = partitioner_name ? partitioner_name : "static:level=regions",
+        .ticks_per_frame = 1000,
+        .world = {.x1 = 1000, .y1 = 1000, .z1 = 1000, .dimensions = dimensions, .view = 2}};
     crowdcut_partitioner *partitioner = NULL;
     g_assert(crowdcut_mpi_create(&config, MPI_COMM_WORLD, &partitioner, NULL) == CROWDCUT_OK);
     struct Zoltan_Struct *handle = create_zoltan();
@@ -121,7 +133,9 @@ static double time_calls(const char *partitioner_name, guint per_rank, int rank)
         partitioner_name ? ask_ours(partitioner, to) : ask_zoltan(handle, rank, to);
         spent_s[call] = MPI_Wtime() - start_s;
         crowdcut_records came;
-        g_assert(crowdcut_mpi_exchange(partitioner, (crowdcut_records){own->len, sizeof(agent), own->data}, to, &came, NULL) == CROWDCUT_OK);
+        g_assert(crowdcut_mpi_exchange(partitioner,
+                                       (crowdcut_records){own->len, sizeof(agent), own->data}, to,
+                                       &came, NULL) == CROWDCUT_OK);
         g_array_append_vals(g_array_set_size(own, 0), came.bytes, (guint)came.count);
         for (guint i = 0; i < own->len; i++)
             for (int a = 0; a < dimensions; a++)
@@ -145,7 +159,9 @@ int main(int argc, char **argv)
     const double zoltan_s = time_calls(NULL, per_rank, rank);
     const double ours_s = time_calls("lammps-rcb", per_rank, rank);
     if (rank == 0)
-        printf("%2d ranks, %6u agents each, %d-D: ours %7.3f ms, Zoltan %7.3f ms: %.2f of its time\n", ranks, per_rank, dimensions, 1e3 * ours_s, 1e3 * zoltan_s, ours_s / zoltan_s);
+        printf(
+            "%2d ranks, %6u agents each, %d-D: ours %7.3f ms, Zoltan %7.3f ms: %.2f of its time\n",
+            ranks, per_rank, dimensions, 1e3 * ours_s, 1e3 * zoltan_s, ours_s / zoltan_s);
     MPI_Finalize();
     return 0;
 }

@@ -1,5 +1,6 @@
-/* Replay in three dimensions beside two, with as many agents in a sector, the same view and the same
- * speed. Then a million agents on 1,024 ranks, each run in a process of its own for its memory. */
+/* Replay in three dimensions beside two, with as many agents in a sector, the same view and the
+ * same speed. Then a million agents on 1,024 ranks, each run in a process of its own for its
+ * memory. */
 #include <glib.h>
 #include <math.h>
 #include <stdio.h>
@@ -29,7 +30,8 @@ static double now_s(void)
 /* Nanoseconds for an agent and frame, the first frame aside. The agents drift in a periodic box. */
 static double replay_drift(workload work)
 {
-    const int side = SECTOR * (int)round(pow((double)work.agents / PER_SECTOR, 1.0 / work.dimensions));
+    const int side =
+        SECTOR * (int)round(pow((double)work.agents / PER_SECTOR, 1.0 / work.dimensions));
     const size_t values = (size_t)work.agents * (size_t)work.dimensions;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autofree uint64_t *id = g_new(uint64_t, (gsize)work.agents);
@@ -41,8 +43,19 @@ static double replay_drift(workload work)
         position[v] = g_rand_int_range(random, 0, side);
         velocity[v] = g_rand_int_range(random, -fastest, fastest + 1);
     }
-    const source_info info = {.frames = work.frames, .frame_dt_s = NAN, .ticks_per_frame = 1, .scale = {.per_unit = 1},
-        .world = {.x1 = side, .y1 = side, .z1 = side, .dimensions = work.dimensions, .sector_size = SECTOR, .view = work.view * SECTOR, .periodic_x = true, .periodic_y = true, .periodic_z = true}};
+    const source_info info = {.frames = work.frames,
+                              .frame_dt_s = NAN,
+                              .ticks_per_frame = 1,
+                              .scale = {.per_unit = 1},
+                              .world = {.x1 = side,
+                                        .y1 = side,
+                                        .z1 = side,
+                                        .dimensions = work.dimensions,
+                                        .sector_size = SECTOR,
+                                        .view = work.view * SECTOR,
+                                        .periodic_x = true,
+                                        .periodic_y = true,
+                                        .periodic_z = true}};
     choice chosen;
     g_assert(choice_parse(work.partitioner, NULL, 0, &chosen, NULL) == CROWDCUT_OK);
     replay *played = replay_create(NULL);
@@ -79,14 +92,16 @@ static void print_memory(const char *partitioner, double view)
 
 int main(void)
 {
-    const char *const partitioners[] = {"metis:every=100", "kmeans:level=agents:every=100", "lammps-rcb:every=100"};
+    const char *const partitioners[] = {"metis:every=100", "kmeans:level=agents:every=100",
+                                        "lammps-rcb:every=100"};
     for (size_t p = 0; p < G_N_ELEMENTS(partitioners); p++)
         for (int wide = 0; wide < 2; wide++) {
             workload work = {partitioners[p], 2, 27648, 8, 300, wide ? 1 : 0.2};
             const double flat = replay_drift(work);
             work.dimensions = 3;
             const double deep = replay_drift(work);
-            printf("%-30s view %.1f sectors: %5.1f ns in 2-D, %5.1f in 3-D: %.2fx\n", work.partitioner, work.view, flat, deep, deep / flat);
+            printf("%-30s view %.1f sectors: %5.1f ns in 2-D, %5.1f in 3-D: %.2fx\n",
+                   work.partitioner, work.view, flat, deep, deep / flat);
         }
     puts("1,000,000 agents on 1,024 ranks, 11 frames; the view is in sectors");
     print_memory("metis:every=10", 1);

@@ -76,7 +76,8 @@ int main()
     config.world.x1 = config.world.sector_size = config.world.view = 10;
     config.world.y1 = 20;
     const double x[] = {5}, y[] = {15};
-    const crowdcut_agents agents{1, nullptr, x, y, nullptr};
+    crowdcut_agents agents{};
+    agents.count = 1, agents.x = x, agents.y = y;
     crowdcut_partitioner *partitioner = nullptr;
     crowdcut_assignment result{};
     const bool is_right = !crowdcut_partitioner_create(&config, &partitioner, nullptr) &&

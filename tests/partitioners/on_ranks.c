@@ -19,7 +19,8 @@ static crowdcut_error err;
 static void expect(bool holds, const char *what, int line)
 {
     if (!holds) {
-        fprintf(stderr, "%s, rank %d, line %d: %s (%s)\n", subject, my_rank, line, what, err.message);
+        fprintf(stderr, "%s, rank %d, line %d: %s (%s)\n", subject, my_rank, line, what,
+                err.message);
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
 }
@@ -43,7 +44,8 @@ static bool is_present(size_t agent, int frame)
 }
 
 /* `holder` is by agent, and CROWDCUT_NONE for a newcomer. Rank CROWDCUT_NONE takes all. */
-static crowdcut_agents take_share(const swarm *all, int frame, const int *holder, int rank, share *out)
+static crowdcut_agents take_share(const swarm *all, int frame, const int *holder, int rank,
+                                  share *out)
 {
     const double *const position[] = {all->x, all->y, all->agents.z};
     out->count = 0;
@@ -57,21 +59,27 @@ static crowdcut_agents take_share(const swarm *all, int frame, const int *holder
         out->rank[out->count] = holder[i];
         out->index[out->count++] = i;
     }
-    return (crowdcut_agents){.count = out->count, .id = out->id, .x = out->at[0], .y = out->at[1],
-                             .z = all->agents.z ? out->at[2] : NULL, .rank = out->rank};
+    return (crowdcut_agents){.count = out->count,
+                             .id = out->id,
+                             .x = out->at[0],
+                             .y = out->at[1],
+                             .z = all->agents.z ? out->at[2] : NULL,
+                             .rank = out->rank};
 }
 
 static bool is_among(const crowdcut_records *copies, size_t index, const double *at, bool anywhere)
 {
     const copy *each = copies->bytes;
     for (size_t c = 0; c < copies->count; c++)
-        if (each[c].index == index && (anywhere || fabs(each[c].at[0] - at[0]) + fabs(each[c].at[1] - at[1]) < 1e-6))
+        if (each[c].index == index &&
+            (anywhere || fabs(each[c].at[0] - at[0]) + fabs(each[c].at[1] - at[1]) < 1e-6))
             return true;
     return false;
 }
 
 /* Everybody within the view of one of this rank's agents is here, or has a copy here. */
-static void check_halo(crowdcut_partitioner *parallel, const swarm *all, int frame, const int *holder, bool has_images)
+static void check_halo(crowdcut_partitioner *parallel, const swarm *all, int frame,
+                       const int *holder, bool has_images)
 {
     static share own, everybody;
     const crowdcut_agents agents = take_share(all, frame, holder, my_rank, &own);
@@ -85,34 +93,42 @@ static void check_halo(crowdcut_partitioner *parallel, const swarm *all, int fra
             sent[c].at[a] = own.at[a][plan.agent[c]] + plan.shift[a][c];
     }
     crowdcut_records came;
-    EXPECT_OK(crowdcut_mpi_exchange(parallel, (crowdcut_records){plan.count, sizeof *sent, sent}, plan.to, &came, &err));
+    EXPECT_OK(crowdcut_mpi_exchange(parallel, (crowdcut_records){plan.count, sizeof *sent, sent},
+                                    plan.to, &came, &err));
     EXPECT(came.count < 2 * AGENTS);
     const double period = all->world.x1;
     for (size_t i = 0; i < own.count; i++)
         for (size_t j = 0; j < everybody.count; j++) {
             const double turns = round((own.at[0][i] - everybody.at[0][j]) / period);
-            const double near[] = {everybody.at[0][j] + turns * period, everybody.at[1][j], everybody.at[2][j]};
-            const double distance = hypot(hypot(near[0] - own.at[0][i], near[1] - own.at[1][i]), near[2] - own.at[2][i]);
+            const double near[] = {everybody.at[0][j] + turns * period, everybody.at[1][j],
+                                   everybody.at[2][j]};
+            const double distance = hypot(hypot(near[0] - own.at[0][i], near[1] - own.at[1][i]),
+                                          near[2] - own.at[2][i]);
             const bool is_here = everybody.rank[j] == my_rank && (turns == 0 || !has_images);
-            EXPECT(distance > all->world.view - 1e-3 || is_here || is_among(&came, everybody.index[j], near, !has_images));
+            EXPECT(distance > all->world.view - 1e-3 || is_here ||
+                   is_among(&came, everybody.index[j], near, !has_images));
         }
 }
 
-static crowdcut_partitioner *restart(crowdcut_partitioner *old, const crowdcut_config *config, bool parallel)
+static crowdcut_partitioner *restart(crowdcut_partitioner *old, const crowdcut_config *config,
+                                     bool parallel)
 {
     const void *bytes = NULL;
     size_t size = 0;
     crowdcut_partitioner *fresh = NULL;
     EXPECT_OK(crowdcut_partitioner_save(old, &bytes, &size, &err));
-    EXPECT_OK(parallel ? crowdcut_mpi_create(config, MPI_COMM_WORLD, &fresh, &err) : crowdcut_partitioner_create(config, &fresh, &err));
-    EXPECT(crowdcut_partitioner_restore(fresh, bytes, size - (my_rank == 1 || !parallel), &err) == CROWDCUT_ERR_INPUT);
+    EXPECT_OK(parallel ? crowdcut_mpi_create(config, MPI_COMM_WORLD, &fresh, &err)
+                       : crowdcut_partitioner_create(config, &fresh, &err));
+    EXPECT(crowdcut_partitioner_restore(fresh, bytes, size - (my_rank == 1 || !parallel), &err) ==
+           CROWDCUT_ERR_INPUT);
     EXPECT_OK(crowdcut_partitioner_restore(fresh, bytes, size, &err));
     crowdcut_partitioner_destroy(old);
     return fresh;
 }
 
 /* Gives each agent's rank after the frame, and checks the moves. */
-static void assign(crowdcut_partitioner *self, const swarm *all, int frame, const int *holder, int rank, int *next)
+static void assign(crowdcut_partitioner *self, const swarm *all, int frame, const int *holder,
+                   int rank, int *next)
 {
     static share own;
     const crowdcut_agents agents = take_share(all, frame, holder, rank, &own);
@@ -140,8 +156,10 @@ static void compare(const char *name, crowdcut_world world)
     subject = text;
     world.periodic_x = true;
     EXPECT_OK(choice_parse(text, NULL, 0, &chosen, &err));
-    const bool exact = !choice_is_distributed(&chosen) || chosen.type->distribution == CROWDCUT_DISTRIBUTED;
-    const crowdcut_config config = {.partitioner = text, .ranks = ranks, .seed = 5, .ticks_per_frame = 20, .world = world};
+    const bool exact =
+        !choice_is_distributed(&chosen) || chosen.type->distribution == CROWDCUT_DISTRIBUTED;
+    const crowdcut_config config = {
+        .partitioner = text, .ranks = ranks, .seed = 5, .ticks_per_frame = 20, .world = world};
     crowdcut_partitioner *serial[2], *parallel[2];
     for (int p = 0; p < 2; p++) {
         EXPECT_OK(crowdcut_partitioner_create(&config, &serial[p], &err));
@@ -173,7 +191,8 @@ static void compare(const char *name, crowdcut_world world)
     }
 }
 
-static crowdcut_status fail_on_last_rank(void *state, const crowdcut_call *call, int *owner, crowdcut_error *said)
+static crowdcut_status fail_on_last_rank(void *state, const crowdcut_call *call, int *owner,
+                                         crowdcut_error *said)
 {
     (void)state;
     const bool fails = call->number > 0 && (!call->setup->mpi_comm || my_rank == ranks - 1);
@@ -183,13 +202,19 @@ static crowdcut_status fail_on_last_rank(void *state, const crowdcut_call *call,
 
 static void check_failures(crowdcut_level level, crowdcut_distribution distribution)
 {
-    const crowdcut_partitioner_type type = {.abi_version = CROWDCUT_ABI_VERSION, .name = "failing", .default_level = level,
-        .interval_ticks = {1, 1}, .from_scratch = true, .assign = fail_on_last_rank, .distribution = distribution};
+    const crowdcut_partitioner_type type = {.abi_version = CROWDCUT_ABI_VERSION,
+                                            .name = "failing",
+                                            .default_level = level,
+                                            .interval_ticks = {1, 1},
+                                            .from_scratch = true,
+                                            .assign = fail_on_last_rank,
+                                            .distribution = distribution};
     subject = type.name;
     crowdcut_config config = {.type = &type, .world = open_world(4, 4)};
     crowdcut_partitioner *self = NULL;
     config.world.view = my_rank == 1 ? -1 : 1;
-    EXPECT(crowdcut_mpi_create(&config, MPI_COMM_WORLD, &self, &err) == CROWDCUT_ERR_PARAM && !self);
+    EXPECT(crowdcut_mpi_create(&config, MPI_COMM_WORLD, &self, &err) == CROWDCUT_ERR_PARAM &&
+           !self);
     EXPECT(strstr(err.message, "the view is -1"));
     config.world.view = 1;
     EXPECT_OK(crowdcut_mpi_create(&config, MPI_COMM_WORLD, &self, &err));
@@ -202,7 +227,8 @@ static void check_failures(crowdcut_level level, crowdcut_distribution distribut
     x = 1;
     EXPECT_OK(crowdcut_partitioner_assign(self, &agent, &out, &err));
     crowdcut_records came;
-    EXPECT(crowdcut_mpi_exchange(self, (crowdcut_records){1, sizeof x, &x}, &(int){my_rank + 1}, &came, &err) == CROWDCUT_ERR_INPUT);
+    EXPECT(crowdcut_mpi_exchange(self, (crowdcut_records){1, sizeof x, &x}, &(int){my_rank + 1},
+                                 &came, &err) == CROWDCUT_ERR_INPUT);
     EXPECT(crowdcut_partitioner_assign(self, &agent, &out, &err) == CROWDCUT_ERR_SYSTEM);
     EXPECT(strcmp(err.message, "failing: on purpose") == 0);
     crowdcut_partitioner_destroy(self);

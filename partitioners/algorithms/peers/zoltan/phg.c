@@ -142,7 +142,8 @@ static crowdcut_status phg_assign(void *state, const crowdcut_call *call, int *o
     return params[MARGINS] != 0 ? assign_empty_sectors(call, owner, err) : CROWDCUT_OK;
 }
 
-static crowdcut_status phg_checkpoint(void *state, const crowdcut_setup *setup, crowdcut_archive *archive, crowdcut_error *err)
+static crowdcut_status phg_checkpoint(void *state, const crowdcut_setup *setup,
+                                      crowdcut_archive *archive, crowdcut_error *err)
 {
     crowdcut_archive_bytes(archive, &((phg *)state)->occupied_at_start, sizeof(int));
     return zoltan_checkpoint(state, setup, archive, err);

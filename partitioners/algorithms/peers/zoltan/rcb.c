@@ -42,7 +42,8 @@ static crowdcut_status rcb_start(void *state, const crowdcut_setup *setup, crowd
 }
 
 /* The items on all ranks, or 0 if some rank gets none. */
-static crowdcut_status count_if_all_used(const crowdcut_call *call, const int *owner, int64_t *out, crowdcut_error *err)
+static crowdcut_status count_if_all_used(const crowdcut_call *call, const int *owner, int64_t *out,
+                                         crowdcut_error *err)
 {
     const size_t ranks = (size_t)call->setup->ranks;
     SCOPED_ARENA(scratch);
@@ -79,12 +80,14 @@ static crowdcut_status rcb_assign(void *state, const crowdcut_call *call, int *o
     return count_if_all_used(call, owner, &self->items_when_locked, err);
 }
 
-static crowdcut_status rcb_checkpoint(void *state, const crowdcut_setup *setup, crowdcut_archive *archive, crowdcut_error *err)
+static crowdcut_status rcb_checkpoint(void *state, const crowdcut_setup *setup,
+                                      crowdcut_archive *archive, crowdcut_error *err)
 {
     rcb *self = state;
     crowdcut_archive_bytes(archive, &self->items_when_locked, sizeof self->items_when_locked);
     TRY(zoltan_checkpoint(state, setup, archive, err));
-    return self->items_when_locked > 0 ? zoltan_checkpoint_cuts(&self->session, archive, err) : CROWDCUT_OK;
+    return self->items_when_locked > 0 ? zoltan_checkpoint_cuts(&self->session, archive, err)
+                                       : CROWDCUT_OK;
 }
 
 static void enclose(crowdcut_box *box, const crowdcut_box *other)
@@ -148,7 +151,8 @@ static crowdcut_status rcb_cut(void *state, const crowdcut_call *call, crowdcut_
         enclose(&round[part[i]], &(crowdcut_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
     }
     negate_lows(round, call->setup->ranks);
-    crowdcut_reduce_max_real(call->setup, (double *)round, (size_t)call->setup->ranks * 2 * CROWDCUT_MAX_AXES);
+    crowdcut_reduce_max_real(call->setup, (double *)round,
+                             (size_t)call->setup->ranks * 2 * CROWDCUT_MAX_AXES);
     negate_lows(round, call->setup->ranks);
     recover_cuts(round, call->setup->ranks, call->setup->sectors->dimensions, cuts);
     return CROWDCUT_OK;

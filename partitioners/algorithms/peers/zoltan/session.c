@@ -56,7 +56,8 @@ static void list_positions(void *session, int id_words, int local_words, int cou
     const crowdcut_items *items = &((const zoltan_session *)session)->call->items;
     for (int a = 0; a < dimensions; a++)
         for (int i = 0; i < count; i++)
-            position[(size_t)dimensions * (size_t)i + (size_t)a] = items->position[a][id[i * id_words]];
+            position[(size_t)dimensions * (size_t)i + (size_t)a] =
+                items->position[a][id[i * id_words]];
     *status = ZOLTAN_OK;
 }
 /* NOLINTEND(readability-non-const-parameter) */
@@ -221,17 +222,20 @@ crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *
     return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "Zoltan failed with code %d", result);
 }
 
-crowdcut_status zoltan_checkpoint(void *session, const crowdcut_setup *setup, crowdcut_archive *archive, crowdcut_error *err)
+crowdcut_status zoltan_checkpoint(void *session, const crowdcut_setup *setup,
+                                  crowdcut_archive *archive, crowdcut_error *err)
 {
     (void)setup, (void)err;
     ARCHIVE(archive, ((zoltan_session *)session)->dimensions);
     return CROWDCUT_OK;
 }
 
-crowdcut_status zoltan_checkpoint_cuts(zoltan_session *self, crowdcut_archive *archive, crowdcut_error *err)
+crowdcut_status zoltan_checkpoint_cuts(zoltan_session *self, crowdcut_archive *archive,
+                                       crowdcut_error *err)
 {
     SCOPED_ARENA(scratch);
-    const size_t size = archive_count(archive, archive->restoring ? 0 : Zoltan_Serialize_Size(self->handle), 1);
+    const size_t size =
+        archive_count(archive, archive->restoring ? 0 : Zoltan_Serialize_Size(self->handle), 1);
     char *bytes = ARENA_NEW(&scratch, char, size);
     if (!bytes)
         return fail_memory(err);
@@ -241,7 +245,9 @@ crowdcut_status zoltan_checkpoint_cuts(zoltan_session *self, crowdcut_archive *a
         result = Zoltan_Deserialize(self->handle, size, bytes);
         set_callbacks(self);
     }
-    return result == ZOLTAN_OK ? CROWDCUT_OK : crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "Zoltan failed to save or restore its cuts");
+    return result == ZOLTAN_OK ? CROWDCUT_OK
+                               : crowdcut_fail(err, CROWDCUT_ERR_SYSTEM,
+                                               "Zoltan failed to save or restore its cuts");
 }
 
 void zoltan_stop(void *session)

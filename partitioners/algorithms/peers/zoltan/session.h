@@ -36,10 +36,12 @@ int zoltan_dimensions(const crowdcut_call *call);
 void zoltan_extent(const crowdcut_call *call, double *extent);
 
 /* Saves and restores the cuts that RCB keeps. */
-crowdcut_status zoltan_checkpoint_cuts(zoltan_session *self, crowdcut_archive *archive, crowdcut_error *err);
+crowdcut_status zoltan_checkpoint_cuts(zoltan_session *self, crowdcut_archive *archive,
+                                       crowdcut_error *err);
 
 /* These fit crowdcut_partitioner_type. The first is for a method that remembers nothing. */
-crowdcut_status zoltan_checkpoint(void *session, const crowdcut_setup *setup, crowdcut_archive *archive, crowdcut_error *err);
+crowdcut_status zoltan_checkpoint(void *session, const crowdcut_setup *setup,
+                                  crowdcut_archive *archive, crowdcut_error *err);
 crowdcut_status zoltan_partition(void *session, const crowdcut_call *call, int *owner,
                                  crowdcut_error *err);
 void zoltan_stop(void *session);

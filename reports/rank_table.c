@@ -63,6 +63,14 @@ static unit traffic_unit(const rank_usage *usage, int ranks, channel which)
                                                               : (unit){"megabytes", "MB", 1e-6};
 }
 
+static const char *const phase_helps[PHASE_COUNT] = {
+    [PHASE_AGENTS] = "stepping the rank's own agents",
+    [PHASE_SYNCHRONISATION] = "exchanging the halo, the foreign agents in sight",
+    [PHASE_PARTITIONING] = "the partitioner's calls",
+    [PHASE_MIGRATION] = "handing agents to other ranks",
+    [PHASE_WAITING] = "waiting for other ranks",
+    [PHASE_OUTPUT] = "writing the log and the pictures"};
+
 void rank_table_describe(article *out, const rank_usage *usage, int ranks, bool oversubscribed)
 {
     const unit time = time_unit(usage, ranks);
@@ -80,14 +88,16 @@ void rank_table_describe(article *out, const rank_usage *usage, int ranks, bool 
     table_add_column(rows, "rank", 0);
     for (phase p = 0; p < PHASE_START; p++) {
         table_column *column = table_add_column(rows, phase_names[p], 3);
-        table_describe(column, time.symbol, NULL);
+        table_describe(column, time.symbol, phase_helps[p]);
         column->detail = p == PHASE_OUTPUT;
         chart_series(bars, phase_names[p], (int)p);
     }
     table_describe(table_add_column(rows, "halo", 2), halo.symbol, "what the rank sent as halo");
     table_describe(table_add_column(rows, "migrant", 2), migrants.symbol,
                    "what the rank sent as migrating agents");
-    table_add_column(rows, "peak memory MB", 0)->detail = true;
+    table_column *memory = table_add_column(rows, "peak memory", 0);
+    table_describe(memory, "MB", NULL);
+    memory->detail = true;
     for (int r = 0; r < MIN(ranks, MOST_SHOWN); r++) {
         double spent[PHASE_START];
         table_add_number(rows, r, NAN);

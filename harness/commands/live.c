@@ -45,7 +45,7 @@ static void add_verdict(article *out, const live_outcome *live)
                     partial && live->terms.pictures ? ", pictures" : "");
 }
 
-static void add_timings(article *out, const live_outcome *live)
+static void add_timings(article *out, article *details, const live_outcome *live)
 {
     const int ranks = live->run->ranks;
     const double wall_s = usage_wall_s(live->usage, ranks);
@@ -53,11 +53,17 @@ static void add_timings(article *out, const live_outcome *live)
         (double)(live->frames - 1) * study_source_result_at(live->study, 0)->ticks_per_frame;
     if (live->frames < 2)
         return; /* frame 0 is not timed */
-    rank_table_describe(out, live->usage, ranks, live->oversubscribed);
-    article_add(out, BLOCK_TEXT,
-                "With %s synchronisation a tick took %.3g ms, and a frame sent %.3g MB of halo.",
-                sync_names[live->terms.sync], 1e3 * wall_s / ticks,
-                (double)usage_bytes(live->usage, ranks, CHANNEL_HALO) / 1e6 / (double)live->frames);
+    rank_table_describe(details, live->usage, ranks, live->oversubscribed);
+    double waited_s = 0;
+    for (int r = 0; r < ranks; r++)
+        waited_s += live->usage[r].wall_s[PHASE_WAITING];
+    g_autofree char *halo =
+        g_format_size((guint64)(usage_bytes(live->usage, ranks, CHANNEL_HALO) / live->frames));
+    article_answer(out, "Measured:",
+                   "with %s synchronisation a tick took %.3g ms, of which the ranks waited for "
+                   "%.0f%%, and a frame sent %s of halo.",
+                   sync_names[live->terms.sync], 1e3 * wall_s / ticks,
+                   100 * waited_s / ranks / wall_s, halo);
     if (live->oversubscribed)
         article_add(out, BLOCK_TEXT,
                     "There were more ranks than cores, so wall times mean little. The busiest rank "
@@ -83,7 +89,7 @@ static crowdcut_status report(session *self, crowdcut_error *err)
     g_autoptr(article) verdict = self->publishing.opening = article_create();
     g_autoptr(article) timings = self->publishing.sections = article_create();
     add_verdict(verdict, live);
-    add_timings(timings, live);
+    add_timings(verdict, timings, live);
     const results results = study_results(live->study);
     const bool colour = terminal_has_colour();
     g_autofree char *metrics_text = publish_terminal(&results, colour);

@@ -1,6 +1,6 @@
 """Uses the reports of test_report.sh in headless Chromium.
 
-Arguments: PAGE FIRST_SOURCE WALK_PAGE SWEEP_PAGE"""
+Arguments: PAGE FIRST_SOURCE WALK_PAGE SWEEP_PAGE CUBE_PAGE"""
 
 import json
 import os
@@ -16,9 +16,10 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
-PAGE, WALK_PAGE, SWEEP_PAGE = (pathlib.Path(sys.argv[i]).resolve().as_uri() for i in (1, 3, 4))
+PAGE, WALK_PAGE, SWEEP_PAGE, CUBE_PAGE = (pathlib.Path(sys.argv[i]).resolve().as_uri() for i in (1, 3, 4, 5))
 SOURCE = sys.argv[2]
 LEADERS = "[aria-label='The best in each case']"
+RANK_COLOURS = [[0x33, 0x22, 0x88, 255], [0xCC, 0x66, 0x77, 255]]
 A4_LESS_MARGINS = 680  # pixels, with 15 mm on each side
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
            --disable-component-update --disable-sync --window-size=1280,900""".split()
@@ -113,7 +114,8 @@ class Report(unittest.TestCase):
                .map((row) => [...row.cells].map((cell) => cell.textContent.trim()))"""
         )
         self.assertEqual(len(rows), 6)
-        self.assertIn(Select(self.all("#case")[0]).first_selected_option.text.removeprefix("station"), self.all(".answer")[0].text)
+        opened = Select(self.all("#case")[0]).first_selected_option.text
+        self.assertIn(opened.removeprefix("station"), self.all(".answer")[0].text)
         for case, level, winner, _, _, overhead, *_ in rows:
             Select(self.all("#case")[0]).select_by_visible_text(case)
             Select(self.all(".side select")[0]).select_by_visible_text(winner)
@@ -123,10 +125,8 @@ class Report(unittest.TestCase):
         self.assertIn("Sweeps", [link.text for link in self.all("nav a")])
 
     def test_the_loads_share_a_scale(self):
-        self.open(SWEEP_PAGE)
-        self.all("#snapshot")[0].send_keys(Keys.END)
-        busiest = lambda: [note.text.split("busiest")[1] for note in self.all(".side .note")]
-        self.assertNotEqual(*busiest())
+        self.open(WALK_PAGE)
+        self.assertRegex(" ".join(note.text for note in self.all(".side .note")), "400%.*800%")
         mean_lines = self.evaluate(
             """[...document.querySelectorAll(".loads")].map((chart) => chart.getContext("2d")
                .getImageData(0, 0, 1, chart.height).data.findIndex((value) => value))"""
@@ -201,15 +201,30 @@ class Report(unittest.TestCase):
     def test_the_player_shows_agents_where_they_stand(self):
         self.open(WALK_PAGE)
         self.all("#snapshot")[0].send_keys(Keys.END)
-        opaque = self.browser.execute_script(
-            """const map = document.querySelector(".map"), side = map.width;
-               const { data } = map.getContext("2d").getImageData(0, 0, side, side);
-               const pixel = (percent) => Math.round(percent * side / 100);
-               return arguments[0].map(([x, y]) => data[4 * (pixel(100 - y) * side + pixel(x)) + 3] == 255)""",
-            [[80, 60], [30, 30], [10, 90], [50, 20]],
-        )
+        opaque = [colour[3] == 255 for colour in self.colours_at(100, [[80, 60], [30, 30], [10, 90], [50, 20]])]
         self.assertEqual(opaque, [True, True, False, False])
         self.assertEqual(self.all("#clock")[0].text, "frame 2")
+
+    def colours_at(self, side, points):
+        """Takes points in a square of that side, with y upwards."""
+        return self.browser.execute_script(
+            """const [side, points] = arguments, map = document.querySelector(".map");
+               const { data } = map.getContext("2d").getImageData(0, 0, map.width, map.height);
+               const pixel = (length) => Math.round(length * map.width / side);
+               return points.map(([x, y]) => 4 * (pixel(side - y) * map.width + pixel(x)))
+                            .map((first) => [...data.slice(first, first + 4)])""",
+            side,
+            points,
+        )
+
+    def test_the_player_shows_space_from_three_sides(self):
+        self.open(CUBE_PAGE)
+        views = lambda x, y, z: [[x, y], [x, 108 + z], [108 + y, 108 + z]]
+        points = views(80, 60, 30) + views(20, 20, 90) + [[50, 108 + 50], [50, 108 + 70]]
+        *agents, cut, ground = self.colours_at(208, points)
+        self.assertEqual(agents, [RANK_COLOURS[0]] * 3 + [RANK_COLOURS[1]] * 3)
+        self.assertNotEqual(cut, ground)
+        self.assertFalse(self.all("#show-subscribed")[0].is_displayed())
 
     def resize(self, width):
         screen = {"width": width, "height": 740, "deviceScaleFactor": 1, "mobile": False}

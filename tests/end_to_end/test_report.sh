@@ -24,7 +24,13 @@ done
 
 # Agent 1 leaves, agent 2 walks on, and agent 3 arrives.
 printf '%s\n' frame,id,x,y 0,1,10,90 0,2,10,10 1,2,50,20 2,2,80,60 2,3,30,30 >walk.csv
-expect_exit 0 "$CROWDCUT" compare walk.csv -p kmeans --world 0,0,100,100 --sector-size 10 --out walk
+expect_exit 0 "$CROWDCUT" compare walk.csv -p kmeans,static:level=regions:grid=8x1x1 --world 0,0,100,100 \
+    --sector-size 10 --out walk
+
+# Rank 0 owns the lower half of a cube.
+printf '%s\n' frame,id,x,y,z 0,1,80,60,30 0,2,20,20,90 1,1,80,60,30 1,2,20,20,90 >cube.csv
+expect_exit 0 "$CROWDCUT" compare cube.csv -p static:level=regions:grid=1x1x2 --ranks 2 --dimensions 3 \
+    --world 0,0,0,100,100,100 --view 1 --out cube
 
 # More runs than are filmed at first, with the best intervals last.
 expect_exit 0 "$CROWDCUT" compare station --agents 200 --duration 10 --ranks 4,8,16 \
@@ -32,4 +38,4 @@ expect_exit 0 "$CROWDCUT" compare station --agents 200 --duration 10 --ranks 4,8
 
 # The page needs nothing beside it. Selenium is installed for Debian's own Python.
 cp moved/report.html alone.html
-/usr/bin/python3 "$here/browse_report.py" alone.html "$name" walk/report.html sweep/report.html
+/usr/bin/python3 "$here/browse_report.py" alone.html "$name" {walk,sweep,cube}/report.html

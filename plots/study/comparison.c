@@ -34,7 +34,7 @@ static figure *speed_up_bars(const summary *study, const study_case *group)
                                                .x_label = "speed-up (times as fast as one rank)"});
     chart_series(bars, "", 0);
     g_autoptr(GPtrArray) shown = selection_choose(group, MOST_HEADLINE_BARS);
-    for (guint i = 0; case_has_leader(group) && i < shown->len; i++) {
+    for (guint i = 0; case_has_leader(group) && shown->len > 1 && i < shown->len; i++) {
         const configuration *one = shown->pdata[i];
         const estimate speed_up = configuration_speed_up(one);
         head_level(bars, shown, i);
@@ -193,13 +193,23 @@ static void add_profile(chart *lines, const GArray *ratios, double right_edge)
     chart_point(lines, right_edge, 100.0 * solved / ratios->len, NAN);
 }
 
+static bool has_rival(const study_case *group, const configuration *one)
+{
+    for (guint i = 0; !one->runs->hindsight && i < group->configurations->len; i++) {
+        const configuration *other = group->configurations->pdata[i];
+        if (other != one && other->runs->level == one->runs->level && !other->runs->hindsight)
+            return true;
+    }
+    return false;
+}
+
 figure *comparison_profile(const summary *study, const study_case *overall)
 {
     const GPtrArray *all = overall->configurations;
     g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GPtrArray) shown = selection_choose(overall, MOST_LINES);
     for (guint i = shown->len; i-- > 0;)
-        if (((const configuration *)shown->pdata[i])->runs->hindsight)
+        if (!has_rival(overall, shown->pdata[i]))
             g_ptr_array_remove_index(shown, i);
     /* Those that failed somewhere have no mean, but they belong in a profile. */
     for (guint i = 0; i < all->len && shown->len < MOST_LINES; i++)

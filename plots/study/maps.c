@@ -183,8 +183,8 @@ crowdcut_status maps_sheet(const case_films *show, const char *name, figure **ou
 {
     const film *first = show->films->pdata[0];
     const int rows = (int)MIN(show->films->len, MAPS_MOST_ROWS);
-    const int fitting = CLAMP((int)round(6 / sqrt(aspect(first))), 3,
-                              rows > 3 && first->header.dimensions == 2 ? 6 : 4);
+    const int most = aspect(first) < 0.5 ? 8 : rows > 3 && first->header.dimensions == 2 ? 6 : 4;
+    const int fitting = CLAMP((int)round(6 / sqrt(aspect(first))), 3, most);
     const int columns = MIN(fitting, (int)film_length(first));
     const panel_grid on = arrange(first, columns, rows,
                                   (panel_grid){.width = SHEET_WIDTH,

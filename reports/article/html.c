@@ -82,14 +82,15 @@ static void print_legend(writer *self, const table *grid)
     g_autofree char *news = table_legend(grid, "", "", self->explained);
     if (!legend)
         return;
-    append_markup(self->out, "<details class=\"note\"%s><summary>What the columns hold</summary>",
+    append_markup(self->out,
+                  "<details class=\"note\"%s><summary>What the columns hold</summary><div>",
                   news ? " open" : "");
     g_auto(GStrv) lines = g_strsplit(legend, "\n", -1);
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) halves = g_strsplit(*line, ": ", 2);
         append_markup(self->out, "<div><b>%s:</b> %s</div>", halves[0], halves[1]);
     }
-    g_string_append(self->out, "</details>\n");
+    g_string_append(self->out, "</div></details>\n");
 }
 
 static void print_table(writer *self, const table *grid)

@@ -154,6 +154,18 @@ static const char *advise(const study_case *group, crowdcut_level level)
                     gain);
 }
 
+static const char *describe_mean(const study_case *overall, crowdcut_level level)
+{
+    const GPtrArray *members = overall->verdicts[level].leader->members;
+    const configuration *worst = members->pdata[0];
+    for (guint m = 1; m < members->len; m++)
+        if (overhead_of(members->pdata[m]) > overhead_of(worst))
+            worst = members->pdata[m];
+    return interned(" (geometric mean over %s; at worst %s times, on %s)", overall->name,
+                    number(configuration_speed_up(worst).mean, WORDS_THREE_DIGITS),
+                    source_title(worst->runs->source));
+}
+
 static void say_pick(article *page, const summary *study, const GPtrArray *cases,
                      crowdcut_level level)
 {
@@ -164,7 +176,7 @@ static void say_pick(article *page, const summary *study, const GPtrArray *cases
                    interned("%s%sIf %s (level %s):", named ? group->name : "", named ? ". " : "",
                             words_level(level), level_name(level)),
                    "%s%s.%s", advise(group, level),
-                   group->source ? "" : interned(" (geometric mean over %s)", group->name),
+                   group->source ? "" : describe_mean(group, level),
                    idle < 0.5 ? ""
                               : interned(" On average, %s of the %d ranks have no agents.",
                                          number(idle, 1), group->ranks));

@@ -11,10 +11,16 @@ static bool decides(price_range range)
     return range.low > 0 || !isinf(range.high);
 }
 
+static char *three_digits(double value)
+{
+    const double unit = value > 1000 && isfinite(value) ? pow(10, floor(log10(value)) - 2) : 0;
+    return words_number(unit > 0 ? unit * round(value / unit) : value, WORDS_THREE_DIGITS);
+}
+
 static void add_range(table *rows, price_range range)
 {
-    g_autofree char *low = words_number(range.low, WORDS_THREE_DIGITS);
-    g_autofree char *high = words_number(range.high, WORDS_THREE_DIGITS);
+    g_autofree char *low = three_digits(range.low);
+    g_autofree char *high = three_digits(range.high);
     const char *text = range.high > 0 ? interned("below %s", high) : "0 only";
     if (isinf(range.high))
         text = range.low > 0 ? interned("above %s", low) : "any";
@@ -23,6 +29,15 @@ static void add_range(table *rows, price_range range)
     /* It sorts by the upper end, and without one by the lower. */
     table_add_text(rows, "%s", text)->value =
         isinf(range.high) ? 1e30 / fmax(range.low, 1e-8) : range.high;
+}
+
+/* A lone setting on a rank count that pays was not picked over anything. */
+static bool is_choice(const GPtrArray *cases, crowdcut_level level)
+{
+    if (cases->len != 1)
+        return cases->len > 1;
+    const verdict *found = &((const study_case *)cases->pdata[0])->verdicts[level];
+    return found->runner_up || !answer_pays(found->leader);
 }
 
 static table *start_picks(article *page, const GPtrArray *series, const bool *picked)
@@ -50,7 +65,7 @@ void prices_of_picks(article *page, const summary *study, const GPtrArray *serie
         bool picked[CROWDCUT_LEVEL_COUNT], matters = false;
         for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
             g_autoptr(GPtrArray) cases = answer_cases(series, level);
-            picked[level] = cases->len > 0;
+            picked[level] = is_choice(cases, level);
             if (picked[level])
                 ranges[level] = series_price_range(cases, level, study->results, price);
             matters = matters || (picked[level] && decides(ranges[level]));

@@ -13,7 +13,7 @@ enum {
     MOST_SWEPT = 40     /* cases with plots along swept axes */
 };
 
-#define LEAD_HEADING "How large the lead is, and when it holds"
+#define REASONS_HEADING "What the answer rests on"
 
 static bool has_seeds(const summary *study)
 {
@@ -45,7 +45,7 @@ void report_for_terminal(article *page, const summary *study)
         ranking_tabulate(page, study, study->overall->pdata[c], TERMINAL_ROWS, true);
     add_scaling(page, study);
     if (has_leaders(study)) {
-        article_add(page, BLOCK_HEADING, LEAD_HEADING);
+        article_add(page, BLOCK_HEADING, REASONS_HEADING);
         answer_justify(page, study);
     }
     prices_explain(page, study);
@@ -82,19 +82,20 @@ static crowdcut_status add_maps(article *page, const summary *study, const case_
     g_autofree char *name = case_figure_name(study, show->group, "maps");
     TRY(maps_sheet(show, name, &plot, err));
     const film *first = show->films->pdata[0];
-    const guint rows = MIN(show->films->len, MAPS_MOST_ROWS),
-                all = show->group->configurations->len;
-    article_figure(
-        page, plot,
-        interned(
-            "What the ranks own, and a sample of the agents, coloured by rank, for the first seed. "
-            "%s%s",
-            first->header.dimensions == 3
-                ? "Each map has x-z at the top left, y-z beside it and x-y below."
-                : "Darker sectors are subscribed to by another rank.",
-            rows < all
-                ? interned(" Shows %u of the %u settings, the best of each level first.", rows, all)
-                : ""));
+    const guint rows = MIN(show->films->len, MAPS_MOST_ROWS);
+    const guint all = show->group->configurations->len;
+    g_autoptr(GString) caption = g_string_new(
+        "What the ranks own, and a sample of the agents, coloured by rank, for the first seed.");
+    if (first->header.dimensions == 3)
+        g_string_append(caption, " Each map has x-z at the top left, y-z beside it and x-y below.");
+    else if (first->tracks[FILM_CELL]->len)
+        g_string_append(caption, " Darker sectors are in sight of another rank's agents.");
+    if (first->header.sampling > 1)
+        g_string_append_printf(caption, " One sector in %d is shown.", first->header.sampling);
+    if (rows < all)
+        g_string_append_printf(
+            caption, " Shows %u of the %u settings, the best of each level first.", rows, all);
+    article_figure(page, plot, caption->str);
     if (!animate)
         return CROWDCUT_OK;
     g_autofree char *animation_name = case_figure_name(study, show->group, "animation");
@@ -231,7 +232,7 @@ crowdcut_status report_in_full(article *page, const summary *study, const publis
     article_take(page, options->opening);
     if (answers) {
         add_answer(page, study, options->plots);
-        article_add(page, BLOCK_HEADING, LEAD_HEADING);
+        article_add(page, BLOCK_HEADING, REASONS_HEADING);
         answer_justify(page, study);
         add_scaling(page, study);
     }

@@ -147,6 +147,14 @@ Test(publish, the_answer_picks_the_ranks_by_time_and_not_by_overhead)
     expect_in_file("tables.md", "| **16** | sectors | a | 2.5 | 12.80 | 80.0 | 25.0 |");
 }
 
+Test(publish, a_mean_over_sources_comes_with_the_worst)
+{
+    invent_run("hall", "a", 1, 0, 0);
+    invent_run("yard", "a", 1, 3, 0);
+    expect_everywhere("2 times as fast as on one rank, an efficiency of 50");
+    expect_everywhere("(geometric mean over 2 sources; at worst 1 times, on yard).");
+}
+
 Test(publish, files_of_one_name_keep_their_paths)
 {
     invent_run("monday/run.csv", "a", 1, 0.1, 0);

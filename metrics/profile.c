@@ -11,14 +11,15 @@
 static const document_format FORMAT = {"crowdcut-costs", 1};
 static const double MAX_PRICE = 1e15;
 
-enum { HALO, MIGRATION, SECTOR, MESSAGE, CALL, SUBSCRIPTION, HANDOVER, PAIR, AGENT, KEYS };
+enum { HALO, MIGRATION, SECTOR, MESSAGE, CALL, SUBSCRIPTION, HANDOVER, PAIR, REBUILD, AGENT, KEYS };
 static const char *const keys[KEYS] = {"halo",         "migration", "sector", "message", "call",
-                                       "subscription", "handover",  "pair",   "agent"};
+                                       "subscription", "handover",  "pair",   "rebuild", "agent"};
 
 static double *price(crowdcut_costs *costs, int key)
 {
-    double *const prices[] = {&costs->halo, &costs->migration,    &costs->sector,   &costs->message,
-                              &costs->call, &costs->subscription, &costs->handover, &costs->pair};
+    double *const prices[] = {&costs->halo,     &costs->migration, &costs->sector,
+                              &costs->message,  &costs->call,      &costs->subscription,
+                              &costs->handover, &costs->pair,      &costs->rebuild};
     return prices[key];
 }
 
@@ -27,6 +28,9 @@ const named_profile *profile_presets(void)
     static const named_profile presets[] = {
         {"walksim", "a rough fit to the simulator in Thiel's thesis", COSTS_WALKSIM},
         {"heavy", "costly agents with large state", {.halo = 0.025, .migration = 400}},
+        {"lammps",
+         "LAMMPS with a Lennard-Jones liquid, on one machine",
+         {.halo = 1, .migration = 8, .message = 100, .pair = 0.5, .rebuild = 2}},
         {0},
     };
     return presets;
@@ -38,6 +42,14 @@ static const named_profile *find_preset(const char *name)
         if (g_str_equal(preset->name, name))
             return preset;
     return NULL;
+}
+
+static crowdcut_status fail_preset(const char *name, crowdcut_error *err)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const named_profile *preset = profile_presets(); preset->name; preset++)
+        g_ptr_array_add(names, (void *)preset->name);
+    return fail_unknown(err, "cost profile", name, (const char **)names->pdata, names->len);
 }
 
 bool profile_is_file(const char *text)
@@ -53,9 +65,7 @@ static crowdcut_status read_word(char *word, crowdcut_costs *base, double *given
     if (!word) {
         const named_profile *preset = find_preset(key);
         if (!preset)
-            return fail_unknown(
-                err, "cost profile", key,
-                (const char *[]){profile_presets()[0].name, profile_presets()[1].name}, 2);
+            return fail_preset(key, err);
         *base = preset->costs;
         return CROWDCUT_OK;
     }
@@ -78,7 +88,8 @@ crowdcut_status profile_parse(const char *text, cost_profile *out, crowdcut_erro
     out->agent_us = given[AGENT];
     for (int k = 0; k < AGENT; k++)
         if (given[k] >= 0)
-            *price(&out->costs, k) = out->agent_us > 0 ? given[k] / out->agent_us : given[k];
+            *price(&out->costs, k) =
+                out->agent_us > 0 && k != REBUILD ? given[k] / out->agent_us : given[k];
     return CROWDCUT_OK;
 }
 

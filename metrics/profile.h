@@ -22,7 +22,8 @@ const named_profile *profile_presets(void);
 bool profile_is_file(const char *text);
 
 /* Takes "heavy", "halo=0.1,migration=50" or "heavy,call=20". Prices that it leaves out are the
- * named profile's, or the default's. With agent=, those that it gives are in microseconds. */
+ * named profile's, or the default's. With agent=, those that it gives are in microseconds,
+ * except rebuild. */
 crowdcut_status profile_parse(const char *text, cost_profile *out, crowdcut_error *err);
 
 crowdcut_status profile_load(const char *path, cost_profile *out, crowdcut_error *err);

@@ -10,7 +10,7 @@ scaling_model scaling_fit(const double *ranks, const double *times, size_t count
     const unsigned three_terms = 0x7;
     g_autofree observation *seen = g_new(observation, count);
     for (size_t i = 0; i < count; i++)
-        seen[i] = (observation){{1, 1 / ranks[i], ranks[i]}, times[i]};
+        seen[i] = (observation){{1, 1 / ranks[i], ranks[i]}, .measured = times[i]};
     double price[FIT_MAX_TERMS];
     const double squares = fit_prices(seen, count, three_terms, price);
     return (scaling_model){price[0], price[1], price[2], sqrt(squares / (double)count)};

@@ -86,7 +86,7 @@ static observation observe(const live_outcome *live, phase which)
                          [MESSAGE] = value[METRIC_MESSAGES],
                          [MIGRATION] = value[METRIC_MIGRATIONS] / ranks / ticks,
                          [CALL] = (value[METRIC_CALLS] - 1) / ticks},
-                        0};
+                        .measured = 0};
     for (int r = 0; r < live->run->ranks; r++)
         seen.measured += live->usage[r].cpu_s[which] / ranks / ticks;
     if (which == PHASE_PARTITIONING)

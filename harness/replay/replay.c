@@ -109,6 +109,7 @@ static crowdcut_status start_run(replay *self, run *added, const source_info *in
     added->timeline =
         timeline_create(&(timeline_config){plan->ranks, plan->costs, info->frames, info->frame_dt_s,
                                            plan->step_s, plan->choice->level, info->weight_unit});
+    timeline_charge_rebuilds(added->timeline, plan->choice, info->ticks_per_frame);
     if (plan->costs.pair > 0) {
         added->neighbours = g_new(int64_t, (gsize)plan->ranks);
         if (!added->viewpoint->neighbours)

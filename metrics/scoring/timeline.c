@@ -18,6 +18,7 @@ typedef struct sums {
 
 struct timeline {
     timeline_config config;
+    double rebuilds; /* in a tick */
     bool by_clock;
     double span; /* of a step, in seconds or else in frames */
     sums whole, stretch;
@@ -46,6 +47,14 @@ void timeline_destroy(timeline *self)
     if (self)
         g_array_unref(self->steps);
     g_free(self);
+}
+
+/* A type that wants every frame only reports what was done elsewhere. */
+void timeline_charge_rebuilds(timeline *self, const choice *choice, double ticks_per_frame)
+{
+    const double ticks = choice_interval(choice, ticks_per_frame);
+    const bool reports = choice->type->interval_ticks[choice->level] < 1;
+    self->rebuilds = reports || ticks >= CHOICE_MAX_EVERY ? 0 : 1 / ticks;
 }
 
 /* Each of the two agents of a pair does half of its work. */
@@ -191,7 +200,8 @@ void timeline_add(timeline *self, const frame *frame, const frame_score *score)
         g_array_append_val(self->steps, next);
         self->stretch_number = stretch_number;
     }
-    const sums measured = measure(&self->config, score, frame->ticks);
+    sums measured = measure(&self->config, score, frame->ticks);
+    measured.costly.due_work = self->rebuilds * measured.costly.mean_work;
     add(&self->whole, &measured);
     add(&self->stretch, &measured);
 }

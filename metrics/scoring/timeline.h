@@ -2,6 +2,7 @@
 #pragma once
 
 #include "metrics/results.h"
+#include "partitioners/core/choice.h"
 #include "partitioners/core/frame.h"
 
 /* What was counted in one frame, by replay or by a live run. */
@@ -30,6 +31,9 @@ typedef struct timeline timeline;
 /* The caller owns the timeline. */
 timeline *timeline_create(const timeline_config *config);
 void timeline_destroy(timeline *self);
+
+/* Has it charge a rebuild whenever a call of that choice is due. */
+void timeline_charge_rebuilds(timeline *self, const choice *choice, double ticks_per_frame);
 
 /* Uses the frame's index, time and ticks. */
 void timeline_add(timeline *self, const frame *frame, const frame_score *score);

@@ -21,8 +21,9 @@ static double fit_freely(const observation *seen, size_t count, unsigned terms, 
     gsl_vector *ones = gsl_vector_calloc(count);
     for (size_t i = 0; i < count; i++)
         for (size_t c = 0; seen[i].measured > 0 && c < columns; c++) {
-            gsl_matrix_set(shares, i, c, seen[i].amount[term[c]] / seen[i].measured);
-            gsl_vector_set(ones, i, 1);
+            const double weight = 1 / (1 + seen[i].doubt);
+            gsl_matrix_set(shares, i, c, weight * seen[i].amount[term[c]] / seen[i].measured);
+            gsl_vector_set(ones, i, weight);
         }
     double found[FIT_MAX_TERMS];
     double covariance[FIT_MAX_TERMS * FIT_MAX_TERMS];

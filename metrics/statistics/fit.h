@@ -8,6 +8,7 @@ enum { FIT_MAX_TERMS = 8 };
 typedef struct observation {
     double amount[FIT_MAX_TERMS];
     double measured;
+    double doubt; /* its error is divided by 1 + this */
 } observation;
 
 /* Finds the prices, none below 0, for which the sums of amount times price have the least squared

@@ -16,6 +16,7 @@ crowdcut_costs costs_scaled(const crowdcut_costs *costs, double factor);
 typedef struct cost_counts {
     double mean_work, max_work, max_halo, max_subscribed, max_messages; /* summed over the ticks */
     double migrations, calls, subscriptions, handovers;
+    double due_work; /* the mean work of the ticks on which a call was due */
 } cost_counts;
 
 /* Fractions of the time that even work and free communication would take. */

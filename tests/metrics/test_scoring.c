@@ -60,7 +60,8 @@ static crowdcut_status shuffle_boxes(void *state, const crowdcut_call *call, cro
     return CROWDCUT_OK;
 }
 
-static const crowdcut_partitioner_type scripted = {.name = "scripted", .assign = follow_script};
+static const crowdcut_partitioner_type scripted = {
+    .name = "scripted", .interval_ticks = {1}, .assign = follow_script};
 static const crowdcut_partitioner_type shuffler = {
     .name = "shuffler", .assign = shuffle_some, .cut = shuffle_boxes, .works_in_3d = true};
 
@@ -120,6 +121,26 @@ Test(scoring, weights_frames_by_their_ticks)
     const run_result result = play_example(3);
     cr_expect_eq(result.value[METRIC_IMBALANCE], 3.0 / 8);
     cr_expect_eq(result.value[METRIC_OVERHEAD], (3 + 0.25 * 4 + 400.0 / 2) / 8);
+}
+
+Test(scoring, a_rebuild_costs_its_share_of_the_interval_even_if_no_call_is_made)
+{
+    prices = (crowdcut_costs){.rebuild = 2};
+    scripted_owner = (const int[]){0, 1, 1};
+    const crowdcut_world world = {.x1 = 30, .y1 = 10, .sector_size = 10, .view = 2};
+    replay *played = start(&world, &(choice){&scripted, .every = 8, .trigger = 100}, 2, 1);
+    frame now = {.ticks = 1,
+                 .count = 2,
+                 .id = (const uint64_t[]){1, 2},
+                 .x = (const int32_t[]){2, 25},
+                 .y = (const int32_t[]){5, 5}};
+    for (; now.index < 16; now.index++)
+        cr_assert_eq(replay_advance(played, &now, NULL), CROWDCUT_OK);
+    run_result result = {0};
+    replay_finish(played, 0, &result);
+    replay_destroy(played);
+    cr_expect_eq(result.value[METRIC_CALLS], 1);
+    cr_expect_eq(result.value[METRIC_OVERHEAD], 2.0 / 8);
 }
 
 Test(scoring, prices_pairs_as_work_and_subscriptions_as_events)

@@ -80,7 +80,7 @@ crowdcut_status catalogue_parse(const settings *settings, const char *text, choi
     TRY(choice_parse(text, extras, extra_count, out, err));
     if (out->path[0])
         g_strlcpy(out->path, settings_locate(settings, out->path), sizeof out->path);
-    return CROWDCUT_OK;
+    return out->type == &given_type ? given_complete(out, err) : CROWDCUT_OK;
 }
 
 static bool is_path(const crowdcut_partitioner_type *type, const char *key)

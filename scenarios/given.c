@@ -4,6 +4,7 @@
 
 #include "partitioners/core/status.h"
 #include "scenarios/boxes.h"
+#include "scenarios/partition/file.h"
 #include "scenarios/traces/foreign/overlap.h"
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/ids.h"
@@ -15,6 +16,7 @@ typedef struct given {
     reading file;
     GArray *rows; /* of the file's present frame; NULL without a file */
     double frame_number;
+    partition *partition; /* in place of all the above, for a file of sectors or boxes */
 } given;
 
 static crowdcut_status given_start(void *state, const crowdcut_setup *setup, crowdcut_error *err)
@@ -22,6 +24,8 @@ static crowdcut_status given_start(void *state, const crowdcut_setup *setup, cro
     given *self = state;
     if (!*setup->path)
         return CROWDCUT_OK;
+    if (partition_file_level(setup->path) != CROWDCUT_LEVEL_AGENTS)
+        return fail_within(err, partition_load(setup->path, &self->partition, err), setup->path);
     self->rows = rows_new();
     self->frame_number = -1;
     crowdcut_status status = reading_open(&self->file, setup->path, &self->options, err);
@@ -75,6 +79,9 @@ static crowdcut_status given_assign(void *state, const crowdcut_call *call, int 
 {
     given *self = state;
     const crowdcut_items *items = &call->items;
+    if (self->partition)
+        return fail_within(err, partition_assign(self->partition, call, owner, err),
+                           call->setup->path);
     if (self->rows)
         TRY(ranks_from_file(self, call, owner, err));
     else if (items->recorded)
@@ -92,6 +99,9 @@ static crowdcut_status given_assign(void *state, const crowdcut_call *call, int 
 static crowdcut_status given_cut(void *state, const crowdcut_call *call, crowdcut_cut *cuts,
                                  int *owner, crowdcut_error *err)
 {
+    partition *boxes = ((given *)state)->partition;
+    if (boxes)
+        return fail_within(err, partition_cut(boxes, call, cuts, owner, err), call->setup->path);
     g_autofree int *rank = g_new(int, (gsize)call->items.count + 1);
     TRY(given_assign(state, call, rank, err));
     return boxes_recover(call, rank, cuts, owner, err);
@@ -101,7 +111,36 @@ static void given_stop(void *state)
 {
     given *self = state;
     reading_close(&self->file);
+    partition_destroy(self->partition);
     g_clear_pointer(&self->rows, g_array_unref);
+}
+
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+crowdcut_status given_complete(choice *chosen, crowdcut_error *err)
+{
+    const crowdcut_level level = partition_file_level(chosen->path);
+    if (!chosen->level_typed)
+        chosen->level = level;
+    if (level == CROWDCUT_LEVEL_AGENTS ? chosen->level == CROWDCUT_LEVEL_SECTORS
+                                       : chosen->level == CROWDCUT_LEVEL_AGENTS)
+        return crowdcut_fail(
+            err, CROWDCUT_ERR_PARAM,
+            "given at level %s needs a file with the header %s; leave the level out",
+            level_name(chosen->level),
+            level == CROWDCUT_LEVEL_AGENTS ? "sector,rank" : "frame,id,rank");
+    if (level == CROWDCUT_LEVEL_AGENTS || chosen->every > 0 || chosen->interval > 0)
+        return CROWDCUT_OK;
+    g_autoptr(partition) file = NULL;
+    TRY(fail_within(err, partition_load(chosen->path, &file, err), chosen->path));
+    int64_t every = 0;
+    for (guint r = 0; r < file->rows->len; r++)
+        every = common_divisor(every, partition_row_at(file, r)->frame);
+    chosen->every = every > 0 ? (int)MIN(every, CHOICE_MAX_EVERY) : CHOICE_MAX_EVERY;
+    return CROWDCUT_OK;
 }
 
 crowdcut_status given_count_ranks(const choice *chosen, int recorded, int *ranks,
@@ -114,7 +153,9 @@ crowdcut_status given_count_ranks(const choice *chosen, int recorded, int *ranks
         return CROWDCUT_OK;
     given file = {0};
     crowdcut_status status = given_start(&file, &(crowdcut_setup){.path = chosen->path}, err);
-    while (status == CROWDCUT_OK && file.frame_number < INFINITY) {
+    for (guint r = 0; file.partition && r < file.partition->rows->len; r++)
+        *ranks = MAX(*ranks, partition_row_at(file.partition, r)->rank + 1);
+    while (status == CROWDCUT_OK && file.rows && file.frame_number < INFINITY) {
         status = fail_within(
             err, reading_take_frame(&file.file, file.rows, &file.frame_number, err), chosen->path);
         for (guint i = 0; i < file.rows->len; i++)
@@ -136,14 +177,17 @@ const crowdcut_partitioner_type given_type = {
     .params =
         (const crowdcut_param[]){
             {"file", CROWDCUT_PARAM_PATH,
-             .help = "a frame,id,rank CSV file, in place of the trace's rank column"},
+             .help = "a CSV file of frame,id,rank or a partition.csv, in place of the trace's rank "
+                     "column"},
             {"ranks", CROWDCUT_PARAM_INTEGER, .max = CROWDCUT_MAX_RANKS,
              .help = "how many there were, if the last ones never had an agent"},
             {0},
         },
     .default_level = CROWDCUT_LEVEL_AGENTS,
     /* every frame */
-    .interval_ticks = {[CROWDCUT_LEVEL_AGENTS] = 1e-9, [CROWDCUT_LEVEL_REGIONS] = 1e-9},
+    .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 1e-9,
+                       [CROWDCUT_LEVEL_AGENTS] = 1e-9,
+                       [CROWDCUT_LEVEL_REGIONS] = 1e-9},
     .state_size = sizeof(given),
     .start = given_start,
     .assign = given_assign,

@@ -17,6 +17,7 @@ settings settings_start(const char *command_name)
     input_locations *inputs = lasting(sizeof *inputs);
     inputs->paths = g_hash_table_new(g_str_hash, g_str_equal);
     inputs->pins = g_hash_table_new(g_str_hash, g_str_equal);
+    inputs->imports = g_hash_table_new(g_str_hash, g_str_equal);
     return (settings){.command_name = command_name, .source.seed = 1, .inputs = inputs};
 }
 

@@ -27,9 +27,10 @@ typedef struct pinned_defaults {
 
 /* Where the input files are. It thereby lists every input, for the manifest. */
 typedef struct input_locations {
-    GHashTable *paths; /* by the name as typed */
-    const char *base;  /* the folder of relative names; NULL for the working folder */
-    GHashTable *pins;  /* a trace's name to its pinned_defaults */
+    GHashTable *paths;   /* by the name as typed */
+    const char *base;    /* the folder of relative names; NULL for the working folder */
+    GHashTable *pins;    /* a trace's name to its pinned_defaults */
+    GHashTable *imports; /* a pilot run's path to its name for source_open */
 } input_locations;
 
 typedef struct settings {

@@ -4,6 +4,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
+#include "harness/results/ownership.h"
 #include "harness/results/study_file.h"
 #include "harness/study/filming.h"
 #include "harness/study/forecast.h"
@@ -13,6 +14,7 @@
 #include "partitioners/core/status.h"
 #include "reports/run_tables.h"
 #include "reports/thesis/published.h"
+#include "scenarios/partition/file.h"
 
 extern const command compare_command;
 
@@ -65,8 +67,8 @@ static crowdcut_status make_runs(study *study, pool *pool, crowdcut_error *err)
     TRY(sensitivity_test(study, 0, pool, err));
     pool_dismiss(pool);
     if (study->assignments && study_run_at(study, 0)->failure) {
-        g_autofree char *partial = g_build_filename(study->assignments, ASSIGNMENTS_NAME, NULL);
-        remove(partial);
+        owned_remove(study->assignments, ASSIGNMENTS_NAME);
+        owned_remove(study->assignments, PARTITION_NAME);
     }
     return CROWDCUT_OK;
 }
@@ -102,7 +104,7 @@ static const option_group compare_options = {
         {"dry-run", FIELD(dry_run), .help = "prints the number of runs and a time estimate",
          .incidental = true},
         {"assignments", FIELD(assignments),
-         .help = "writes every agent's rank in every frame, for one run"},
+         .help = "for one run, writes every agent's rank in every frame, and partition.csv"},
         {0},
     },
 };

@@ -70,6 +70,8 @@ crowdcut_status live_prepare(const settings *settings, const char *work, live_ou
         .runs = &(batch_run){.seed = run->seed,
                              .ranks = run->ranks,
                              .every = run->every,
+                             .sector_size = run->sector_size,
+                             .view = run->view,
                              .interval = run->interval,
                              .linger = run->linger,
                              .filmed = study_state_at(self->study, 0)->filmed},

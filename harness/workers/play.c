@@ -11,7 +11,7 @@
 #include "partitioners/core/status.h"
 #include "plots/film.h"
 #include "scenarios/given.h"
-#include "scenarios/io/csv.h"
+#include "scenarios/partition/file.h"
 #include "scenarios/traces/single.h"
 
 typedef struct player {
@@ -23,6 +23,7 @@ typedef struct player {
     replay *replay;
     film **films;           /* by run, where one is filmed */
     csv_writer assignments; /* if its file is open */
+    partition_writer partition;
 } player;
 
 static crowdcut_status open_for(const player *self, const batch_run *run, source **out,
@@ -117,6 +118,14 @@ static bool observe(player *self, const frame *now)
     return going;
 }
 
+static crowdcut_status write_partition(player *self, const frame *now, crowdcut_error *err)
+{
+    const ownership *owned = self->assignments.file ? replay_ownership(self->replay, 0) : NULL;
+    if (!owned || !owned->level->owns_space)
+        return CROWDCUT_OK;
+    return partition_write(&self->partition, self->batch->assignments, owned, now->index, err);
+}
+
 static crowdcut_status play_frames(player *self, crowdcut_error *err)
 {
     const int64_t first = self->batch->terms.stretch.first;
@@ -135,8 +144,11 @@ static crowdcut_status play_frames(player *self, crowdcut_error *err)
         now.index -= first;
         now.time_s -= start_s;
         TRY(replay_advance(self->replay, &now, err));
-        if (!now.between && !observe(self, &now))
+        if (now.between)
+            continue;
+        if (!observe(self, &now))
             break;
+        TRY(write_partition(self, &now, err));
     }
     return CROWDCUT_OK;
 }
@@ -174,6 +186,7 @@ static crowdcut_status play(player *self, crowdcut_error *err)
     crowdcut_status status = set_up(self, &fault);
     if (status == CROWDCUT_OK)
         status = play_frames(self, &fault);
+    TRY(partition_close(&self->partition, err));
     if (self->assignments.file)
         TRY(csv_close(&self->assignments, err));
     if (status == CROWDCUT_ERR_SYSTEM)

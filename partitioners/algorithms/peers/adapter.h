@@ -31,6 +31,17 @@ typedef struct weighted_graph {
 weighted_graph weighted_graph_build(const crowdcut_call *call, bool corners, double edge_budget,
                                     arena *memory);
 
+typedef struct metis_options {
+    double slack;
+    bool recursive;
+    int cuts;
+    uint64_t seed;
+} metis_options;
+
+/* For at least two parts. */
+crowdcut_status metis_partition(weighted_graph *graph, const metis_options *wanted, int *owner,
+                                crowdcut_error *err);
+
 #define MARGINS_PARAM                                                                              \
     {                                                                                              \
         "margins", CROWDCUT_PARAM_INTEGER, 1, 0, 1, "0/1",                                         \

@@ -53,6 +53,22 @@ static int call_metis(weighted_graph *graph, bool recursive, idx_t *options, int
     return result;
 }
 
+crowdcut_status metis_partition(weighted_graph *graph, const metis_options *wanted, int *owner,
+                                crowdcut_error *err)
+{
+    idx_t options[METIS_NOPTIONS];
+    METIS_SetDefaultOptions(options);
+    options[METIS_OPTION_SEED] = random_library_seed(wanted->seed);
+    options[METIS_OPTION_UFACTOR] = (idx_t)lround(wanted->slack * 1000);
+    options[METIS_OPTION_NCUTS] = wanted->cuts;
+    const int result = call_metis(graph, wanted->recursive, options, owner);
+    if (result == METIS_OK)
+        return CROWDCUT_OK;
+    if (result == METIS_ERROR_MEMORY)
+        return fail_memory(err);
+    return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "METIS failed with code %d", result);
+}
+
 static crowdcut_status metis_assign(void *state, const crowdcut_call *call, int *owner,
                                     crowdcut_error *err)
 {
@@ -64,18 +80,11 @@ static crowdcut_status metis_assign(void *state, const crowdcut_call *call, int 
         return fail_memory(err);
     if (graph.parts < 2) /* nothing to share out, and METIS would divide by zero */
         return CROWDCUT_OK;
-    idx_t options[METIS_NOPTIONS];
-    METIS_SetDefaultOptions(options);
     /* The same seed in each call, so that a crowd that stands still is cut the same way. */
-    options[METIS_OPTION_SEED] = random_library_seed(call->setup->seed);
-    options[METIS_OPTION_UFACTOR] = (idx_t)lround(params[SLACK] * 1000);
-    options[METIS_OPTION_NCUTS] = (idx_t)params[CUTS];
-    const int result = call_metis(&graph, params[RECURSIVE] != 0, options, owner);
-    if (result == METIS_OK)
-        return params[MARGINS] != 0 ? assign_empty_sectors(call, owner, err) : CROWDCUT_OK;
-    if (result == METIS_ERROR_MEMORY)
-        return fail_memory(err);
-    return crowdcut_fail(err, CROWDCUT_ERR_PARTITIONER, "METIS failed with code %d", result);
+    const metis_options wanted = {params[SLACK], params[RECURSIVE] != 0, (int)params[CUTS],
+                                  call->setup->seed};
+    TRY(metis_partition(&graph, &wanted, owner, err));
+    return params[MARGINS] != 0 ? assign_empty_sectors(call, owner, err) : CROWDCUT_OK;
 }
 
 const crowdcut_partitioner_type crowdcut_metis = {

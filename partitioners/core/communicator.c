@@ -151,7 +151,10 @@ void communicator_broadcast(communicator *self, void *bytes, size_t size)
 /* ---- The sparse all-to-all: one sum tells each rank how many messages and records will come ----
  */
 
-enum { MESSAGE_SHIFT = 40 };
+/* A rank's entry in the sum has its messages in the high bits. The low ones have its records plus
+ * FULL, less the room that it has, so all ranks can tell whether any must find more. */
+enum { MESSAGE_SHIFT = 44 };
+static const int64_t FULL = INT_MAX;
 
 /* Sorts the records by their destination, and says what to expect. */
 static crowdcut_status pack(communicator *self, const int *to, const crowdcut_records *records,
@@ -218,15 +221,22 @@ crowdcut_status communicator_exchange(communicator *self, crowdcut_status status
     memset(self->expected, 0, (size_t)self->ranks * sizeof *self->expected);
     if (status == CROWDCUT_OK)
         status = pack(self, to, records, err);
+    const size_t capacity = self->received.capacity < self->unordered.capacity ? self->received.capacity : self->unordered.capacity;
+    const int64_t room = status == CROWDCUT_OK && capacity > 0 ? (int64_t)(capacity / records->size % INT_MAX) : -1;
+    self->expected[self->rank] += FULL - room;
     communicator_reduce(self, MPI_SUM, MPI_INT64_T, self->expected, (size_t)self->ranks);
+    const int64_t low_bits = (INT64_C(1) << MESSAGE_SHIFT) - 1;
     const int messages = (int)(self->expected[self->rank] >> MESSAGE_SHIFT);
-    const size_t count = (size_t)(self->expected[self->rank] % (INT64_C(1) << MESSAGE_SHIFT));
+    const size_t count = (size_t)((self->expected[self->rank] & low_bits) - FULL + room);
+    bool all_ready = true;
+    for (int r = 0; r < self->ranks; r++)
+        all_ready &= (self->expected[r] & low_bits) < FULL;
     if (status == CROWDCUT_OK)
         status = check_count(count, err);
-    if (status == CROWDCUT_OK && !(VECTOR_RESIZE(self->unordered, count * records->size) &&
-                                   VECTOR_RESIZE(self->received, count * records->size)))
+    if (status == CROWDCUT_OK && !(VECTOR_RESIZE(self->unordered, count * records->size) && VECTOR_RESIZE(self->received, count * records->size)))
         status = fail_memory(err);
-    TRY(communicator_agree(self, status, err));
+    if (!all_ready)
+        TRY(communicator_agree(self, status, err));
     transfer(self, records->size, messages);
     *records = (crowdcut_records){count, records->size, self->received.at};
     return CROWDCUT_OK;

@@ -221,8 +221,11 @@ crowdcut_status communicator_exchange(communicator *self, crowdcut_status status
     memset(self->expected, 0, (size_t)self->ranks * sizeof *self->expected);
     if (status == CROWDCUT_OK)
         status = pack(self, to, records, err);
-    const size_t capacity = self->received.capacity < self->unordered.capacity ? self->received.capacity : self->unordered.capacity;
-    const int64_t room = status == CROWDCUT_OK && capacity > 0 ? (int64_t)(capacity / records->size % INT_MAX) : -1;
+    const size_t capacity = self->received.capacity < self->unordered.capacity
+                                ? self->received.capacity
+                                : self->unordered.capacity;
+    const int64_t room =
+        status == CROWDCUT_OK && capacity > 0 ? (int64_t)(capacity / records->size % INT_MAX) : -1;
     self->expected[self->rank] += FULL - room;
     communicator_reduce(self, MPI_SUM, MPI_INT64_T, self->expected, (size_t)self->ranks);
     const int64_t low_bits = (INT64_C(1) << MESSAGE_SHIFT) - 1;
@@ -233,7 +236,8 @@ crowdcut_status communicator_exchange(communicator *self, crowdcut_status status
         all_ready &= (self->expected[r] & low_bits) < FULL;
     if (status == CROWDCUT_OK)
         status = check_count(count, err);
-    if (status == CROWDCUT_OK && !(VECTOR_RESIZE(self->unordered, count * records->size) && VECTOR_RESIZE(self->received, count * records->size)))
+    if (status == CROWDCUT_OK && !(VECTOR_RESIZE(self->unordered, count * records->size) &&
+                                   VECTOR_RESIZE(self->received, count * records->size)))
         status = fail_memory(err);
     if (!all_ready)
         TRY(communicator_agree(self, status, err));

@@ -72,18 +72,30 @@ static inline double squared_gap(gap to, double within)
     return distance * distance;
 }
 
-static inline __attribute__((always_inline)) void make_masks(const grid *grid,
-                                                             const int32_t *const *position,
-                                                             size_t count, int32_t *keys,
-                                                             size_t stride)
-{
+typedef struct mask_work {
     _Alignas(CACHE_LINE) double within[CROWDCUT_MAX_AXES][SIGHT_BLOCK];
     _Alignas(CACHE_LINE) double room[SIGHT_BLOCK]; /* what y and z leave of the squared view */
+    /* Among the cells across an edge or corner, the least gap between squared distance and view. */
+    _Alignas(CACHE_LINE) double margin[SIGHT_BLOCK];
+} mask_work;
+
+static inline double least(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline __attribute__((always_inline)) void make_masks(const grid *grid,
+                                                             const int32_t *const *position,
+                                                             size_t count, mask_work *work,
+                                                             int32_t *keys, size_t stride)
+{
     const size_t dimensions = (size_t)grid->sectors.dimensions;
     for (size_t a = 0; a < dimensions; a++)
-        locate(&grid->axis[a], count, position[a], keys + a * stride, within[a]);
+        locate(&grid->axis[a], count, position[a], keys + a * stride, work->within[a]);
     uint32_t *masks = (uint32_t *)keys + dimensions * stride;
     memset(masks, 0, (size_t)mask_words(grid) * stride * sizeof *masks);
+    for (size_t i = 0; i < count; i++)
+        work->margin[i] = INFINITY;
 
     /* A tie is out of sight, also where the edge of a stretched sector carries rounding error. */
     const double view_squared = grid->view * grid->view * (1 - 1e-13);
@@ -93,32 +105,68 @@ static inline __attribute__((always_inline)) void make_masks(const grid *grid,
             const gap along_y = gap_to(&grid->y, dy);
             const gap along_z = gap_to(&grid->z, dz);
             for (size_t i = 0; i < count; i++)
-                room[i] = view_squared - squared_gap(along_y, within[1][i]);
+                work->room[i] = view_squared - squared_gap(along_y, work->within[1][i]);
             for (size_t i = 0; dz != 0 && i < count; i++)
-                room[i] -= squared_gap(along_z, within[2][i]);
+                work->room[i] -= squared_gap(along_z, work->within[2][i]);
             for (int dx = -grid->x.reach; dx <= grid->x.reach; dx++) {
                 if (dx == 0 && dy == 0 && dz == 0)
                     continue;
                 const gap along_x = gap_to(&grid->x, dx);
                 uint32_t *restrict mask = masks + bit / 32 * stride;
                 const uint32_t flag = 1U << bit++ % 32;
-                for (size_t i = 0; i < count; i++)
-                    mask[i] |= squared_gap(along_x, within[0][i]) < room[i] ? flag : 0;
+                const double ignored = (dx != 0) + (dy != 0) + (dz != 0) > 1 ? 0 : INFINITY;
+                for (size_t i = 0; i < count; i++) {
+                    const double spare = work->room[i] - squared_gap(along_x, work->within[0][i]);
+                    mask[i] |= spare > 0 ? flag : 0;
+                    work->margin[i] = least(work->margin[i], fabs(spare) + ignored);
+                }
             }
         }
 }
 
-VECTORISED void sight_keys(const grid *grid, const frame *frame, size_t first, size_t count,
-                           int32_t *keys)
+/* A key changes on the cell's faces, on the planes where a cell straight ahead enters the view, and
+ * on the spheres where one across an edge or corner does. */
+static inline __attribute__((always_inline)) void
+find_boxes(const grid *grid, size_t count, mask_work *work, sight_boxes *restrict out)
 {
-    const int32_t *position[CROWDCUT_MAX_AXES] = {0};
+    const double rounding = 1e-3;
+    const double view = grid->view;
+    const double per_axis = 1 / sqrt(grid->sectors.dimensions);
+    double *restrict radius = work->margin;
+    for (size_t i = 0; i < count; i++)
+        radius[i] = least((sqrt(view * view + radius[i]) - view) * per_axis, 1 << 29);
+    for (int a = 0; a < grid->sectors.dimensions; a++) {
+        const double size = grid->axis[a].size;
+        const double first = fmod(view, size);
+        const double planes[] = {first, size - first};
+        for (size_t i = 0; i < count; i++) {
+            const double within = work->within[a][i];
+            double down = least(radius[i], within);
+            double up = least(radius[i], size - within);
+            for (int p = 0; p < 2; p++) {
+                down = least(down, planes[p] < within + rounding ? within - planes[p] : down);
+                up = least(up, planes[p] > within - rounding ? planes[p] - within : up);
+            }
+            out->down[a][i] = (int32_t)(down > rounding ? down - rounding : 0);
+            out->up[a][i] = (int32_t)(up > rounding ? up - rounding : 0);
+        }
+    }
+}
+
+VECTORISED void sight_keys(const grid *grid, const int32_t *const *position, size_t count,
+                           int32_t *keys, sight_boxes *boxes)
+{
+    if (keeps_masks(grid)) {
+        mask_work work;
+        make_masks(grid, position, count, &work, keys, SIGHT_BLOCK);
+        if (boxes)
+            find_boxes(grid, count, &work, boxes);
+        return;
+    }
     for (int a = 0; a < grid->sectors.dimensions; a++)
-        position[a] = frame->position[a] + first;
-    if (keeps_masks(grid))
-        make_masks(grid, position, count, keys, SIGHT_BLOCK);
-    else
-        for (int a = 0; a < grid->sectors.dimensions; a++)
-            memcpy(keys + a * SIGHT_BLOCK, position[a], count * sizeof *keys);
+        memcpy(keys + a * SIGHT_BLOCK, position[a], count * sizeof *keys);
+    if (boxes)
+        memset(boxes, 0, sizeof *boxes);
 }
 
 /* ---- From masks to sectors ---- */
@@ -184,7 +232,8 @@ int sight_see_cells(const grid *grid, coordinates position, int own, int *sector
 {
     int32_t key[CROWDCUT_MAX_AXES + MAX_MASK_WORDS];
     const int32_t *const along[] = {position.along, position.along + 1, position.along + 2};
-    make_masks(grid, along, 1, key, 1);
+    mask_work work;
+    make_masks(grid, along, 1, &work, key, 1);
     return read_mask(grid, key, 1, own, sectors);
 }
 

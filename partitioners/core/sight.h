@@ -9,11 +9,18 @@
 
 enum { SIGHT_BLOCK = 256 };
 
+/* For each agent, how far it can move down and up each axis, all at once, and keep its key. */
+typedef struct sight_boxes {
+    int32_t down[CROWDCUT_MAX_AXES][SIGHT_BLOCK], up[CROWDCUT_MAX_AXES][SIGHT_BLOCK];
+} sight_boxes;
+
 /* How many words a key has. */
 int sight_words(const grid *grid);
 
-/* Word w of agent first + i goes to keys[w * SIGHT_BLOCK + i]. The count is at most SIGHT_BLOCK. */
-void sight_keys(const grid *grid, const frame *frame, size_t first, size_t count, int32_t *keys);
+/* Takes up to SIGHT_BLOCK positions, an array for each axis. Word w of agent i goes to
+ * keys[w * SIGHT_BLOCK + i]. `boxes` may be NULL. */
+void sight_keys(const grid *grid, const int32_t *const *position, size_t count, int32_t *keys,
+                sight_boxes *boxes);
 
 /* The sector that holds the agent, or CROWDCUT_NONE if its key does not tell. The key's words lie
  * `stride` apart. */

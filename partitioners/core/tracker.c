@@ -1,5 +1,6 @@
 #include "partitioners/core/tracker.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,9 +9,11 @@
 #include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
 
-/* What is kept of each agent, one array a word so that comparing frames vectorises. UNSETTLED marks
- * those to look at whatever their key: newcomers, and agents outside every sector. */
-enum { SECTOR, SLOT, UNSETTLED, WEIGHT, KEY };
+/* What is kept of each agent, one array a word so that comparing frames vectorises. After the key
+ * comes a box within which the key holds, as a lowest coordinate and a width on each axis. Only the
+ * few that leave their box are looked at again. A newcomer's is empty, as is that of an agent
+ * outside all sectors, whose nearest one may change with any move. */
+enum { SECTOR, SLOT, WEIGHT, KEY };
 
 /* A wide view in three dimensions holds thousands of sectors, too many to list for every agent. */
 enum { SEEN_PER_AGENT = 8 };
@@ -24,7 +27,8 @@ typedef struct agent_words {
 struct tracker {
     grid grid; /* borrows its arrays */
     tracking what;
-    int key_words;
+    int key_words, axes; /* without TRACK_SECTORS, no key, and one axis that marks newcomers */
+    int words;           /* of an agent */
     agent_words now, before;
     bool weighted; /* some frame had weights */
     census census;
@@ -52,6 +56,8 @@ crowdcut_status tracker_create(const grid *grid, tracking what, tracker **out, c
     if (!(what & (TRACK_SIGHT | TRACK_CENSUS)))
         self->grid.view = self->grid.x.reach = self->grid.y.reach = self->grid.z.reach = 0;
     self->key_words = what & TRACK_SECTORS ? sight_words(&self->grid) : 0;
+    self->axes = what & TRACK_SECTORS ? grid->sectors.dimensions : 1;
+    self->words = KEY + self->key_words + 2 * self->axes;
     self->keys =
         aligned_alloc(CACHE_LINE, (size_t)(self->key_words + 1) * SIGHT_BLOCK * sizeof(int32_t));
     self->old_seen = ARENA_NEW(&self->memory, int, grid->sectors.count);
@@ -207,10 +213,9 @@ static agent_change state_of(const agent_words *table, size_t agent)
 
 static void admit(tracker *self, size_t agent)
 {
-    for (int w = 0; w < KEY + self->key_words; w++)
+    for (int w = 0; w < self->words; w++)
         *word(&self->now, w, agent) = 0;
     *word(&self->now, SECTOR, agent) = CROWDCUT_NONE;
-    *word(&self->now, UNSETTLED, agent) = 1;
     *word(&self->now, SLOT, agent) = self->free_slots.count
                                          ? self->free_slots.at[--self->free_slots.count]
                                          : (int)self->slot_count++;
@@ -237,7 +242,7 @@ static bool align(tracker *self, const frame *next)
     agent_words *now = &self->now;
     now->stride = next->count;
     if (!VECTOR_RESIZE(now->ids, next->count) ||
-        !VECTOR_RESIZE(now->words, next->count * (size_t)(KEY + self->key_words)))
+        !VECTOR_RESIZE(now->words, next->count * (size_t)self->words))
         return false;
     if (next->count)
         memcpy(now->ids.at, next->id, next->count * sizeof *next->id);
@@ -257,7 +262,7 @@ static bool align(tracker *self, const frame *next)
             const size_t new_left = next->count - agent;
             const size_t run = common_run(before->ids.at + old, next->id + agent,
                                           old_left < new_left ? old_left : new_left);
-            for (int w = 0; w < KEY + self->key_words; w++)
+            for (int w = 0; w < self->words; w++)
                 memcpy(word(now, w, agent), word(before, w, old), run * sizeof(int32_t));
             old += run;
             agent += run;
@@ -270,29 +275,38 @@ static bool align(tracker *self, const frame *next)
     return true;
 }
 
-VECTORISED static void flag_changed(const tracker *self, const frame *next, size_t first,
-                                    size_t count, uint8_t *restrict changed)
+static uint32_t *box_low(const tracker *self, int axis, size_t agent)
 {
-    _Alignas(CACHE_LINE) int32_t differs[SIGHT_BLOCK];
-    memcpy(differs, word(&self->now, UNSETTLED, first), count * sizeof *differs);
-    for (int w = KEY; w < KEY + self->key_words; w++) {
-        const int32_t *restrict old = word(&self->now, w, first);
-        const int32_t *restrict fresh = self->keys + (w - KEY) * SIGHT_BLOCK;
+    return (uint32_t *)word(&self->now, KEY + self->key_words + 2 * axis, agent);
+}
+
+static uint32_t *box_width(const tracker *self, int axis, size_t agent)
+{
+    return box_low(self, axis, agent) + self->now.stride;
+}
+
+/* Empties the boxes of those whose weight or named sector has changed, and flags all outside
+ * theirs. */
+VECTORISED static void flag_moved(const tracker *self, const frame *next, size_t first,
+                                  size_t count, uint8_t *restrict flagged)
+{
+    uint32_t *restrict first_width = box_width(self, 0, first);
+    const int32_t *restrict weight = word(&self->now, WEIGHT, first);
+    const int32_t *restrict sector = word(&self->now, SECTOR, first);
+    if (self->weighted)
         for (size_t i = 0; i < count; i++)
-            differs[i] |= old[i] ^ fresh[i];
-    }
-    if (self->weighted) {
-        const int32_t *restrict old = word(&self->now, WEIGHT, first);
+            first_width[i] =
+                weight[i] == (int32_t)frame_weight(next, first + i) ? first_width[i] : 0;
+    if (next->sector && self->key_words > 0)
         for (size_t i = 0; i < count; i++)
-            differs[i] |= old[i] ^ (int32_t)frame_weight(next, first + i);
-    }
-    if (next->sector) {
-        const int32_t *restrict old = word(&self->now, SECTOR, first);
+            first_width[i] = sector[i] == next->sector[first + i] ? first_width[i] : 0;
+    for (int a = 0; a < self->axes; a++) {
+        const uint32_t *restrict position = (const uint32_t *)next->position[a] + first;
+        const uint32_t *low = box_low(self, a, first);
+        const uint32_t *width = a == 0 ? first_width : box_width(self, a, first);
         for (size_t i = 0; i < count; i++)
-            differs[i] |= old[i] ^ next->sector[first + i];
+            flagged[i] |= position[i] - low[i] >= width[i];
     }
-    for (size_t i = 0; i < count; i++)
-        changed[i] = differs[i] != 0;
 }
 
 static bool update(tracker *self, const frame *next, size_t agent, const int32_t *key)
@@ -300,12 +314,13 @@ static bool update(tracker *self, const frame *next, size_t agent, const int32_t
     const agent_words *now = &self->now;
     agent_change change = state_of(now, agent);
     change.new_weight = frame_weight(next, agent);
-    change.to = !(self->what & TRACK_SECTORS) ? 0
-                : next->sector                ? next->sector[agent]
-                                              : sight_home(&self->grid, key, SIGHT_BLOCK);
-    *word(now, UNSETTLED, agent) = change.to == CROWDCUT_NONE;
-    if (change.to == CROWDCUT_NONE)
+    change.to = self->key_words == 0 ? 0
+                : next->sector       ? next->sector[agent]
+                                     : sight_home(&self->grid, key, SIGHT_BLOCK);
+    if (change.to == CROWDCUT_NONE) {
         change.to = self->grid.geometry->locate(&self->grid, frame_coordinates(next, agent));
+        *box_width(self, 0, agent) = 0;
+    }
     if (!record(self, change, key_of(now, agent), (key_words){key, SIGHT_BLOCK}))
         return false;
     *word(now, SECTOR, agent) = change.to;
@@ -315,30 +330,68 @@ static bool update(tracker *self, const frame *next, size_t agent, const int32_t
     return true;
 }
 
-static bool update_block(tracker *self, const frame *next, size_t first, size_t count)
+/* Gives up to SIGHT_BLOCK agents new keys and boxes. */
+static void renew_boxes(tracker *self, const frame *next, const size_t *agents, size_t count)
 {
-    uint8_t changed[SIGHT_BLOCK];
+    _Alignas(CACHE_LINE) int32_t position[CROWDCUT_MAX_AXES][SIGHT_BLOCK];
+    _Alignas(CACHE_LINE) sight_boxes boxes;
+    for (int a = 0; a < self->axes; a++)
+        for (size_t i = 0; i < count; i++)
+            position[a][i] = next->position[a][agents[i]];
+    sight_keys(&self->grid, (const int32_t *const[]){position[0], position[1], position[2]}, count,
+               self->keys, &boxes);
+    for (int a = 0; a < self->axes; a++) {
+        uint32_t *low = box_low(self, a, 0);
+        uint32_t *width = box_width(self, a, 0);
+        for (size_t i = 0; i < count; i++) {
+            low[agents[i]] = (uint32_t)position[a][i] - (uint32_t)boxes.down[a][i];
+            width[agents[i]] = (uint32_t)(boxes.down[a][i] + boxes.up[a][i] + 1);
+        }
+    }
+}
+
+static bool update_all(tracker *self, const frame *next, const size_t *agents, size_t count)
+{
+    int32_t differs[SIGHT_BLOCK];
+    uint32_t *first_width = box_width(self, 0, 0);
+    for (size_t i = 0; i < count; i++) {
+        differs[i] = first_width[agents[i]] == 0;
+        first_width[agents[i]] = UINT32_MAX;
+    }
     if (self->key_words > 0)
-        sight_keys(&self->grid, next, first, count, self->keys);
-    flag_changed(self, next, first, count, changed);
-    const uint8_t *end = changed + count;
-    for (const uint8_t *at = changed; (at = memchr(at, 1, (size_t)(end - at))); at++)
-        if (!update(self, next, first + (size_t)(at - changed), self->keys + (at - changed)))
+        renew_boxes(self, next, agents, count);
+    for (int w = 0; w < self->key_words; w++) {
+        const int32_t *old = word(&self->now, KEY + w, 0);
+        for (size_t i = 0; i < count; i++)
+            differs[i] |= old[agents[i]] ^ self->keys[(size_t)w * SIGHT_BLOCK + i];
+    }
+    for (size_t i = 0; i < count; i++)
+        if (differs[i] && !update(self, next, agents[i], self->keys + i))
             return false;
     return true;
 }
 
-static bool is_settled(const tracker *self, size_t first, size_t count)
+static bool update_moved(tracker *self, const frame *next)
 {
-    const int32_t *unsettled = word(&self->now, UNSETTLED, first);
-    int32_t any = 0;
-    for (size_t i = 0; i < count; i++)
-        any |= unsettled[i];
-    return !any;
+    size_t agents[SIGHT_BLOCK];
+    size_t waiting = 0;
+    for (size_t first = 0; first < next->count; first += SIGHT_BLOCK) {
+        const size_t count = next->count - first < SIGHT_BLOCK ? next->count - first : SIGHT_BLOCK;
+        uint64_t flagged[SIGHT_BLOCK / 8] = {0}; /* a byte an agent, lowest first */
+        flag_moved(self, next, first, count, (uint8_t *)flagged);
+        for (size_t w = 0; w < SIGHT_BLOCK / 8; w++)
+            for (uint64_t flags = le64toh(flagged[w]); flags; flags &= flags - 1) {
+                agents[waiting++] = first + 8 * w + (size_t)__builtin_ctzll(flags) / 8;
+                if (waiting == SIGHT_BLOCK && !update_all(self, next, agents, waiting))
+                    return false;
+                waiting %= SIGHT_BLOCK;
+            }
+    }
+    return waiting == 0 || update_all(self, next, agents, waiting);
 }
 
-static crowdcut_status follow(tracker *self, const frame *next, bool moved, tracked_frame *out,
-                              crowdcut_error *err)
+crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame *out,
+                                crowdcut_error *err)
 {
     self->changes.count = 0;
     self->seen.count = 0;
@@ -347,13 +400,8 @@ static crowdcut_status follow(tracker *self, const frame *next, bool moved, trac
     self->weighted |= next->weight != NULL;
     const bool same_agents = next->count > 0 && next->count == self->now.ids.count &&
                              !memcmp(next->id, self->now.ids.at, next->count * sizeof *next->id);
-    if (!same_agents && !align(self, next))
+    if ((!same_agents && !align(self, next)) || !update_moved(self, next))
         return fail_memory(err);
-    for (size_t first = 0; first < next->count; first += SIGHT_BLOCK) {
-        const size_t count = next->count - first < SIGHT_BLOCK ? next->count - first : SIGHT_BLOCK;
-        if ((moved || !is_settled(self, first, count)) && !update_block(self, next, first, count))
-            return fail_memory(err);
-    }
     *out = (tracked_frame){.frame = next,
                            .sector = word(&self->now, SECTOR, 0),
                            .slot = word(&self->now, SLOT, 0),
@@ -365,16 +413,10 @@ static crowdcut_status follow(tracker *self, const frame *next, bool moved, trac
     return CROWDCUT_OK;
 }
 
-crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame *out,
-                                crowdcut_error *err)
-{
-    return follow(self, next, true, out, err);
-}
-
 crowdcut_status tracker_exchange(tracker *self, const frame *next, tracked_frame *out,
                                  crowdcut_error *err)
 {
-    return follow(self, next, false, out, err);
+    return tracker_advance(self, next, out, err);
 }
 
 void tracker_checkpoint(tracker *self, crowdcut_archive *archive)

@@ -97,9 +97,11 @@ static void queue_all(swapper *self, int32_t *keys, const int *owner)
     const crowdcut_items *items = &self->call->items;
     for (int i = 0; i < items->count; i++) {
         const int place = i % SIGHT_BLOCK;
+        const frame *all = &self->agents;
         if (place == 0)
-            sight_keys(self->grid, &self->agents, (size_t)i,
-                       (size_t)fmin(SIGHT_BLOCK, items->count - i), keys);
+            sight_keys(self->grid,
+                       (const int32_t *const[]){all->x + i, all->y + i, all->z ? all->z + i : NULL},
+                       (size_t)fmin(SIGHT_BLOCK, items->count - i), keys, NULL);
         self->view_count =
             sight_sectors(self->grid, keys + place, SIGHT_BLOCK, items->sector[i], self->in_view);
         queue_candidate(self, i, owner[i]);

@@ -303,6 +303,12 @@ typedef struct crowdcut_archive crowdcut_archive;
 CROWDCUT_API void crowdcut_archive_bytes(crowdcut_archive *archive, void *bytes, size_t size);
 CROWDCUT_API bool crowdcut_archive_restores(const crowdcut_archive *archive);
 
+/* What the ticks since the last call cost, that call included, as runs.csv would count them. */
+typedef struct crowdcut_interval {
+    double ticks, overhead, imbalance, halo, halo_max, migrations, mean_work;
+    double reserved[8];
+} crowdcut_interval;
+
 typedef struct crowdcut_call {
     const crowdcut_setup *setup;
     int64_t number; /* calls before this one */
@@ -311,6 +317,7 @@ typedef struct crowdcut_call {
     crowdcut_items items;
     const crowdcut_census *census; /* only at level sectors */
     crowdcut_box box;              /* the world's box in this frame */
+    const crowdcut_interval *last; /* see `learns`; NULL in the first call, and in a simulator */
 } crowdcut_call;
 
 typedef enum crowdcut_param_kind {
@@ -355,6 +362,7 @@ struct crowdcut_partitioner_type {
                            crowdcut_error *err);
     bool works_in_3d;           /* else it is refused in a world of three dimensions */
     bool works_without_grid;    /* else it may assume a grid, and is refused on a graph */
+    bool learns; /* it is shown what the last interval cost; only if it is gathered */
     void *context;              /* for its functions, in the setup */
     size_t state_size_per_rank; /* more room in the block, for an array at its end */
     crowdcut_distribution distribution;

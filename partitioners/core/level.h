@@ -33,6 +33,7 @@ typedef struct ownership {
     int64_t calls;
     bool called;       /* in the latest frame */
     double operations; /* that its call took on the slowest rank; known where the algorithm runs */
+    const crowdcut_interval *last; /* set before a call by whoever scores the run */
     /* Each level fills its own. */
     const int *sector_owner;
     const int *slot_rank;

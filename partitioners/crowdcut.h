@@ -360,10 +360,10 @@ struct crowdcut_partitioner_type {
      * owner[] the rank of each part. Before the first call, part 0 is the whole world. */
     crowdcut_status (*cut)(void *state, const crowdcut_call *call, crowdcut_cut *cuts, int *owner,
                            crowdcut_error *err);
-    bool works_in_3d;           /* else it is refused in a world of three dimensions */
-    bool works_without_grid;    /* else it may assume a grid, and is refused on a graph */
-    bool learns; /* it is shown what the last interval cost; only if it is gathered */
-    void *context;              /* for its functions, in the setup */
+    bool works_in_3d;        /* else it is refused in a world of three dimensions */
+    bool works_without_grid; /* else it may assume a grid, and is refused on a graph */
+    bool learns;             /* it is shown what the last interval cost; only if it is gathered */
+    void *context;           /* for its functions, in the setup */
     size_t state_size_per_rank; /* more room in the block, for an array at its end */
     crowdcut_distribution distribution;
     int operations_per_item; /* charged in a call, for each halving of the ranks */

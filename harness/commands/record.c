@@ -13,6 +13,8 @@
 #include "scenarios/traces/export.h"
 #include "scenarios/traces/native/trace.h"
 #include "scenarios/traces/single.h"
+#include "scenarios/traces/stream.h"
+#include "scenarios/traces/thinned.h"
 #include "scenarios/traces/world.h"
 
 static crowdcut_status write_trace(source *from, const char *path, crowdcut_error *err)
@@ -68,12 +70,23 @@ static const output *output_for(const char *path)
     return NULL;
 }
 
-static crowdcut_status write_source(const char *name, const source_options *options,
-                                    const char *draft, const char *path, const output *as,
+static crowdcut_status open_source(const settings *settings, source **out, crowdcut_error *err)
+{
+    source_options options;
+    TRY(options_for_source(settings, &options, err));
+    TRY(options_check_single(settings, "every", settings->every, err));
+    options.own_frames = true;
+    TRY(source_open_once(settings->sources.at[0], &options, out, err));
+    *out = thinned_open(*out, settings->every.count ? (int64_t)settings->every.at[0] : 1);
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status write_source(const settings *settings, const char *draft, const output *as,
                                     crowdcut_error *err)
 {
+    const char *path = settings->out;
     g_autoptr(source) from = NULL;
-    TRY(source_open_once(name, options, &from, err));
+    TRY(open_source(settings, &from, err));
     TRY(as->write(from, draft, err));
     if (rename(draft, path) != 0)
         return fail_write(path, err);
@@ -90,13 +103,15 @@ static void discard(void *draft)
 static crowdcut_status record(const settings *settings, crowdcut_error *err)
 {
     const char *path = settings->out;
+    if (g_strcmp0(path, "-") == 0) {
+        g_autoptr(source) from = NULL;
+        TRY(open_source(settings, &from, err));
+        return stream_frames(from, stdout, err);
+    }
     const output *as = output_for(path);
     if (!as)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "give the file to write as -o NAME.trace, NAME.csv or NAME.wkt");
-    source_options options;
-    TRY(options_for_source(settings, &options, err));
-    options.own_frames = true;
     TRY(owned_check_file(settings, path, err));
     /* It gets its real name when it is whole. */
     g_autofree char *draft = g_strconcat(path, ".partial-XXXXXX", NULL);
@@ -105,8 +120,7 @@ static crowdcut_status record(const settings *settings, crowdcut_error *err)
         return fail_write(path, err);
     close(descriptor);
     interrupt_guard(discard, draft);
-    const crowdcut_status status =
-        write_source(settings->sources.at[0], &options, draft, path, as, err);
+    const crowdcut_status status = write_source(settings, draft, as, err);
     interrupt_unguard();
     discard(draft);
     return status;
@@ -122,7 +136,9 @@ static const option_group record_options = {
     "Output:",
     (const option_spec[]){
         {FIELD(out), .argument = "FILE",
-         .help = "NAME.trace, NAME.csv for frame,id,x,y, or NAME.wkt for the walls"},
+         .help = "NAME.trace, NAME.csv for frame,id,x,y, NAME.wkt for the walls, or - for "
+                 "arrays on standard output"},
+        {FIELD(every), .argument = "FRAMES", .help = "keeps one frame in so many"},
         {FIELD(force), .help = "replaces that file"},
         {0},
     },

@@ -108,8 +108,12 @@ crowdcut_status driver_advance(driver *self, const tracked_frame *tracked, const
     const frame *frame = tracked->frame;
     owned->called = driver_is_due(self, frame);
     owned->tick += frame->index > 0 ? frame->ticks : 0;
-    const level_input now = {
-        tracked, present, {.number = owned->calls, .frame = frame->index, .tick = owned->tick, .last = owned->calls > 0 ? owned->last : NULL}};
+    const level_input now = {tracked,
+                             present,
+                             {.number = owned->calls,
+                              .frame = frame->index,
+                              .tick = owned->tick,
+                              .last = owned->calls > 0 ? owned->last : NULL}};
     owned->operations = 0;
     crowdcut_status status = owned->level->follow(owned, &now, err);
     if (!owned->called)

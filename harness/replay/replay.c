@@ -18,6 +18,7 @@ typedef struct viewpoint {
 typedef struct run {
     viewpoint *viewpoint;
     int ranks;
+    bool learns;
     driver *driver;
     scorer *scorer;
     timeline *timeline;
@@ -105,6 +106,7 @@ static crowdcut_status start_run(replay *self, run *added, const source_info *in
                                        info->weight_unit};
     TRY(driver_create(&balancing, NULL, &added->driver, err));
     added->ranks = plan->ranks;
+    added->learns = plan->choice->type->learns;
     added->scorer = scorer_create(driver_ownership(added->driver));
     added->timeline =
         timeline_create(&(timeline_config){plan->ranks, plan->costs, info->frames, info->frame_dt_s,
@@ -144,6 +146,8 @@ static void sum_neighbours(run *self)
 static crowdcut_status advance_run(run *self, crowdcut_error *err)
 {
     const viewpoint *seen = self->viewpoint;
+    if (self->learns && driver_is_due(self->driver, seen->tracked.frame))
+        driver_ownership(self->driver)->last = timeline_since_call(self->timeline);
     TRY(driver_advance(self->driver, &seen->tracked, NULL, err));
     TRY(self->scorer->advance(self->scorer, &seen->tracked, &self->score, err));
     if (self->neighbours)

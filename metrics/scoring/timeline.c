@@ -21,7 +21,8 @@ struct timeline {
     double rebuilds; /* in a tick */
     bool by_clock;
     double span; /* of a step, in seconds or else in frames */
-    sums whole, stretch;
+    sums whole, stretch, since_call;
+    crowdcut_interval interval;
     double stretch_number;
     GArray *steps; /* the last one's values are pending */
 };
@@ -55,6 +56,9 @@ void timeline_charge_rebuilds(timeline *self, const choice *choice, double ticks
     const double ticks = choice_interval(choice, ticks_per_frame);
     const bool reports = choice->type->interval_ticks[choice->level] < 1;
     self->rebuilds = reports || ticks >= CHOICE_MAX_EVERY ? 0 : 1 / ticks;
+    /* Boxes that are read off each frame do not tell how often they were worked out. */
+    if (reports && choice->level == CROWDCUT_LEVEL_REGIONS)
+        self->config.costs.call = 0;
 }
 
 /* Each of the two agents of a pair does half of its work. */
@@ -204,6 +208,24 @@ void timeline_add(timeline *self, const frame *frame, const frame_score *score)
     measured.costly.due_work = self->rebuilds * measured.costly.mean_work;
     add(&self->whole, &measured);
     add(&self->stretch, &measured);
+    if (score->called)
+        self->since_call = measured;
+    else
+        add(&self->since_call, &measured);
+}
+
+const crowdcut_interval *timeline_since_call(timeline *self)
+{
+    double value[METRIC_COUNT];
+    evaluate(self, &self->since_call, value);
+    self->interval = (crowdcut_interval){.ticks = self->since_call.ticks,
+                                         .overhead = value[METRIC_OVERHEAD],
+                                         .imbalance = value[METRIC_IMBALANCE],
+                                         .halo = value[METRIC_HALO],
+                                         .halo_max = value[METRIC_HALO_MAX],
+                                         .migrations = value[METRIC_MIGRATIONS],
+                                         .mean_work = value[METRIC_MEAN_WORK]};
+    return &self->interval;
 }
 
 int64_t timeline_migrations(const timeline *self)

@@ -38,6 +38,9 @@ void timeline_charge_rebuilds(timeline *self, const choice *choice, double ticks
 /* Uses the frame's index, time and ticks. */
 void timeline_add(timeline *self, const frame *frame, const frame_score *score);
 
+/* Of the frames from the last one with a call on. Lasts until it is next asked for. */
+const crowdcut_interval *timeline_since_call(timeline *self);
+
 int64_t timeline_migrations(const timeline *self);
 
 /* Call once, after the last frame. Fills the run's values, and its steps, which it borrows. */

@@ -24,22 +24,24 @@ cmp alone/runs.csv shared/runs.csv
 cmp alone/findings.csv shared/findings.csv
 
 # Killed among the live runs, it keeps the finished ones and makes the rest.
-"$CROWDCUT" reproduce --quick --part sync,scaling --agents 500 --duration 0.4 --seeds 1 \
-    --out live >/dev/null &
-until [[ -e live/.unfinished/1.trial ]]; do
-    kill -0 $! || fail "it ended early"
-    sleep 0.05
-done
-kill -TERM $!
-wait $! && fail "it was not interrupted"
-# The first run is marked as one of 77 frames. The second's file now holds the wrong run.
-printf '\115' | dd of=live/.unfinished/0.trial bs=1 seek=16 conv=notrunc status=none
+has_second_run() { [[ -e live/.unfinished/1.trial ]] && ! cmp -s live/.unfinished/{0,1}.trial; }
+interrupt_after_second_run() {
+    "$CROWDCUT" reproduce "$@" --out live >/dev/null &
+    await has_second_run
+    kill -TERM $!
+    ! wait $! || fail "it was not interrupted"
+}
+interrupt_after_second_run --quick --part sync,scaling --agents 500 --duration 0.4 --seeds 1
+# A run that is made again has other timings. The second's file now holds the wrong run.
+cp live/.unfinished/0.trial first.trial
 cp live/.unfinished/{0,1}.trial
+interrupt_after_second_run --resume
+cmp first.trial live/.unfinished/0.trial
 expect_exit 1 "$CROWDCUT" reproduce --quick --resume --out live
 expect_exit 0 "$CROWDCUT" reproduce --resume --out live
 expect_output "ms / K of shared work"
 expect_equal "$(wc -l <live/live.csv)" $((1 + 12 + 10))
-expect_equal "$(cut -d, -f1,5 live/live.csv | sed -n 2,3p | xargs)" "partial,77 full,10"
+expect_equal "$(cut -d, -f1,5 live/live.csv | sed -n 2,3p | xargs)" "partial,10 full,10"
 for plot in sync-time sync-bytes {strong,weak}-scaling-phases scaling-{speed-up,efficiency}; do
     [[ -s live/plots/$plot.svg ]] || fail "no plot $plot"
 done

@@ -2,9 +2,10 @@
 
 #include "harness/catalogue.h"
 #include "harness/cli/options.h"
+#include "harness/planned/planned.h"
 #include "partitioners/core/status.h"
 
-enum { TERMS, RUNS, PARTITIONERS, PATHS, OPTIONS, LOCATIONS, PARTS };
+enum { TERMS, RUNS, PARTITIONERS, PATHS, OPTIONS, LOCATIONS, IMPORTS, PARTS };
 
 crowdcut_status batch_choice(const batch *self, size_t run, choice *out, crowdcut_error *err)
 {
@@ -12,6 +13,15 @@ crowdcut_status batch_choice(const batch *self, size_t run, choice *out, crowdcu
     out->every = self->runs[run].every;
     out->interval = self->runs[run].interval;
     out->linger = self->runs[run].linger;
+    if (!planned_needs_pilot(out->type))
+        return CROWDCUT_OK;
+    source_options options;
+    TRY(options_for_source(self->settings, &options, err));
+    options.threads = 1;
+    options.sector_size = self->runs[run].sector_size;
+    options.view = self->runs[run].view;
+    options.has_view = true;
+    planned_bind(out, g_hash_table_lookup(self->settings->inputs->imports, out->path), &options);
     return CROWDCUT_OK;
 }
 
@@ -65,6 +75,7 @@ GBytes *batch_pack(const batch *self)
         [PATHS] = g_variant_new_bytestring_array(paths, G_N_ELEMENTS(paths)),
         [OPTIONS] = pack_options(self->settings),
         [LOCATIONS] = pack_table(self->settings->inputs->paths),
+        [IMPORTS] = pack_table(self->settings->inputs->imports),
     };
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new_tuple(parts, PARTS));
     return g_variant_get_data_as_bytes(packed);
@@ -91,7 +102,7 @@ static const char **unpack_words(GVariant *packed, gsize part, GPtrArray *owned)
 GPtrArray *batch_unpack(GBytes *packed, batch *out)
 {
     g_autoptr(GVariant) parts = g_variant_ref_sink(
-        g_variant_new_from_bytes(G_VARIANT_TYPE("(ayayaayaayaayaay)"), packed, FALSE));
+        g_variant_new_from_bytes(G_VARIANT_TYPE("(ayayaayaayaayaayaay)"), packed, FALSE));
     GPtrArray *owned = g_ptr_array_new_with_free_func(g_free);
     const char **paths = unpack_words(parts, PATHS, owned);
     settings *settings = g_new(struct settings, 1);
@@ -109,5 +120,8 @@ GPtrArray *batch_unpack(GBytes *packed, batch *out)
     unpack_options(unpack_words(parts, OPTIONS, owned), settings);
     for (const char **word = unpack_words(parts, LOCATIONS, owned); *word; word += 2)
         settings_place(out->settings, word[0], word[1]);
+    for (const char **word = unpack_words(parts, IMPORTS, owned); *word; word += 2)
+        g_hash_table_insert(settings->inputs->imports, (void *)g_intern_string(word[0]),
+                            (void *)g_intern_string(word[1]));
     return owned;
 }

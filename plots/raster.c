@@ -19,7 +19,7 @@ typedef enum layer {
 } layer;
 
 /* A key is a layer, then a priority that decides among agents on one pixel, then a rank. */
-enum { RANK_BITS = 12, PRIORITY_BITS = 16 };
+enum { RANK_BITS = 16, PRIORITY_BITS = 12 };
 _Static_assert(CROWDCUT_MAX_RANKS <= 1 << RANK_BITS, "a key must hold every rank");
 
 static uint32_t make_key(layer depth, uint32_t priority, int rank)

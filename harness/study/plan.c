@@ -35,18 +35,19 @@ static double effort(const study *study, guint run, double runs)
            (movement_effort(source) + runs);
 }
 
-/* Without the movement, which they share. A ledger has an entry for each pair of ranks. */
+/* Without the movement, which they share. */
 static double runs_bytes(const study *study, const GArray *runs)
 {
     double bytes = 0;
     for (guint i = 0; i < runs->len; i++) {
         const run_result *run = study_run_at(study, g_array_index(runs, guint, i));
         const study_source *source = source_of(study, g_array_index(runs, guint, i));
-        const crowdcut_world *world = &source->world;
-        const double area = (world->x1 - world->x0) * (world->y1 - world->y0);
+        crowdcut_world world = source->world;
+        int cells[CROWDCUT_MAX_AXES] = {0};
+        world.sector_size = run->sector_size;
+        crowdcut_world_measure_axes(&world, cells, NULL);
         bytes += AGENT_BYTES * (double)source->peak_agents +
-                 SECTOR_BYTES * area / (run->sector_size * run->sector_size) +
-                 (double)sizeof(int) * run->ranks * run->ranks;
+                 SECTOR_BYTES * (double)cells[0] * cells[1] * cells[2];
     }
     return bytes;
 }

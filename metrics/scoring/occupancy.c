@@ -14,7 +14,7 @@ typedef struct presence {
 typedef struct entry {
     presence *presences;
     int agents;
-    uint16_t count, capacity;
+    int count, capacity;
     bool touched;
 } entry;
 
@@ -30,7 +30,7 @@ struct occupancy {
     entry *entries;
     int *owner;
     rank_counts *counts;
-    int *shared; /* [receiver * ranks + sender]: the sectors in which one gets the other's agents */
+    pairs *shared;   /* by receiver and sender, the sectors in which one gets the other's agents */
     GArray *touched; /* the sectors whose subscriptions may have changed in this frame */
     uint32_t lapse_count;
     GQueue lapses; /* oldest first */
@@ -46,7 +46,7 @@ occupancy *occupancy_create(int sectors, int ranks, halo_rule rule)
         .entries = g_new0(entry, (gsize)sectors),
         .owner = rule == HALO_OF_OWNED_SECTORS ? g_new0(int, (gsize)sectors) : NULL,
         .counts = g_new0(rank_counts, (gsize)ranks),
-        .shared = g_new0(int, (gsize)ranks *(gsize)ranks),
+        .shared = pairs_create(ranks),
         .touched = g_array_new(FALSE, FALSE, sizeof(int)),
     };
     return self;
@@ -61,7 +61,7 @@ void occupancy_destroy(occupancy *self)
     g_free(self->entries);
     g_free(self->owner);
     g_free(self->counts);
-    g_free(self->shared);
+    pairs_destroy(self->shared);
     g_array_unref(self->touched);
     g_queue_clear_full(&self->lapses, g_free);
     g_free(self);
@@ -73,8 +73,8 @@ static presence *find_presence(entry *entry, int rank)
         if (entry->presences[i].rank == rank)
             return &entry->presences[i];
     if (entry->count == entry->capacity) {
-        entry->capacity = (uint16_t)(2 * entry->capacity + 2);
-        entry->presences = g_renew(presence, entry->presences, entry->capacity);
+        entry->capacity = 2 * entry->capacity + 2;
+        entry->presences = g_renew(presence, entry->presences, (gsize)entry->capacity);
     }
     entry->presences[entry->count] = (presence){.rank = rank};
     return &entry->presences[entry->count++];
@@ -96,10 +96,10 @@ static bool is_foreign(const occupancy *self, int sector, const presence *presen
 
 static void share(occupancy *self, int receiver, int sender, int sign)
 {
-    int *sectors = &self->shared[receiver * self->ranks + sender];
-    self->counts[receiver].messages -= *sectors > 0;
-    *sectors += sign;
-    self->counts[receiver].messages += *sectors > 0;
+    const int sectors = self->shared ? pairs_add(self->shared, receiver, sender, sign) : -1;
+    if (sectors < 0)
+        g_error("failed to allocate the counts of messages");
+    self->counts[receiver].messages += sectors == (sign > 0) ? sign : 0;
 }
 
 void occupancy_stand(occupancy *self, int rank, int sector, int64_t agents, int64_t load)

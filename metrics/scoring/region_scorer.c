@@ -12,21 +12,18 @@ typedef struct region_scorer {
     rank_counts *counts;
     GArray *slot_rank; /* of int, in the frame before */
     ghost_list ghosts;
-    uint64_t *messages; /* a bit for each receiver and sender; all 0 between frames */
-    GArray *used_words; /* of size_t */
+    pairs *messages;  /* by receiver and sender, in this frame */
+    int *last_sender; /* by receiver, which spares most ghosts the search */
 } region_scorer;
 
-static void count_message(region_scorer *self, int receiver, int sender)
+static bool count_message(region_scorer *self, int receiver, int sender)
 {
-    const size_t pair = (size_t)sender * (size_t)self->base.owned->ranks + (size_t)receiver;
-    const size_t word = pair / 64;
-    const uint64_t bit = UINT64_C(1) << pair % 64;
-    if (receiver == sender || self->messages[word] & bit)
-        return;
-    if (!self->messages[word])
-        g_array_append_val(self->used_words, word);
-    self->messages[word] |= bit;
-    self->counts[receiver].messages++;
+    if (receiver == sender || self->last_sender[receiver] == sender)
+        return true;
+    self->last_sender[receiver] = sender;
+    const int ghosts = pairs_add(self->messages, receiver, sender, 1);
+    self->counts[receiver].messages += ghosts == 1;
+    return ghosts > 0;
 }
 
 static crowdcut_status advance(scorer *base, const tracked_frame *tracked, frame_score *out,
@@ -37,6 +34,11 @@ static crowdcut_status advance(scorer *base, const tracked_frame *tracked, frame
     const frame *now = tracked->frame;
     *out = (frame_score){.counts = self->counts, .called = base->owned->called};
     memset(self->counts, 0, (size_t)tiling->ranks * sizeof *self->counts);
+    if (!self->messages && !(self->messages = pairs_create(tiling->ranks)))
+        return fail_memory(err);
+    pairs_clear(self->messages);
+    for (int r = 0; r < tiling->ranks; r++)
+        self->last_sender[r] = r;
     int *slot_rank =
         (int *)(void *)g_array_set_size(self->slot_rank, (guint)tracked->slot_count)->data;
     for (size_t c = 0; c < tracked->change_count; c++)
@@ -54,12 +56,10 @@ static crowdcut_status advance(scorer *base, const tracked_frame *tracked, frame
             return fail_memory(err);
         for (size_t g = 0; g < self->ghosts.count; g++) {
             self->counts[self->ghosts.at[g].rank].halo++;
-            count_message(self, self->ghosts.at[g].rank, rank);
+            if (!count_message(self, self->ghosts.at[g].rank, rank))
+                return fail_memory(err);
         }
     }
-    for (guint w = 0; w < self->used_words->len; w++)
-        self->messages[g_array_index(self->used_words, size_t, w)] = 0;
-    g_array_set_size(self->used_words, 0);
     return CROWDCUT_OK;
 }
 
@@ -74,8 +74,8 @@ static void destroy(scorer *base)
     g_free(self->counts);
     g_array_unref(self->slot_rank);
     free(self->ghosts.at);
-    g_free(self->messages);
-    g_array_unref(self->used_words);
+    pairs_destroy(self->messages);
+    g_free(self->last_sender);
     g_free(self);
 }
 
@@ -86,7 +86,6 @@ scorer *scorer_for_ghosts(const ownership *owned)
     *self = (region_scorer){.base = {owned, advance, subscribers, destroy},
                             .counts = g_new(rank_counts, ranks),
                             .slot_rank = g_array_new(FALSE, FALSE, sizeof(int)),
-                            .messages = g_new0(uint64_t, ranks * ranks / 64 + 1),
-                            .used_words = g_array_new(FALSE, FALSE, sizeof(size_t))};
+                            .last_sender = g_new(int, ranks)};
     return &self->base;
 }

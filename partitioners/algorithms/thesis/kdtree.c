@@ -33,7 +33,7 @@ typedef struct node {
 typedef struct kdtree {
     int occupied_at_start;
     int node_count;
-    node nodes[2 * CROWDCUT_MAX_RANKS];
+    node nodes[];
 } kdtree;
 
 static const int *sectors_in_row(const crowdcut_sectors *grid, int row, int layer)
@@ -193,5 +193,6 @@ const crowdcut_partitioner_type crowdcut_kdtree = {
     .from_scratch = true,
     .works_in_3d = true,
     .state_size = sizeof(kdtree),
+    .state_size_per_rank = 2 * sizeof(node),
     .assign = kdtree_assign,
 };

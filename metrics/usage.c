@@ -5,6 +5,14 @@
 const char *const phase_names[PHASE_COUNT] = {
     "agents", "synchronisation", "partitioning", "migration", "waiting", "output", "start"};
 
+const char *const phase_helps[PHASE_COUNT] = {
+    [PHASE_AGENTS] = "stepping the rank's own agents",
+    [PHASE_SYNCHRONISATION] = "exchanging the halo, the foreign agents in sight",
+    [PHASE_PARTITIONING] = "the partitioner's calls",
+    [PHASE_MIGRATION] = "handing agents to other ranks",
+    [PHASE_WAITING] = "waiting for other ranks",
+    [PHASE_OUTPUT] = "writing the log and the pictures"};
+
 const char *const channel_names[CHANNEL_COUNT] = {"halo",         "migration", "subscription",
                                                   "partitioning", "trace",     "output"};
 

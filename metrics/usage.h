@@ -24,7 +24,7 @@ typedef enum channel {
     CHANNEL_COUNT
 } channel;
 
-extern const char *const phase_names[PHASE_COUNT];
+extern const char *const phase_names[PHASE_COUNT], *const phase_helps[PHASE_COUNT];
 extern const char *const channel_names[CHANNEL_COUNT];
 
 typedef struct rank_usage {

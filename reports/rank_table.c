@@ -63,14 +63,6 @@ static unit traffic_unit(const rank_usage *usage, int ranks, channel which)
                                                               : (unit){"megabytes", "MB", 1e-6};
 }
 
-static const char *const phase_helps[PHASE_COUNT] = {
-    [PHASE_AGENTS] = "stepping the rank's own agents",
-    [PHASE_SYNCHRONISATION] = "exchanging the halo, the foreign agents in sight",
-    [PHASE_PARTITIONING] = "the partitioner's calls",
-    [PHASE_MIGRATION] = "handing agents to other ranks",
-    [PHASE_WAITING] = "waiting for other ranks",
-    [PHASE_OUTPUT] = "writing the log and the pictures"};
-
 void rank_table_describe(article *out, const rank_usage *usage, int ranks, bool oversubscribed)
 {
     const unit time = time_unit(usage, ranks);

@@ -45,12 +45,17 @@ static void tabulate(article *page, const GArray *points, const char *title)
     article_add(page, BLOCK_HEADING, "%s, in milliseconds a tick (§6.2)", title);
     table *grid = article_table(page, title);
     table_add_column(grid, "ranks", 0);
-    table_add_column(grid, "crowd", 0);
-    for (int p = 0; p < WORKING_PHASES; p++)
-        table_add_column(grid, phase_names[p], 3)->detail = p > PHASE_SYNCHRONISATION;
-    table_add_column(grid, "tick", 3);
-    table_add_column(grid, speed_up_name(points), 2);
-    table_add_column(grid, "efficiency %", 0);
+    table_describe(table_add_column(grid, "crowd", 0), "agents", NULL);
+    for (int p = 0; p < WORKING_PHASES; p++) {
+        table_column *column = table_add_column(grid, phase_names[p], 3);
+        table_describe(column, "ms", phase_helps[p]);
+        column->detail = p > PHASE_SYNCHRONISATION;
+    }
+    table_describe(table_add_column(grid, "tick", 3), "ms", "the measured time of one step");
+    table_describe(table_add_column(grid, speed_up_name(points), 2), NULL,
+                   "how many times as many agent steps a second as on one rank");
+    table_describe(table_add_column(grid, "efficiency", 0), "%",
+                   "the speed-up over the number of ranks");
     for (guint p = 0; p < points->len; p++) {
         const timed_point *point = timed_point_at(points, p);
         table_add_number(grid, point->ranks, NAN);

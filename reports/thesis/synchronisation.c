@@ -18,12 +18,19 @@ static void tabulate(article *page, const GArray *points)
 {
     static const int measures[] = {TIMED_MEGABYTES, PHASE_SYNCHRONISATION};
     static const table_column columns[] = {
-        {"ranks", .decimals = 0},   {"agents", .decimals = 0}, {"partial MB", .decimals = 3},
-        {"full MB", .decimals = 3}, {"ratio", .decimals = 1},  {"partial ms", .decimals = 3},
-        {"full ms", .decimals = 3}, {"ratio", .decimals = 1}};
+        {"ranks", .decimals = 0},
+        {"agents", .decimals = 0},
+        {"partial", "MB", "what all ranks send, each only to those that see its agents",
+         .decimals = 3},
+        {"full", "MB", "the same if each sends all its agents to all", .decimals = 3},
+        {"ratio", NULL, "full over partial", .decimals = 1},
+        {"partial", "ms", "the time of that exchange", .decimals = 3},
+        {"full", "ms", .decimals = 3},
+        {"ratio", .decimals = 1}};
     table *grid = article_table(page, "Synchronisation in a tick");
     for (size_t c = 0; c < G_N_ELEMENTS(columns); c++)
-        table_add_column(grid, columns[c].title, columns[c].decimals);
+        table_describe(table_add_column(grid, columns[c].title, columns[c].decimals),
+                       columns[c].unit, columns[c].help);
     for (guint p = 0; p < points->len; p += KINDS) {
         const timed_point *pair = timed_point_at(points, p);
         table_add_number(grid, pair->ranks, NAN);

@@ -36,7 +36,7 @@ void verdicts_tabulate(article *page, const GPtrArray *findings)
                 counts[RULING_UNCLEAR] == 1 ? "is" : "are");
     table *grid = article_table(page, "The thesis's findings");
     for (size_t t = 0; t < G_N_ELEMENTS(titles); t++)
-        table_add_column(grid, titles[t], 0);
+        table_describe(table_add_column(grid, titles[t], 0), t < 3 ? NULL : "tests", NULL);
     for (guint f = 0; f < findings->len; f++) {
         const finding *one = findings->pdata[f];
         table_add_number(grid, f + 1, NAN);

@@ -15,6 +15,7 @@ const price_info price_infos[] = {
     {PRICE(message), METRIC_OVERHEAD_MESSAGE, METRIC_MESSAGES, "a message received, each tick"},
     {PRICE(migration), METRIC_OVERHEAD_MIGRATION, METRIC_MIGRATIONS, "an agent changing rank"},
     {PRICE(call), METRIC_OVERHEAD_CALL, METRIC_CALLS, "a call of the partitioner"},
+    {PRICE(rebuild), METRIC_OVERHEAD_CALL, METRIC_COUNT, "a call that is due, in perfect ticks"},
     {PRICE(subscription), METRIC_OVERHEAD_SUBSCRIPTION, METRIC_SUBSCRIPTIONS,
      "a foreign sector coming into sight"},
     {PRICE(handover), METRIC_OVERHEAD_HANDOVER, METRIC_HANDOVERS, "a sector changing its owner"},
@@ -26,6 +27,16 @@ double price_of(const results *study, const price_info *price)
     return *(const double *)((const char *)&study->costs + price->offset);
 }
 
+bool price_can_vary(const results *study, const price_info *price)
+{
+    if (price->count == METRIC_COUNT)
+        return price_of(study, price) > 0;
+    for (size_t r = 0; r < study->run_count; r++)
+        if (!study->runs[r].failure && study->runs[r].value[price->count] > 0)
+            return true;
+    return false;
+}
+
 /* One price at another value. Without a price, the runs stay as they are. */
 typedef struct repricing {
     const results *study;
@@ -33,19 +44,28 @@ typedef struct repricing {
     double value;
 } repricing;
 
-static double part_per_price(const run_result *run, const repricing *at)
+/* The overhead that a price of 1 would make. */
+static double counted_part(const results *study, const run_result *run, metric which)
 {
-    const metric which = at->price->count;
-    if (price_of(at->study, at->price) > 0)
-        return run->value[at->price->part] / price_of(at->study, at->price);
     if (!(run->value[which] > 0))
         return 0;
-    const source_result *origin = results_source(at->study, run);
+    const source_result *origin = results_source(study, run);
     const double ticks =
         metric_infos[which].is_count ? (double)origin->frames * origin->ticks_per_frame : 1;
     /* Every rank waits for a call; other events are shared out. */
     const int sharers = metric_infos[which].is_count && which != METRIC_CALLS ? run->ranks : 1;
     return run->value[which] / sharers / (run->value[METRIC_MEAN_WORK] * ticks);
+}
+
+/* Calls and rebuilds share a part, and only calls are counted. */
+static double part_per_price(const run_result *run, const repricing *at)
+{
+    const crowdcut_costs *costs = &at->study->costs;
+    const double price = price_of(at->study, at->price), part = run->value[at->price->part];
+    if (at->price->count == METRIC_COUNT)
+        return (part - costs->call * counted_part(at->study, run, METRIC_CALLS)) / price;
+    const bool shared = at->price->count == METRIC_CALLS && costs->rebuild > 0;
+    return price > 0 && !shared ? part / price : counted_part(at->study, run, at->price->count);
 }
 
 static double overhead_at(const configuration *one, const repricing *at)

@@ -9,9 +9,9 @@
 
 /* A price, with the part of the overhead that it makes and the metric that it is paid for. */
 typedef struct price_info {
-    const char *name; /* as in --costs */
-    size_t offset;    /* in crowdcut_costs */
-    metric part, count;
+    const char *name;   /* as in --costs */
+    size_t offset;      /* in crowdcut_costs */
+    metric part, count; /* METRIC_COUNT if no metric counts it */
     const char *paid_for;
 } price_info;
 
@@ -19,6 +19,9 @@ typedef struct price_info {
 extern const price_info price_infos[];
 
 double price_of(const results *study, const price_info *price);
+
+/* Whether the runs show what it is paid for. Only such a price has a range. */
+bool price_can_vary(const results *study, const price_info *price);
 
 /* Whether every rank count has a job of the same size, so that their ticks can be compared. */
 bool series_is_strong_scaling(const GPtrArray *series, crowdcut_level level);

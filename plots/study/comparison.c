@@ -13,8 +13,8 @@ enum { TIMELINE_POINTS = 60, MOST_HEADLINE_BARS = 10 };
 bool comparison_is_priced(const summary *study, metric part)
 {
     for (const price_info *price = price_infos; price->name; price++)
-        if (price->part == part)
-            return price_of(study->results, price) > 0;
+        if (price->part == part && price_of(study->results, price) > 0)
+            return true;
     return part == METRIC_OVERHEAD_IMBALANCE;
 }
 

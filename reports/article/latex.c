@@ -73,6 +73,10 @@ char *article_latex(const article *self)
         const block *next = self->blocks->pdata[i];
         if (next->kind == BLOCK_TABLE)
             print_table(out, next->table);
+        if (next->kind == BLOCK_NOTE) {
+            print_text(out, "\n\\noindent{\\footnotesize ", next->text);
+            g_string_append(out, "\\par}\n");
+        }
         if (next->kind != BLOCK_ANSWER && next->kind != BLOCK_WARNING && next->kind != BLOCK_TEXT)
             continue;
         print_text(out, "\n\\noindent\\textbf{", next->lead ? next->lead : "");

@@ -61,6 +61,8 @@ void prices_of_picks(article *page, const summary *study, const GPtrArray *serie
 {
     table *rows = NULL;
     for (const price_info *price = price_infos; price->name; price++) {
+        if (!price_can_vary(study->results, price))
+            continue;
         price_range ranges[CROWDCUT_LEVEL_COUNT] = {0};
         bool picked[CROWDCUT_LEVEL_COUNT], matters = false;
         for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
@@ -90,9 +92,11 @@ static table *start_cases(article *page, const summary *study)
     table_add_column(rows, "case", 0);
     ranking_add_names(rows);
     for (const price_info *price = price_infos; price->name; price++)
-        table_describe(table_add_column(rows, price->name, 0), UNIT,
-                       interned("the price of %s; %.6g here", price->paid_for,
-                                price_of(study->results, price)));
+        if (price_can_vary(study->results, price))
+            table_describe(table_add_column(rows, price->name, 0),
+                           price->count == METRIC_COUNT ? "ticks" : UNIT,
+                           interned("the price of %s; %.6g here", price->paid_for,
+                                    price_of(study->results, price)));
     return rows;
 }
 
@@ -113,7 +117,8 @@ void prices_of_cases(article *page, const summary *study)
             g_autoptr(GPtrArray) alone = g_ptr_array_new();
             g_ptr_array_add(alone, group);
             for (const price_info *price = price_infos; price->name; price++)
-                add_range(rows, series_price_range(alone, level, study->results, price));
+                if (price_can_vary(study->results, price))
+                    add_range(rows, series_price_range(alone, level, study->results, price));
         }
 }
 

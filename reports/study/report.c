@@ -70,7 +70,8 @@ static void add_charts(article *page, const summary *study, const study_case *gr
     article_figure(page, comparison_overhead(study, group), "The overhead and its parts.");
     for (size_t i = 0; i < G_N_ELEMENTS(timelines); i++) {
         g_autofree char *caption = g_strconcat(
-            timelines[i].caption, shown->len < group->configurations->len ? choice : "", NULL);
+            timelines[i].caption, has_seeds(study) ? " Bands are 95% confidence intervals." : "",
+            shown->len < group->configurations->len ? choice : "", NULL);
         article_figure(page, comparison_timeline(study, group, timelines[i].which), caption);
     }
 }

@@ -146,6 +146,20 @@ Test(verdict, free_migrations_still_have_a_price_at_which_the_lead_ends)
     cr_expect_float_eq(range_of(study, "migration").high, 500, 1e-3);
 }
 
+/* A call is 1 / 30,000 of the work. At the prices c and r, the overheads are 0.35 and
+ * 0.1 + 0.05 r + 0.0001 c. */
+Test(verdict, calls_and_rebuilds_share_a_part_and_have_a_range_each)
+{
+    invented_results()->costs = (crowdcut_costs){.call = 500, .rebuild = 2};
+    run_result *eager = invent_run("hall", "eager", 1, 0.1, 0);
+    eager->value[METRIC_CALLS] = 3;
+    eager->value[METRIC_OVERHEAD] += eager->value[METRIC_OVERHEAD_CALL] = 0.15;
+    invent_run("hall", "still", 1, 0.35, 0);
+    g_autoptr(summary) study = summary_create(invented_results());
+    cr_expect_float_eq(range_of(study, "rebuild").high, 4, 1e-4);
+    cr_expect_float_eq(range_of(study, "call").high, 1500, 1e-2);
+}
+
 Test(overall, zeros_count_in_the_mean_and_failures_in_the_profile)
 {
     invent_run("one", "a", 1, 0, 0);

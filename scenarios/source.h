@@ -1,6 +1,8 @@
 /* Where frames come from: a built-in scenario, a scenario file or a trace. */
 #pragma once
 
+#include <string.h>
+
 #include "partitioners/core/grid.h"
 #include "scenarios/ground.h"
 
@@ -20,6 +22,7 @@ typedef struct source_options {
     double ticks_per_frame;
     double frame_dt_s;
     const char *geometry; /* a WKT file */
+    const char *sectors;  /* a SUMO network or GeoJSON file, or "none" for the grid */
     const char *periodic; /* "none", or any of the letters x, y and z */
     bool own_frames;      /* no frames are added between the source's */
 
@@ -37,6 +40,11 @@ static inline int source_dimensions_asked(const source_options *options)
     return options->dimensions ? options->dimensions : options->world_axes == 3 ? 3 : 0;
 }
 
+static inline bool source_names_sectors(const source_options *options)
+{
+    return options->sectors && strcmp(options->sectors, "none") != 0;
+}
+
 /* Infinite, and the wrong way round, if it holds nothing. Without a z, that axis is 0 to 0. */
 typedef union extent {
     struct {
@@ -51,6 +59,7 @@ typedef union extent {
 typedef struct source_facts {
     int64_t agents, rows, frames;
     extent extent;
+    extent projected; /* if in degrees: the box that the flat map was made for */
     int64_t dropouts; /* times that an agent was missing for a frame or two, and came back */
     const char *unit; /* of the extent: "m", "deg", "unknown", ... */
 } source_facts;
@@ -75,6 +84,8 @@ typedef struct source_info {
     const char *const *notes; /* a line for each thing assumed or left out; ends with NULL */
 
     /* Only for traces. */
+    const char *const *roads; /* what the frames' `road` counts in */
+    int road_count;
     const source_facts *facts; /* NULL if only some of the frames are replayed */
     const char *unit;          /* of the frames' lengths: "m", "lj", "unknown", ... */
     const extent *reach;       /* holds every position that source_next yields */

@@ -21,6 +21,9 @@ const option_group movement_options = {
          .help = "scales a scenario to this many agents"},
         {"sector-size", FIELD(sector_sizes), .min = 1 / MAX_LENGTH, .max = MAX_LENGTH,
          .argument = "M,...", .help = "the side of a sector", .repeats = true},
+        {"sectors", FIELD(source.sectors), .argument = "FILE|none",
+         .help = "a SUMO network, or polygons as GeoJSON, in place of the grid",
+         .names_files = true},
         {"view", FIELD(views), .max = MAX_LENGTH, .argument = "M,...", .help = "how far agents see",
          .repeats = true},
         {"world", FIELD(world), .min = -MAX_LENGTH, .max = MAX_LENGTH, .argument = "X0,Y0,X1,Y1",
@@ -186,6 +189,8 @@ crowdcut_status options_for_source(const settings *settings, source_options *out
     *out = settings->source;
     out->threads = options_jobs(settings);
     out->geometry = out->geometry ? settings_locate(settings, out->geometry) : NULL;
+    if (source_names_sectors(out))
+        out->sectors = settings_locate(settings, out->sectors);
     out->sector_size = settings->sector_sizes.count ? settings->sector_sizes.at[0] : 0;
     out->has_view = settings->views.count > 0;
     out->view = out->has_view ? settings->views.at[0] : 0;

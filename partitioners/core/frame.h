@@ -1,6 +1,8 @@
 /* The agents present at one moment, in fixed point so that sums are exact in any order. */
 #pragma once
 
+#include <math.h>
+
 #include "partitioners/crowdcut.h"
 
 enum { FRAME_MAX_AGENTS = 50000000, FRAME_MAX_WEIGHT = 1000000 };
@@ -13,6 +15,18 @@ typedef struct scale {
     CROWDCUT_BY_AXIS(double, origin, origin_x, origin_y, origin_z);
     double per_unit; /* a power of ten, so that decimal input and ties in sight stay exact */
 } scale;
+
+/* Undoes the rounding error of a decimal length, so that whole numbers compare exactly. */
+static inline double scale_snap(double coordinate)
+{
+    const double whole = round(coordinate);
+    return fabs(coordinate - whole) <= 1e-4 ? whole : coordinate;
+}
+
+static inline double scale_coordinate(scale self, int axis, double length)
+{
+    return scale_snap((length - self.origin[axis]) * self.per_unit);
+}
 
 /* Borrows its arrays. */
 typedef struct frame {
@@ -27,6 +41,7 @@ typedef struct frame {
     const int *sector; /* of a graph, as the source names them; NULL or NONE for the nearest */
     const crowdcut_box *box; /* in lengths, where the simulator's own shrinks and grows, or NULL */
     bool between;            /* added between two of the source's own frames */
+    const int *road; /* among the source's roads, as its lane or edge names it; NULL or NONE */
 } frame;
 
 static inline int frame_dimensions(const frame *self)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "partitioners/core/graph.h"
 #include "partitioners/core/sight.h"
 #include "partitioners/core/status.h"
 
@@ -23,7 +24,10 @@ static crowdcut_status check_world(const crowdcut_world *world, crowdcut_error *
     if (!(world->sector_size > 0 && isfinite(world->sector_size)))
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "the sector size is %g; choose a positive one", world->sector_size);
-    if (!(world->view >= 0 && world->view <= GRID_MAX_REACH * world->sector_size))
+    if (world->graph && !(world->view >= 0 && isfinite(world->view)))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "the view is %g; choose 0 or more",
+                             world->view);
+    if (!world->graph && !(world->view >= 0 && world->view <= GRID_MAX_REACH * world->sector_size))
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "the view is %g; choose from 0 to %g (%d sectors), or larger sectors",
                              world->view, GRID_MAX_REACH * world->sector_size, GRID_MAX_REACH);
@@ -248,16 +252,9 @@ static const sector_geometry cell_geometry = {locate, sight_see_cells, nearest};
 
 /* ---- In the frames' coordinates ---- */
 
-/* Undoes the rounding error of a decimal length, so that whole numbers compare exactly. */
-static double snap(double value)
-{
-    const double whole = round(value);
-    return fabs(value - whole) <= 1e-4 ? whole : value;
-}
-
 double grid_coordinate(const grid *self, int axis, double length)
 {
-    return snap((length - self->scale.origin[axis]) * self->scale.per_unit);
+    return scale_coordinate(self->scale, axis, length);
 }
 
 static crowdcut_status set_up(grid *self, const crowdcut_world *world, crowdcut_error *err)
@@ -266,23 +263,23 @@ static crowdcut_status set_up(grid *self, const crowdcut_world *world, crowdcut_
     TRY(grid_lay_out(world, &self->sectors, err));
     const double per_unit = self->scale.per_unit;
     const double least = fmax(2 / per_unit, world->view / GRID_MAX_REACH);
-    self->view = snap(world->view * per_unit);
+    self->view = scale_snap(world->view * per_unit);
     self->z = (grid_axis){.size = 1, .cells = 1};
     for (int a = 0; a < cells->dimensions; a++) {
-        if (cells->size[a] < least * (1 - 1e-9))
+        if (!world->graph && cells->size[a] < least * (1 - 1e-9))
             return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                                  "sectors of %g along %c are too small for this source and view; "
                                  "they need sides of %g or more",
                                  cells->size[a], 'x' + a, least);
-        const double size = snap(cells->size[a] * per_unit);
+        const double size = scale_snap(cells->size[a] * per_unit);
         self->axis[a] = (grid_axis){.start = grid_coordinate(self, a, cells->corner[a]),
                                     .size = size,
                                     .cells = cells->cells[a],
-                                    .reach = (int)ceil(self->view / size),
+                                    .reach = world->graph ? 0 : (int)ceil(self->view / size),
                                     .periodic = cells->periodic[a]};
     }
     self->geometry = &cell_geometry;
-    return number_sectors(self, world, err);
+    return world->graph ? graph_adopt(self, world->graph, err) : number_sectors(self, world, err);
 }
 
 crowdcut_status grid_create(const crowdcut_world *world, scale scale, grid **out,

@@ -53,9 +53,16 @@ struct grid {
     const sector_geometry *geometry;
     scale scale;
     CROWDCUT_BY_AXIS(grid_axis, axis, x, y, z);
-    double view; /* in the frames' coordinates */
+    double view;                 /* in the frames' coordinates */
+    const struct shapes *shapes; /* of a graph */
     arena memory;
 };
+
+/* A tie is out of sight, also where the edge of a sector carries rounding error. */
+static inline double grid_view_squared(const grid *self)
+{
+    return self->view * self->view * (1 - 1e-13);
+}
 
 /* The world's cells, stretched to fit a periodic axis, as yet without sectors. */
 crowdcut_status grid_lay_out(const crowdcut_world *world, crowdcut_sectors *out,

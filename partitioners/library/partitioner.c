@@ -6,6 +6,7 @@
 
 #include "partitioners/core/communicator.h"
 #include "partitioners/core/costs.h"
+#include "partitioners/core/graph.h"
 #include "partitioners/core/status.h"
 
 const char *crowdcut_version(void)
@@ -54,10 +55,12 @@ static crowdcut_status set_up_world(crowdcut_partitioner *self, const crowdcut_c
     TRY(choice_parse(config->partitioner ? config->partitioner : config->type->name, &config->type,
                      config->type ? 1 : 0, &self->choice, err));
     self->world = config->world;
+    TRY(graph_complete_world(&self->world, err));
     if (!level_has_sectors(self->choice.level))
-        self->world = world_as_one_sector(&config->world);
+        self->world = world_as_one_sector(&self->world);
     TRY(grid_create(&self->world, intake_scale(&self->world), &self->grid, err));
     self->world.cells = NULL;
+    self->world.graph = self->grid->sectors.graph;
     self->frame =
         (frame){.time_s = NAN, .ticks = config->ticks_per_frame > 0 ? config->ticks_per_frame : 1};
     return tracker_create(self->grid, level_of(self->choice.level)->to_call, &self->tracker, err);

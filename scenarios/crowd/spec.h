@@ -4,6 +4,7 @@
 #include "scenarios/crowd/model.h"
 #include "scenarios/crowd/random.h"
 #include "scenarios/crowd/terrain/route.h"
+#include "scenarios/sectors/map.h"
 #include "scenarios/source.h"
 
 enum { LONGEST_S = 10000000 };
@@ -38,6 +39,7 @@ typedef struct crowd_spec {
     ground *ground, *standing_room; /* the second is where a whole body fits */
     const region *anywhere;         /* the standing room again */
     visibility_graph *graph;
+    sector_map *sectors; /* NULL for the grid */
     GArray *groups;
     GArray *waves;                    /* in order of time */
     GHashTable *regions, *exit_paths; /* own what the groups point to */

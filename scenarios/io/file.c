@@ -110,3 +110,15 @@ void nameless_file_close(nameless_file *self)
         close(self->descriptor);
     self->path[0] = '\0';
 }
+
+char *file_state(const char *path)
+{
+    struct stat file = {0};
+    stat(path, &file);
+    if (!S_ISREG(file.st_mode))
+        return g_strdup("");
+    return g_strdup_printf("%ju %ju %jd %jd.%ld %jd.%ld", (uintmax_t)file.st_dev,
+                           (uintmax_t)file.st_ino, (intmax_t)file.st_size,
+                           (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec,
+                           (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+}

@@ -23,6 +23,10 @@ bool file_is_in(const char *folder, const char *name);
 /* Whether both paths lead to one file or folder. */
 bool file_is_same(const char *a, const char *b);
 
+/* Text that changes whenever a plain file does, as far as its clock can tell; empty for anything
+ * else. The caller releases it with g_free. */
+char *file_state(const char *path);
+
 /* Removes a file, or a folder with all in it, without following links. */
 void file_remove_tree(const char *path);
 

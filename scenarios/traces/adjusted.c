@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "partitioners/core/status.h"
+#include "scenarios/sectors/layout.h"
 #include "scenarios/traces/motion.h"
 #include "scenarios/traces/world.h"
 
@@ -14,6 +15,7 @@ typedef struct adjusted {
     source *inner;
     ground *ground; /* from --geometry */
     uint8_t *cells;
+    sector_layout layout;
     GPtrArray *notes;
     GArray *moved[3]; /* int32_t: coordinates that are not the inner source's */
     crowdcut_box box;
@@ -72,7 +74,7 @@ static crowdcut_status adjusted_next(source *base, const frame **out, crowdcut_e
         next->ticks = next->ticks / inner->ticks_per_frame * info->ticks_per_frame;
     place(self, next);
     *out = next;
-    return CROWDCUT_OK;
+    return layout_place(&self->layout, self->inner, next, err);
 }
 
 static const char *adjusted_id_label(const source *base, uint64_t id)
@@ -87,6 +89,7 @@ static void adjusted_destroy(source *base)
     source_close(self->inner);
     g_clear_pointer(&self->ground, ground_destroy);
     g_free(self->cells);
+    layout_clear(&self->layout);
     g_ptr_array_unref(self->notes);
     for (int a = 0; a < 3; a++)
         g_array_unref(self->moved[a]);
@@ -147,11 +150,12 @@ static crowdcut_status settle_dimensions(source_info *info, const source_options
 {
     const int own = world_dimensions(&info->world);
     const int asked = source_dimensions_asked(options);
-    const bool has_walls = info->ground || options->geometry;
+    const bool has_walls = info->ground || options->geometry || layout_is_graph(info, options);
     if (asked == 3 && (has_walls || !info->reach))
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "scenarios and walls have two dimensions; leave out --dimensions 3, "
-                             "and give --world four numbers");
+        return crowdcut_fail(
+            err, CROWDCUT_ERR_PARAM,
+            "scenarios, walls and --sectors have two dimensions; leave out --dimensions 3, "
+            "and give --world four numbers");
     info->world.dimensions = asked ? asked : has_walls ? 2 : own;
     if (own > info->world.dimensions)
         g_ptr_array_add(notes, g_strdup("z is left out, so positions are projected onto x and y"));
@@ -190,12 +194,16 @@ static crowdcut_status settle(adjusted *self, const source_options *options, cro
     info->weight_unit = info->weight_unit > 0 ? info->weight_unit : 1;
     settle_clock(info, options, self->notes);
     settle_tick(info, options, self->notes);
-    self->follows_box = !options->geometry && !options->world_axes;
+    self->follows_box =
+        !options->geometry && !options->world_axes && !layout_is_graph(info, options);
     TRY(settle_dimensions(info, options, self->notes, err));
     if (options->geometry)
         TRY(read_geometry(self, options->geometry, err));
-    TRY(world_settle(info, options, self->notes, err));
-    if (info->ground)
+    TRY(layout_settle(&self->layout, info, options, self->notes, err));
+    source_options for_world = *options;
+    for_world.sector_size = info->world.graph ? 0 : options->sector_size;
+    TRY(world_settle(info, &for_world, self->notes, err));
+    if (info->ground && !info->world.graph)
         TRY(ground_cells(info->ground, &info->world, &self->cells, err));
     info->world.cells = self->cells;
     g_ptr_array_add(self->notes, NULL);

@@ -6,7 +6,7 @@
 #include "partitioners/core/status.h"
 #include "scenarios/builtin/builtin.h"
 
-enum { FORMAT_VERSION = 1, DEEPEST = 4, LARGEST_MB = 64 };
+enum { FORMAT_VERSION = 1, DEEPEST = 16, LARGEST_MB = 64 };
 
 #define AREA "box polygon line width wkt"
 #define PLACE "at in " AREA
@@ -15,13 +15,15 @@ typedef struct rule {
     const char *element, *attributes, *children;
 } rule;
 
-/* The whole grammar. No element may hold its own kind, which bounds the depth. */
+/* The whole grammar. */
 static const rule grammar[] = {
     {"", "", "scenario"},
-    {"scenario", "version summary duration sector-size view", "area wall place agent group spawn"},
+    {"scenario", "version summary duration sector-size view",
+     "area wall place sector agent group spawn"},
     {"area", AREA, ""},
     {"wall", AREA, ""},
     {"place", "name " AREA, ""},
+    {"sector", "name sector-size in " AREA, "sector"},
     {"spawn", "time every waves", "agent group"},
     {"agent", "speed weight " PLACE, "goal exit loop restart"},
     {"group", "count layout speed weight " PLACE, "goal exit loop restart"},
@@ -103,8 +105,12 @@ static crowdcut_status check_version(const element *root, crowdcut_error *err)
     return number_parse("version", text, 1, FORMAT_VERSION, true, &version, err);
 }
 
-static crowdcut_status check_element(const element *self, const char *parent, crowdcut_error *err)
+static crowdcut_status check_element(const element *self, const char *parent, int depth,
+                                     crowdcut_error *err)
 {
+    if (depth == DEEPEST)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "elements nest deeper than the limit of %d",
+                             DEEPEST);
     TRY(check_name("element", self->name, rule_for(parent)->children, parent, err));
     if (!*parent)
         TRY(check_version(self, err));
@@ -154,14 +160,15 @@ static void on_start(void *context, const char *name, const char **attributes)
             *letter = g_ascii_tolower(*letter);
         g_strstrip(pair[1]);
     }
-    if (element_text(self, "name"))
+    if (element_is(self, "place") && element_text(self, "name"))
         add_place(state->document, self);
     element *parent = state->depth > 0 ? state->open[state->depth - 1] : NULL;
     if (parent)
         parent->last_child = *(parent->child ? &parent->last_child->next : &parent->child) = self;
     else
         state->document->root = self;
-    stop_unless_ok(state, self, check_element(self, parent ? parent->name : "", state->err));
+    stop_unless_ok(state, self,
+                   check_element(self, parent ? parent->name : "", state->depth, state->err));
     if (state->status == CROWDCUT_OK)
         state->open[state->depth++] = self;
 }

@@ -7,6 +7,9 @@
 /* The ground, the world's box and scale, and the visibility graph. */
 crowdcut_status spec_read_terrain(crowd_spec *spec, const element *root, crowdcut_error *err);
 
+/* The world's graph, if the file has <sector> elements. */
+crowdcut_status spec_read_sectors(crowd_spec *spec, const element *root, crowdcut_error *err);
+
 /* The standing room within the shapes of an element and its next `count` - 1 siblings, or all of it
  * if `count` is 0. The spec owns *out. */
 crowdcut_status spec_read_region(crowd_spec *spec, const element *from, int count,

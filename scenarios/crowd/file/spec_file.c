@@ -35,6 +35,7 @@ static crowdcut_status read_all(crowd_spec *spec, const char *name, const source
     TRY(document_read(&file, name, err));
     TRY(read_header(&spec->info, file.root, options, err));
     TRY(spec_read_terrain(spec, file.root, err));
+    TRY(spec_read_sectors(spec, file.root, err));
     TRY(spec_read_waves(spec, file.root, options->agents, err));
     spec->info.grows_with_ranks = file.uses_ranks;
     return CROWDCUT_OK;
@@ -75,6 +76,7 @@ void spec_destroy(crowd_spec *self)
     g_hash_table_unref(self->exit_paths);
     visibility_destroy(self->graph);
     ground_destroy(self->standing_room);
+    g_clear_pointer(&self->sectors, sector_map_unref);
     ground_destroy(self->ground);
     g_free(self);
 }

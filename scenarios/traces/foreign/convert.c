@@ -19,6 +19,8 @@ typedef struct converter {
     double longest;   /* interval through which an agent stayed */
     int64_t breaks;   /* frames whose agents are all others than in the frame before */
     GTree *intervals; /* how often each occurs; a steady clock has few, however many frames */
+    GHashTable *road_numbers; /* a row's road to its place among the names, from 1 */
+    GPtrArray *road_names;
     GArray *rows;
     GArray *columns; /* the frame's arrays, one after the other */
     frame frame;
@@ -74,13 +76,26 @@ static inline int32_t nearest(double value)
     return (int32_t)(value + 0x1.8p52 - 0x1.8p52);
 }
 
+/* In the order in which frames use them, which does not depend on the threads that read. */
+static int number_road(converter *self, uint64_t road)
+{
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(self->road_numbers, ID_KEY(road)));
+    if (number == 0 && road != 0) {
+        g_ptr_array_add(self->road_names, g_hash_table_lookup(self->from->roads, ID_KEY(road)));
+        number = self->road_names->len;
+        g_hash_table_insert(self->road_numbers, ID_KEY(road), GUINT_TO_POINTER(number));
+    }
+    return (int)number - 1;
+}
+
 static void fill_frame(converter *self)
 {
     const size_t count = self->rows->len;
     uint64_t *id = (uint64_t *)g_array_set_size(self->columns, (guint)MAX(count, 1))->data;
     uint32_t *weight = (uint32_t *)(id + count);
     int *rank = (int *)(weight + count);
-    int32_t *x = rank + count;
+    int *road = rank + count;
+    int32_t *x = road + count;
     int32_t *y = x + count;
     int32_t *z = world_dimensions(&self->from->world) == 3 ? y + count : NULL;
     const placing to = self->placing;
@@ -96,6 +111,10 @@ static void fill_frame(converter *self)
         rank[i] = rows[i].rank;
         extent_include(&box, rows[i].position);
     }
+    const bool has_roads = g_hash_table_size(self->from->roads) > 0;
+    for (size_t i = 0; i < count && has_roads; i++)
+        road[i] = number_road(self, rows[i].road);
+    self->frame.road = has_roads ? road : NULL;
     self->facts.extent = box;
     self->facts.rows += (int64_t)count;
     self->frame.count = count;
@@ -168,6 +187,10 @@ static crowdcut_status finish(converter *self, crowdcut_error *err)
         self->facts = (source_facts){from->as_read.agents, from->as_read.rows - from->replaced_rows,
                                      .extent = extent_divided(from->as_read.extent, per_metre)};
     self->facts.unit = from->unit ? from->unit->becomes : "unknown";
+    if (length_unit_is_degrees(from->unit))
+        self->facts.projected = from->extent;
+    self->base.info.roads = (const char *const *)self->road_names->pdata;
+    self->base.info.road_count = (int)self->road_names->len;
     self->base.info.notes = (const char *const *)from->notes->pdata;
     self->base.info.lasting_notes = from->notes->len;
     return CROWDCUT_OK;
@@ -212,7 +235,9 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
     TRY(placing_choose(from, &placing, err));
     g_autoptr(GTree) intervals = g_tree_new_full(compare_reals, NULL, g_free, NULL);
     g_autoptr(GArray) rows = rows_new();
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(uint64_t) + 5 * sizeof(int32_t));
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(uint64_t) + 6 * sizeof(int32_t));
+    g_autoptr(GHashTable) road_numbers = id_table_new(NULL);
+    g_autoptr(GPtrArray) road_names = g_ptr_array_new();
     bool rounds = false;
     const double weight_unit = weights_unit(&from->weights, &rounds);
     if (rounds)
@@ -223,6 +248,8 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
         .placing = placing,
         .facts = {.extent = EMPTY_EXTENT},
         .intervals = intervals,
+        .road_numbers = road_numbers,
+        .road_names = road_names,
         .rows = rows,
         .columns = columns,
         .frame = {.index = -1},

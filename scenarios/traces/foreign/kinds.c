@@ -76,6 +76,26 @@ void kinds_name_agents(reading *from)
     }
 }
 
+span sumo_edge_of_lane(span lane)
+{
+    size_t size = lane.size;
+    while (size > 0 && g_ascii_isdigit(lane.at[size - 1]))
+        size--;
+    return (span){lane.at, size > 0 && size < lane.size && lane.at[size - 1] == '_' ? size - 1 : 0};
+}
+
+uint64_t sumo_road(GHashTable *roads, span lane, span edge)
+{
+    const span of_lane = sumo_edge_of_lane(lane);
+    const span name = of_lane.size > 0 ? of_lane : edge;
+    if (name.size == 0)
+        return 0;
+    const uint64_t road = XXH3_64bits(name.at, name.size) | 1;
+    if (roads && !g_hash_table_contains(roads, ID_KEY(road)))
+        g_hash_table_insert(roads, ID_KEY(road), g_strndup(name.at, name.size));
+    return road;
+}
+
 crowdcut_status sumo_settle_unit(reading *from, sumo_claim claim, crowdcut_error *err)
 {
     const extent *box = &from->extent;

@@ -17,6 +17,13 @@ uint64_t kinds_id(GHashTable *labels, int kind, span name);
  * in front for those that share a name. */
 void kinds_name_agents(reading *from);
 
+/* Lane E_0 is on the edge E. Empty if the name is no lane's. */
+span sumo_edge_of_lane(span lane);
+
+/* A row's road, from its lane or else its edge; either may be empty. `roads` may be NULL, and else
+ * gains the name. */
+uint64_t sumo_road(GHashTable *roads, span lane, span edge);
+
 /* What the options that SUMO echoes in a file say of its positions. */
 typedef enum sumo_claim { SUMO_SAYS_NOTHING, SUMO_SAYS_METRES, SUMO_SAYS_DEGREES } sumo_claim;
 

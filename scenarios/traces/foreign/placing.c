@@ -10,6 +10,18 @@ static const double ORIGIN_STEP = 1e8;
 static const double LEAST_PER_UNIT = 1000;
 
 /* The metres in a degree at the middle latitude, on the WGS 84 ellipsoid. */
+flat_map flat_map_of(const extent *box)
+{
+    const double radius = 6378137;
+    const double eccentricity_squared = 6.69437999014e-3;
+    const double radian = G_PI / 180;
+    const double latitude = (box->ymin + box->ymax) / 2 * radian;
+    const double w = 1 - eccentricity_squared * sin(latitude) * sin(latitude);
+    return (flat_map){{box->xmin, box->ymin},
+                      {radius / sqrt(w) * cos(latitude) * radian,
+                       radius * (1 - eccentricity_squared) / (w * sqrt(w)) * radian}};
+}
+
 static crowdcut_status project(reading *from, placing *out, crowdcut_error *err)
 {
     const extent box = from->extent;
@@ -23,15 +35,11 @@ static crowdcut_status project(reading *from, placing *out, crowdcut_error *err)
                              "longitudes from %g to %g are too far apart for a flat map; across "
                              "the date line, count them from 0 to 360",
                              box.xmin, box.xmax);
-    const double radius = 6378137;
-    const double eccentricity_squared = 6.69437999014e-3;
-    const double radian = G_PI / 180;
-    const double latitude = (box.ymin + box.ymax) / 2 * radian;
-    const double w = 1 - eccentricity_squared * sin(latitude) * sin(latitude);
-    out->factor[0] = radius / sqrt(w) * cos(latitude) * radian;
-    out->factor[1] = radius * (1 - eccentricity_squared) / (w * sqrt(w)) * radian;
-    out->shift[0] = box.xmin * out->factor[0];
-    out->shift[1] = box.ymin * out->factor[1];
+    const flat_map map = flat_map_of(&box);
+    for (int a = 0; a < 2; a++) {
+        out->factor[a] = map.per_degree[a];
+        out->shift[a] = map.origin[a] * map.per_degree[a];
+    }
     reading_note(from,
                  "longitude and latitude are projected to metres east and north of %.9g, %.9g",
                  box.xmin, box.ymin);

@@ -75,6 +75,7 @@ crowdcut_status reading_open_files(reading *self, const char *const *files, numb
         .line_word = "line",
         .stamps_per_second = NAN,
         .labels = id_table_new(g_free),
+        .roads = id_table_new(g_free),
         .real_ids = id_table_new(NULL),
         .as_read = {.extent = EMPTY_EXTENT},
         .notes = g_ptr_array_new_with_free_func(g_free),
@@ -98,6 +99,7 @@ void reading_close(reading *self)
     input_close(&self->input);
     g_clear_pointer(&self->ground, ground_destroy);
     g_clear_pointer(&self->labels, g_hash_table_unref);
+    g_clear_pointer(&self->roads, g_hash_table_unref);
     g_clear_pointer(&self->real_ids, g_hash_table_unref);
     g_clear_pointer(&self->id_advice, g_free);
     g_clear_pointer(&self->notes, g_ptr_array_unref);

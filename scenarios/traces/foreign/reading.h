@@ -61,6 +61,7 @@ typedef struct reading {
     crowdcut_world world; /* the box, the view, and which axes wrap */
     ground *ground;
     GHashTable *labels;   /* id to spelling, owned, where that is not the plain number */
+    GHashTable *roads;    /* a row's road to its name, owned */
     GHashTable *real_ids; /* if not empty, from each row's id to the agent's; see kinds.h */
     char *id_advice;      /* owned: what to do about a duplicate id; may be NULL */
     GHashTable *boxes;    /* stamp to crowdcut_box, both owned; empty if the box never changes */

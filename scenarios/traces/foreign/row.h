@@ -16,6 +16,7 @@ typedef struct row {
     int64_t line; /* 0 for a row that only marks an empty frame */
     float weight; /* as the file has it */
     int rank;
+    uint64_t road; /* a key of the reading's roads, or 0 */
 } row;
 
 static inline GArray *rows_new(void)

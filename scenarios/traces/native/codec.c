@@ -3,7 +3,7 @@
 #include "partitioners/core/simd.h"
 #include "scenarios/traces/native/column.h"
 
-enum { X, Y, WEIGHT, RANK, Z, SECTOR, COLUMNS };
+enum { X, Y, WEIGHT, RANK, Z, ROAD, COLUMNS };
 
 typedef struct frame_head {
     double time, ticks;
@@ -143,7 +143,7 @@ static void put_places(const GArray *places, GByteArray *bytes)
 void codec_encode(codec *self, const frame *next, GByteArray *bytes)
 {
     const void *const values[COLUMNS] = {next->x,    next->y, next->weight,
-                                         next->rank, next->z, next->sector};
+                                         next->rank, next->z, next->road};
     uint32_t columns = 1U << X | 1U << Y;
     for (int c = 0; c < COLUMNS; c++)
         columns |= values[c] ? 1U << c : 0;
@@ -240,7 +240,7 @@ bool codec_decode(codec *self, const GByteArray *bytes, size_t *offset, frame *o
                    .z = (const int32_t *)values[Z],
                    .weight = values[WEIGHT],
                    .rank = (const int *)values[RANK],
-                   .sector = (const int *)values[SECTOR],
+                   .road = (const int *)values[ROAD],
                    .box = head.has_box ? &self->box : NULL};
     *offset = bytes->len - in.left;
     return ids_ascend(self) && (!out->weight || weights_fit(out->weight, count));

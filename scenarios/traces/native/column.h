@@ -27,6 +27,13 @@ static inline bool cursor_read(cursor *self, void *out, size_t size)
     return bytes && (size == 0 || memcpy(out, bytes, size));
 }
 
+/* NULL if no zero ends it. */
+static inline const char *cursor_take_text(cursor *self)
+{
+    const uint8_t *end = self->left ? memchr(self->at, 0, self->left) : NULL;
+    return end ? (const char *)cursor_take(self, (size_t)(end + 1 - self->at)) : NULL;
+}
+
 /* All arithmetic wraps, so any values survive. */
 typedef struct column {
     uint32_t *value;

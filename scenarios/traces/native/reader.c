@@ -5,6 +5,7 @@
 #include "scenarios/traces/native/chunks.h"
 #include "scenarios/traces/native/codec.h"
 #include "scenarios/traces/native/column.h"
+#include "scenarios/traces/native/roads.h"
 #include "scenarios/traces/native/trace.h"
 
 typedef struct reader {
@@ -16,6 +17,9 @@ typedef struct reader {
     const char **notes;
     GByteArray *label_bytes;
     GHashTable *labels; /* id to text in label_bytes */
+    GByteArray *road_bytes;
+    GPtrArray *roads; /* names in road_bytes */
+    sector_map *sectors;
 
     codec *codec;
     GByteArray *chunk;
@@ -63,23 +67,39 @@ static void reader_destroy(source *base)
     g_free(self->notes);
     g_byte_array_unref(self->label_bytes);
     g_hash_table_unref(self->labels);
+    g_byte_array_unref(self->road_bytes);
+    g_ptr_array_unref(self->roads);
+    g_clear_pointer(&self->sectors, sector_map_unref);
     codec_destroy(self->codec);
     g_byte_array_unref(self->chunk);
     g_free(self);
 }
 
+static crowdcut_status read_roads(reader *self, uint64_t offset, crowdcut_error *err)
+{
+    TRY(chunks_read(&self->file, &offset, self->road_bytes, err));
+    if (!roads_decode(self->road_bytes, self->roads, &self->sectors))
+        return chunks_fail_damaged(&self->file, offset, err);
+    source_info *info = &self->base.info;
+    info->roads = (const char *const *)self->roads->pdata;
+    info->road_count = (int)self->roads->len;
+    info->world.graph = self->sectors ? &self->sectors->graph : NULL;
+    return CROWDCUT_OK;
+}
+
+/* And the roads, which may follow them. */
 static crowdcut_status read_labels(reader *self, crowdcut_error *err)
 {
     uint64_t offset = (uint64_t)self->summary.labels_offset;
     TRY(chunks_read(&self->file, &offset, self->label_bytes, err));
     for (cursor in = {self->label_bytes->data, self->label_bytes->len}; in.left > 0;) {
         uint64_t id = 0;
-        if (!cursor_read(&in, &id, sizeof id) || !memchr(in.at, 0, in.left))
+        const char *label = cursor_read(&in, &id, sizeof id) ? cursor_take_text(&in) : NULL;
+        if (!label)
             return chunks_fail_damaged(&self->file, offset, err);
-        g_hash_table_insert(self->labels, ID_KEY(id),
-                            (void *)cursor_take(&in, strlen((const char *)in.at) + 1));
+        g_hash_table_insert(self->labels, ID_KEY(id), (void *)label);
     }
-    return CROWDCUT_OK;
+    return offset < self->file.offset ? read_roads(self, offset, err) : CROWDCUT_OK;
 }
 
 /* Version 1 does not state how many ranks it records. */
@@ -135,6 +155,8 @@ crowdcut_status trace_open(const char *path, source **out, crowdcut_error *err)
         .base = {.next = reader_next, .id_label = reader_id_label, .destroy = reader_destroy},
         .label_bytes = g_byte_array_new(),
         .labels = id_table_new(NULL),
+        .road_bytes = g_byte_array_new(),
+        .roads = g_ptr_array_new(),
         .codec = codec_create(),
         .chunk = g_byte_array_new(),
         .next_chunk = TRACE_HEAD_SIZE,

@@ -12,6 +12,7 @@ static const struct field {
     field_kind kind;
     size_t offset;
     uint32_t since; /* the version that brought it, if not the first */
+    bool may_lack;
 } FIELDS[] = {
 #define AT(member) .offset = offsetof(trace_summary, member)
     {"format", TEXT, AT(info.format)},
@@ -71,6 +72,9 @@ static const struct field {
     {"weight_unit", REAL, AT(info.weight_unit), .since = 2},
     {"ticks_assumed", FLAG, AT(info.ticks_assumed), .since = 2},
     {"stride", REAL, AT(info.stride), .since = 2},
+    {"projected_xmin", REAL, AT(facts.projected.xmin), .since = 2, .may_lack = true},
+    {"projected_ymin", REAL, AT(facts.projected.ymin), .since = 2, .may_lack = true},
+    {"projected_ymax", REAL, AT(facts.projected.ymax), .since = 2, .may_lack = true},
 #undef AT
 };
 
@@ -126,7 +130,7 @@ bool summary_from_json(json_t *json, uint32_t version, trace_summary *out)
 {
     *out = (trace_summary){.info = {.weight_unit = 1}, .notes = json_object_get(json, "notes")};
     for (const struct field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++)
-        if (field->since <= version &&
+        if (field->since <= version && (!field->may_lack || json_object_get(json, field->name)) &&
             !field_from_json(field->kind, json_object_get(json, field->name),
                              (char *)out + field->offset))
             return false;
@@ -135,6 +139,8 @@ bool summary_from_json(json_t *json, uint32_t version, trace_summary *out)
             return false;
     if (isnan(out->reach.xmin))
         out->reach = out->facts.extent = EMPTY_EXTENT;
+    if (version == 1)
+        out->facts.projected = out->facts.extent;
     if (version == 1 || isnan(out->bulk.xmin))
         out->bulk = out->reach;
     const source_info *info = &out->info;

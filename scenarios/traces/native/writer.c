@@ -1,6 +1,7 @@
 #include "partitioners/core/status.h"
 #include "scenarios/traces/native/chunks.h"
 #include "scenarios/traces/native/codec.h"
+#include "scenarios/traces/native/roads.h"
 #include "scenarios/traces/native/trace.h"
 #include "scenarios/traces/tally.h"
 
@@ -84,6 +85,11 @@ static crowdcut_status write_file(writer *self, const trace_clock *clock, const 
     json_auto_t *notes = json_array();
     const trace_summary summary = summarise(self, clock, notes);
     TRY(chunks_write(&self->file, self->labels->data, self->labels->len, err));
+    if (summary.info.road_count > 0 || summary.info.world.graph) {
+        g_autoptr(GByteArray) roads = g_byte_array_new();
+        roads_encode(&summary.info, roads);
+        TRY(chunks_write(&self->file, roads->data, roads->len, err));
+    }
     json_auto_t *json = summary_to_json(&summary);
     g_autofree char *text = json_dumps(json, JSON_COMPACT);
     return text ? chunks_write_last(&self->file, text, strlen(text), err) : fail_memory(err);

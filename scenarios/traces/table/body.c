@@ -156,7 +156,9 @@ static void run_workers(body *shared, const schema *table)
     g_autofree worker *workers = g_new(worker, (size_t)count);
     for (int w = 0; w < count; w++) {
         workers[w] = (worker){.body = shared,
-                              .parser = {.schema = *table, .labels = id_table_new(g_free)},
+                              .parser = {.schema = *table,
+                                         .labels = id_table_new(g_free),
+                                         .roads = id_table_new(g_free)},
                               .text = g_string_new(NULL),
                               .rows = rows_new()};
         if (w > 0)
@@ -168,6 +170,8 @@ static void run_workers(body *shared, const schema *table)
             g_thread_join(at->thread);
         g_hash_table_foreach_steal(at->parser.labels, move_label, shared->from->labels);
         g_hash_table_unref(at->parser.labels);
+        g_hash_table_foreach_steal(at->parser.roads, move_label, shared->from->roads);
+        g_hash_table_unref(at->parser.roads);
         shared->nameless += at->parser.nameless;
         parser_clear(&at->parser);
         g_string_free(at->text, TRUE);

@@ -32,7 +32,7 @@ static int compare_footsteps(const void *left, const void *right)
 static crowdcut_status collect(reading *from, const schema *table, GArray *steps,
                                crowdcut_error *err)
 {
-    g_auto(parser) lines = {.schema = *table, .labels = from->labels};
+    g_auto(parser) lines = {.schema = *table, .labels = from->labels, .roads = from->roads};
     bool cut = false;
     for (span line = span_of(" "); line.size > 0 && !cut;) {
         TRY(input_take_line(&from->input, &line, err));

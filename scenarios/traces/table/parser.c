@@ -175,6 +175,12 @@ static crowdcut_status read_within(const parser *self, role of, double min, doub
                         of == ROLE_RANK ? "whole " : "", min, max, option);
 }
 
+static span name_in(const parser *self, role of)
+{
+    return schema_has(&self->schema, of) && !span_is_missing(cell_of(self, of)) ? cell_of(self, of)
+                                                                                : span_of("");
+}
+
 static crowdcut_status read_extras(parser *self, int kind, row *out, crowdcut_error *err)
 {
     const schema *table = &self->schema;
@@ -187,6 +193,8 @@ static crowdcut_status read_extras(parser *self, int kind, row *out, crowdcut_er
     out->weight = (float)weight;
     out->rank = (int)rank;
     self->z = out->z;
+    if (schema_has(table, ROLE_LANE) || schema_has(table, ROLE_EDGE))
+        out->road = sumo_road(self->roads, name_in(self, ROLE_LANE), name_in(self, ROLE_EDGE));
     if (!schema_has(table, ROLE_END_TIME))
         return CROWDCUT_OK;
     TRY(read_number(self, ROLE_END_TIME, out->line, &self->end_time, err));

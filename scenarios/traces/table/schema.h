@@ -101,6 +101,7 @@ char *schema_option_to_drop(const schema *self, role of);
 typedef struct parser {
     schema schema;
     GHashTable *labels; /* borrowed; gains the spelling of each id that is text */
+    GHashTable *roads;  /* likewise the name of each road */
     cells cells;
     int64_t place;    /* in a list or snapshot; stands in for an id or a stamp without a column */
     int64_t nameless; /* rows that were left out for lack of an id */

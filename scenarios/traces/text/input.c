@@ -118,10 +118,23 @@ crowdcut_status input_start_text(input *self, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
+span input_take_some(input *self, size_t most)
+{
+    fill(self, most);
+    return take(self, MIN(self->unread.size, most));
+}
+
 span input_take_bytes(input *self)
 {
-    fill(self, BLOCK_SIZE);
-    return take(self, MIN(self->unread.size, BLOCK_SIZE));
+    return input_take_some(self, BLOCK_SIZE);
+}
+
+char input_first_sign(const input *self)
+{
+    size_t at = span_starts_with(self->unread, "\xef\xbb\xbf") ? 3 : 0;
+    while (at < self->unread.size && g_ascii_isspace(self->unread.at[at]))
+        at++;
+    return at < self->unread.size ? self->unread.at[at] : ' ';
 }
 
 crowdcut_status input_take_line(input *self, span *line, crowdcut_error *err)

@@ -28,8 +28,12 @@ crowdcut_status input_start_text(input *self, crowdcut_error *err);
 
 /* What these give is empty at the end, and lasts until the next call. Lines keep their ends. */
 span input_take_bytes(input *self);
+span input_take_some(input *self, size_t most);
 crowdcut_status input_take_line(input *self, span *line, crowdcut_error *err);
 crowdcut_status input_take_lines(input *self, span *lines, crowdcut_error *err);
+
+/* The first unread character but for blanks and a byte-order mark; a blank if there is none. */
+char input_first_sign(const input *self);
 
 /* The whole lines at the start of what is unread. */
 span input_peek_lines(const input *self);

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#include "harness/simulator.h"
 #include "partitioners/core/level.h"
 #include "partitioners/core/rank_grid.h"
 #include "partitioners/core/status.h"
@@ -74,10 +75,18 @@ crowdcut_status catalogue_load_plugins(const settings *settings, crowdcut_error 
     return CROWDCUT_OK;
 }
 
+static crowdcut_level usual_level(const settings *settings, const crowdcut_partitioner_type *type)
+{
+    const simulator *used = simulator_of(settings);
+    return used && type->interval_ticks[used->level] > 0 ? used->level : type->default_level;
+}
+
 crowdcut_status catalogue_parse(const settings *settings, const char *text, choice *out,
                                 crowdcut_error *err)
 {
     TRY(choice_parse(text, extras, extra_count, out, err));
+    if (!out->level_typed)
+        out->level = usual_level(settings, out->type);
     if (out->path[0])
         g_strlcpy(out->path, settings_locate(settings, out->path), sizeof out->path);
     return out->type == &given_type ? given_complete(out, err) : CROWDCUT_OK;
@@ -140,14 +149,15 @@ static bool asks_for_missing_level(const crowdcut_partitioner_type *type, const 
 
 /* A member of a set runs at each of its levels, or at those of them that the keys choose. The
  * thesis knows only sectors. */
-static void expand_member(const crowdcut_partitioner_type *type, char **words, GPtrArray *texts)
+static void expand_member(const settings *settings, const crowdcut_partitioner_type *type,
+                          char **words, GPtrArray *texts)
 {
     g_autofree char *keys = g_strjoinv(":", words);
     const bool chosen = g_regex_match_simple(":level\\s*=", keys, G_REGEX_RAW, 0);
     const guint first = texts->len;
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
         g_autofree char *key = g_strconcat(":level=", level_name(level), NULL);
-        const bool usual = level == type->default_level || chosen;
+        const bool usual = level == usual_level(settings, type) || chosen;
         g_autofree char *start = g_strconcat(type->name, usual ? "" : key, NULL);
         if (type->interval_ticks[level] > 0 && (usual || !g_str_equal(words[0], "thesis")))
             sweep(start, words + 1, texts);
@@ -157,32 +167,34 @@ static void expand_member(const crowdcut_partitioner_type *type, char **words, G
             g_ptr_array_remove_index(texts, t);
 }
 
-static void expand_one(const char *text, GPtrArray *texts)
+static void expand_one(const settings *settings, const char *text, GPtrArray *texts)
 {
     g_auto(GStrv) words = split(text, ":", -1);
     bool is_set = false;
     for (size_t t = 0; t < catalogue_count(); t++)
         if (is_in_set(catalogue_at(t), words[0])) {
-            expand_member(catalogue_at(t), words, texts);
+            expand_member(settings, catalogue_at(t), words, texts);
             is_set = true;
         }
     if (!is_set)
         sweep(words[0], words + 1, texts);
 }
 
-void catalogue_expand(const char *list, GPtrArray *texts)
+void catalogue_expand(const settings *settings, const char *list, GPtrArray *texts)
 {
-    g_auto(GStrv) items = split(list ? list : DEFAULT_SET, ",", -1);
+    const simulator *used = simulator_of(settings);
+    g_auto(GStrv) items = split(list ? list : used ? used->partitioners : DEFAULT_SET, ",", -1);
     for (char **item = items; *item; item++)
-        if (list ? **item != '\0' : find(*item) != NULL)
-            expand_one(*item, texts);
+        if (list || used ? **item != '\0' : find(*item) != NULL)
+            expand_one(settings, *item, texts);
     for (size_t p = FIRST_PLUGIN; !list && p < extra_count; p++)
-        expand_one(extras[p]->name, texts);
+        expand_one(settings, extras[p]->name, texts);
 }
 
-crowdcut_status catalogue_list(const char *list, GPtrArray *texts, crowdcut_error *err)
+crowdcut_status catalogue_list(const settings *settings, const char *list, GPtrArray *texts,
+                               crowdcut_error *err)
 {
-    catalogue_expand(list, texts);
+    catalogue_expand(settings, list, texts);
     if (texts->len == 0)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "'%s' names no partitioner; see crowdcut list", list);

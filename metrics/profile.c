@@ -30,7 +30,7 @@ const named_profile *profile_presets(void)
         {"heavy", "costly agents with large state", {.halo = 0.025, .migration = 400}},
         {"lammps",
          "LAMMPS with a Lennard-Jones liquid, on one machine",
-         {.halo = 1, .migration = 8, .message = 100, .pair = 0.5, .rebuild = 2}},
+         {.halo = 0.45, .migration = 4.5, .message = 55, .pair = 0.26, .rebuild = 2.4}},
         {0},
     };
     return presets;

@@ -66,8 +66,8 @@ static crowdcut_status list_peers(const settings *own, const crowdcut_partitione
                                   GPtrArray *peers, GPtrArray *of_thesis, crowdcut_error *err)
 {
     g_autoptr(GPtrArray) thesis = g_ptr_array_new_with_free_func(g_free);
-    catalogue_expand("thesis", thesis);
-    TRY(catalogue_list(own->against, peers, err));
+    catalogue_expand(own, "thesis", thesis);
+    TRY(catalogue_list(own, own->against, peers, err));
     for (guint p = peers->len; p-- > 0;) {
         choice peer;
         TRY(catalogue_parse(own, peers->pdata[p], &peer, err));

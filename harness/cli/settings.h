@@ -19,6 +19,13 @@ typedef struct word_list {
 
 typedef enum sync_mode { SYNC_PARTIAL, SYNC_NEIGHBOURS, SYNC_FULL, SYNC_MODE_COUNT } sync_mode;
 
+typedef enum simulator_id {
+    SIMULATOR_ANY,
+    SIMULATOR_WALKSIM,
+    SIMULATOR_LAMMPS,
+    SIMULATOR_COUNT
+} simulator_id;
+
 /* What a trace was replayed with for a results folder of version 1. It is also read as then: in two
  * dimensions, verbatim, and without frames between its own. */
 typedef struct pinned_defaults {
@@ -41,6 +48,7 @@ typedef struct settings {
     source_options source; /* options_for_source completes it from the next line */
     number_list sector_sizes, views, world;
 
+    simulator_id simulator;
     const char *partitioners, *costs;
     number_list ranks, every, intervals;
     double linger;
@@ -59,8 +67,8 @@ typedef struct settings {
     double agent_work_us;
 
     /* Of one command each. */
-    const char *study_file, *level, *subject, *against, *tolerance, *junit, *markdown;
-    bool dry_run, assignments, update, quick, json;
+    const char *study_file, *level, *subject, *against, *tolerance, *junit, *markdown, *store;
+    bool dry_run, assignments, update, quick, json, brick;
     int runs;
     double seconds;
     word_list parts;

@@ -1,10 +1,11 @@
-/* crowdcut calibrate: measures a cost profile with live runs. */
+/* crowdcut calibrate: measures a cost profile with live runs, or from LAMMPS logs. */
 #include <math.h>
 #include <stdio.h>
 
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/lammps/calibration.h"
 #include "harness/live/calibration.h"
 #include "harness/mpi_session.h"
 #include "harness/results/folder.h"
@@ -15,22 +16,27 @@
 
 enum { MOST_DEFAULT_RANKS = 8 };
 
-static void describe_prices(article *out, const calibration *found)
+static void describe_prices(article *out, const cost_profile *profile, int runs, const char *kind)
 {
-    article_add(out, BLOCK_HEADING, "Prices fitted to %d live runs; an agent step takes %.3g µs",
-                found->fitted_runs, found->profile.agent_us);
+    article_add(out, BLOCK_HEADING, "Prices fitted to %d %s run%s; an agent step takes %.3g µs",
+                runs, kind, runs == 1 ? "" : "s", profile->agent_us);
     table *rows = article_table(out, "Prices");
     table_add_column(rows, "price", 0);
     table_add_column(rows, "agent steps", WORDS_THREE_DIGITS);
     table_add_column(rows, "µs", WORDS_THREE_DIGITS);
-    json_auto_t *prices = profile_prices(&found->profile.costs);
+    json_auto_t *prices = profile_prices(&profile->costs);
     const char *name = NULL;
     const json_t *price = NULL;
     json_object_foreach (prices, name, price) {
+        if (g_str_equal(name, "rebuild"))
+            continue;
         table_add_text(rows, "%s", name);
         table_add_number(rows, json_real_value(price), NAN);
-        table_add_number(rows, json_real_value(price) * found->profile.agent_us, NAN);
+        table_add_number(rows, json_real_value(price) * profile->agent_us, NAN);
     }
+    if (profile->costs.rebuild > 0)
+        article_add(out, BLOCK_TEXT, "The rebuild that balancing forces takes %.2g perfect steps.",
+                    profile->costs.rebuild);
 }
 
 static void describe_trials(article *out, const calibration *found)
@@ -59,16 +65,65 @@ static void describe_trials(article *out, const calibration *found)
             100 * found->busiest_error);
 }
 
-static crowdcut_status measure(settings *settings, calibration *found, crowdcut_error *err)
+static void describe_logs(article *out, const GArray *runs)
 {
-    if (mpi_launched_size() > 0)
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "calibrate starts its own ranks; run it without mpirun or srun");
+    article_add(out, BLOCK_HEADING, "Loop times without output");
+    table *rows = article_table(out, "Logs");
+    table_add_column(rows, "log", 0);
+    table_add_column(rows, "ranks", 0);
+    table_add_column(rows, "logged s", WORDS_THREE_DIGITS);
+    table_add_column(rows, "fitted s", WORDS_THREE_DIGITS);
+    table_add_column(rows, "replayed as", 0);
+    for (guint r = 0; r < runs->len; r++) {
+        const logged_run *each = &g_array_index(runs, logged_run, r);
+        table_add_text(rows, "%s", each->log);
+        table_add_number(rows, each->run.ranks, NAN);
+        table_add_number(rows, each->run.loop_s, NAN);
+        table_add_number(rows, each->fitted_s, NAN);
+        table_add_text(rows, "%s", each->run.partitioner);
+        if (each->cores_shared)
+            article_add(
+                out, BLOCK_NOTE,
+                "The ranks of %s shared cores, so only its processor time for pairs counts.",
+                each->log);
+    }
+}
+
+static crowdcut_status from_logs(settings *settings, const char *scratch, const char *path,
+                                 article *said, crowdcut_error *err)
+{
+    static const char *const FOR_LIVE[] = {"ranks", "partitioners", "duration", "agent-work",
+                                           "agent-bytes"};
+    for (size_t o = 0; o < G_N_ELEMENTS(FOR_LIVE); o++)
+        if (word_list_has(settings->given, FOR_LIVE[o]))
+            return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                                 "--%s is for live runs; leave it out, or the files", FOR_LIVE[o]);
+    g_autoptr(pool) workers = NULL;
+    TRY(pool_open(settings, &workers, err));
+    cost_profile profile;
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(logged_run));
+    TRY(lammps_calibrate(settings, workers, scratch, &profile, runs, err));
+    describe_prices(said, &profile, (int)runs->len, "LAMMPS");
+    describe_logs(said, runs);
+    json_auto_t *details =
+        json_pack("{s:o}", "command_line", document_text(settings->command_line));
+    return profile_save(&profile, details, path, err);
+}
+
+static crowdcut_status from_live_runs(settings *settings, const char *scratch, const char *path,
+                                      article *said, crowdcut_error *err)
+{
     if (settings->ranks.count == 0)
         settings->ranks = number_list_of(CLAMP(options_jobs(settings), 2, MOST_DEFAULT_RANKS));
-    g_autoptr(folder) scratch = NULL;
-    TRY(folder_open_temporary(&scratch, err));
-    return calibrate(settings, scratch->work, found, err);
+    calibration found = {0};
+    TRY(calibrate(settings, scratch, &found, err));
+    describe_prices(said, &found.profile, found.fitted_runs, "live");
+    describe_trials(said, &found);
+    json_auto_t *details =
+        json_pack("{s:o, s:f, s:f, s:b}", "command_line", document_text(settings->command_line),
+                  "median_error", found.wall_error, "median_error_cpu", found.busiest_error,
+                  "cores_shared", found.cores_shared);
+    return profile_save(&found.profile, details, path, err);
 }
 
 static crowdcut_status write_profile(settings *settings, crowdcut_error *err)
@@ -77,17 +132,14 @@ static crowdcut_status write_profile(settings *settings, crowdcut_error *err)
     for (size_t p = 0; p < settings->plugins.count; p++)
         settings_locate(settings, settings->plugins.at[p]);
     TRY(owned_check_file(settings, path, err));
-    calibration found = {0};
-    TRY(measure(settings, &found, err));
-    json_auto_t *details =
-        json_pack("{s:o, s:f, s:f, s:b}", "command_line", document_text(settings->command_line),
-                  "median_error", found.wall_error, "median_error_cpu", found.busiest_error,
-                  "cores_shared", found.cores_shared);
-    TRY(profile_save(&found.profile, details, path, err));
-
+    if (mpi_launched_size() > 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "calibrate starts its own ranks; run it without mpirun or srun");
+    g_autoptr(folder) scratch = NULL;
+    TRY(folder_open_temporary(&scratch, err));
     g_autoptr(article) said = article_create();
-    describe_prices(said, &found);
-    describe_trials(said, &found);
+    TRY((settings->sources.count ? from_logs : from_live_runs)(settings, scratch->work, path, said,
+                                                               err));
     g_autofree char *text = article_terminal(said, terminal_has_colour());
     printf("%s\nThe profile is in %s; give that to --costs.\n", text, path);
     return CROWDCUT_OK;
@@ -109,6 +161,7 @@ static const option_group calibrate_options = {
         {FIELD(plugins)},
         {FIELD(source.duration_s), .min = 0.4, .max = 600,
          .help = "simulated seconds of each run (4)"},
+        {FIELD(views), .argument = "CUTOFF", .help = "LAMMPS's ghost cutoff (from each log)"},
         {FIELD(out), .argument = "FILE", .help = "for the profile (costs.json)"},
         {FIELD(force), .help = "replaces that file"},
         {0},
@@ -117,10 +170,15 @@ static const option_group calibrate_options = {
 
 const command calibrate_command = {
     .name = "calibrate",
-    .summary = "Measures a cost profile with live runs on this machine.",
-    .examples = "Example:\n"
+    .arguments = "[DUMP LOG...]...",
+    .summary = "Measures a cost profile, with live runs or from LAMMPS logs.",
+    .max_arguments = SIZE_MAX,
+    .examples = "A log belongs to the dump before it, which may come from another run of the same "
+                "job.\n\n"
+                "Examples:\n"
+                "  crowdcut calibrate job.dump log.lammps log.balanced -o mine.json\n"
                 "  crowdcut calibrate --agent-work 20 --agent-bytes 4000 -o mine.json\n"
                 "  crowdcut compare run.trace --costs mine.json",
-    .options = {&agent_options, &calibrate_options},
+    .options = {&agent_options, &calibrate_options, &trace_options},
     .run = run,
 };

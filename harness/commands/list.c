@@ -65,6 +65,19 @@ static void list_partitioners(void)
          "  all           all but `given`, at each level");
 }
 
+static void list_preset(const named_profile *preset)
+{
+    json_auto_t *prices = profile_prices(&preset->costs);
+    printf("  %-12s", preset->name);
+    const char *name = NULL;
+    const json_t *price = NULL;
+    int listed = 0;
+    json_object_foreach (prices, name, price)
+        if (json_real_value(price) > 0)
+            printf("%c%s=%g", listed++ ? ',' : ' ', name, json_real_value(price));
+    printf(": %s\n", preset->summary);
+}
+
 static crowdcut_status list(const settings *settings, crowdcut_error *err)
 {
     TRY(catalogue_load_plugins(settings, err));
@@ -72,8 +85,7 @@ static crowdcut_status list(const settings *settings, crowdcut_error *err)
     list_partitioners();
     puts("\nCost profiles, for --costs:");
     for (const named_profile *preset = profile_presets(); preset->name; preset++)
-        printf("  %-12s halo=%g,migration=%g: %s\n", preset->name, preset->costs.halo,
-               preset->costs.migration, preset->summary);
+        list_preset(preset);
     return CROWDCUT_OK;
 }
 

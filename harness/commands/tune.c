@@ -37,7 +37,8 @@ static crowdcut_status add_search(study *study, int ranks, GPtrArray *searches, 
 {
     const settings *settings = study->settings;
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    TRY(catalogue_list(settings->partitioners ? settings->partitioners : "all", texts, err));
+    TRY(catalogue_list(settings, settings->partitioners ? settings->partitioners : "all", texts,
+                       err));
     crowdcut_level only = 0;
     if (settings->level)
         TRY(level_parse(settings->level, &only, err));

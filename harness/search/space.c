@@ -4,13 +4,15 @@
 #include <string.h>
 
 #include "harness/catalogue.h"
+#include "harness/lammps/script.h"
 #include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
 #include "scenarios/given.h"
 
 static const double INTERVALS_TICKS[] = {10, 25, 75, 250, 750, 2500};
 static const double SIZE_FACTORS[] = {2, 0.5, 0.25, 0}; /* 0 becomes the view */
-static const double TRIGGER = 0.1;
+static const double TRIGGERS[] = {0.1, 0.25};           /* the second at level regions only */
+static const double LINGER_TICKS[] = {10, 50, 250};
 /* Finer grids than this make the graph partitioners too slow to search. */
 static const double MOST_SECTORS = 100000;
 
@@ -28,15 +30,28 @@ static axis *add_axis(branch *self, const char *key)
     return &self->axes[self->axis_count++];
 }
 
+static void add_text(axis *self, const char *text)
+{
+    const char *option = g_intern_string(text);
+    if (!g_ptr_array_find(self->options, option, NULL))
+        g_ptr_array_add(self->options, (void *)option);
+}
+
 /* NAN stands for leaving the key out. */
 static void add_option(axis *self, double value)
 {
     g_autofree char *text = !self->key     ? g_strdup_printf("%.12g", value)
                             : isnan(value) ? g_strdup("")
                                            : g_strdup_printf(":%s=%.12g", self->key, value);
-    const char *option = g_intern_string(text);
-    if (!g_ptr_array_find(self->options, option, NULL))
-        g_ptr_array_add(self->options, (void *)option);
+    add_text(self, text);
+}
+
+static void add_optional_axis(branch *self, const char *key, const double *values, size_t count)
+{
+    axis *added = add_axis(self, key);
+    add_option(added, NAN);
+    for (size_t i = 0; i < count; i++)
+        add_option(added, values[i]);
 }
 
 /* Tells whether the user listed any. */
@@ -55,8 +70,10 @@ static bool has_key(const char *partitioner, const char *key)
 
 static void add_sizes(axis *sizes, const crowdcut_world *world)
 {
-    const double area = (world->x1 - world->x0) * (world->y1 - world->y0);
-    const double finest = fmin(world->sector_size, sqrt(area / MOST_SECTORS));
+    const int axes = world_dimensions(world);
+    const double volume =
+        (world->x1 - world->x0) * (world->y1 - world->y0) * (axes == 3 ? world->z1 - world->z0 : 1);
+    const double finest = fmin(world->sector_size, pow(volume / MOST_SECTORS, 1.0 / axes));
     add_option(sizes, world->sector_size);
     for (size_t i = 0; i < G_N_ELEMENTS(SIZE_FACTORS); i++) {
         /* A size only a little above the view is not worth trying beside the view itself. */
@@ -89,10 +106,69 @@ static void add_all_intervals(axis *every, const source_result *source)
             add_option(every, fmin(floor((double)decade * STEPS[s]), never));
 }
 
-static void add_parameters(branch *self, const crowdcut_partitioner_type *type)
+/* 25, 50, 100, 250, ... steps, as far as the source can tell them apart, and never. */
+static void add_steps(axis *interval, double usual, const study *study, size_t source)
+{
+    static const double STEPS[] = {2.5, 5, 10};
+    const source_result *result = study_source_result_at(study, source);
+    const double longest = (double)(result->frames - 1) * result->ticks_per_frame / 2;
+    const double shortest =
+        result->ticks_per_frame / (study_source_at(study, source)->adds_frames ? 4 : 1);
+    add_option(interval, fmax(usual, ceil(shortest)));
+    for (int64_t decade = 10; (double)decade < longest; decade *= 10)
+        for (size_t s = 0; s < G_N_ELEMENTS(STEPS); s++)
+            if ((double)decade * STEPS[s] >= shortest && (double)decade * STEPS[s] <= longest)
+                add_option(interval, (double)decade * STEPS[s]);
+    add_option(interval, CHOICE_MAX_EVERY);
+}
+
+static void add_pace(branch *self, const choice *choice, const study *study,
+                     const space_bounds *bounds)
+{
+    const source_result *source = study_source_result_at(study, bounds->source);
+    const settings *asked = study->settings;
+    if (asked->intervals.count) {
+        add_listed(add_axis(self, "interval"), asked->intervals);
+    } else if (asked->every.count) {
+        add_listed(add_axis(self, "every"), asked->every);
+    } else if (choice->level == CROWDCUT_LEVEL_REGIONS && !bounds->intervals_only) {
+        add_steps(add_axis(self, "interval"), choice->type->interval_ticks[choice->level], study,
+                  bounds->source);
+    } else {
+        axis *every = add_axis(self, "every");
+        add_option(every, choice_every(choice, source->ticks_per_frame));
+        (bounds->intervals_only ? add_all_intervals : add_usual_intervals)(every, source);
+    }
+}
+
+static void add_grid(axis *grids, const crowdcut_world *world, int ranks, rank_grid wanted)
+{
+    const rank_grid grid = lammps_grid(world, ranks, wanted);
+    g_autofree char *text = g_strconcat(":", grids->key, "=", rank_grid_format(grid).text, NULL);
+    if (grid.along[0] > 0)
+        add_text(grids, text);
+}
+
+static void add_grids(axis *grids, const crowdcut_world *world, int ranks)
+{
+    add_grid(grids, world, ranks, (rank_grid){0});
+    for (int x = 1; x <= ranks; x++)
+        for (int y = 1; ranks % x == 0 && x * y <= ranks; y++)
+            if (ranks % (x * y) == 0)
+                add_grid(grids, world, ranks, (rank_grid){{x, y}});
+}
+
+static void add_parameters(branch *self, const crowdcut_partitioner_type *type,
+                           const crowdcut_world *world, int ranks)
 {
     for (const crowdcut_param *param = type->params; param && param->name; param++) {
-        if (!param->tries || has_key(self->partitioner, param->name))
+        if (has_key(self->partitioner, param->name))
+            continue;
+        /* A bisection's grid lasts only until its first cut. */
+        if (param->kind == CROWDCUT_PARAM_GRID && ranks > 0 &&
+            !g_str_equal(type->name, "lammps-rcb"))
+            add_grids(add_axis(self, param->name), world, ranks);
+        if (!param->tries || param->kind == CROWDCUT_PARAM_GRID)
             continue;
         axis *values = add_axis(self, param->name);
         add_option(values, NAN);
@@ -106,25 +182,26 @@ static void add_parameters(branch *self, const crowdcut_partitioner_type *type)
 static void add_axes(branch *self, const choice *choice, const study *study,
                      const space_bounds *bounds)
 {
-    const source_result *source = study_source_result_at(study, 0);
-    if (!bounds->intervals_only && !add_listed(add_axis(self, NULL), study->settings->sector_sizes))
-        add_sizes(self->axes, &study_source_at(study, 0)->world);
+    const study_source *source = study_source_at(study, bounds->source);
+    const settings *asked = study->settings;
+    const bool has_sectors = level_has_sectors(choice->level);
+    if (!bounds->intervals_only && has_sectors && !source->on_graph &&
+        !add_listed(add_axis(self, NULL), asked->sector_sizes))
+        add_sizes(self->axes, &source->world);
+    if (!bounds->intervals_only)
+        add_parameters(self, choice->type, &source->world, has_sectors ? 0 : bounds->ranks);
     /* An interval this long or short says that the algorithm is not meant to have one. */
     const double interval = choice->type->interval_ticks[choice->level];
     const bool paced = interval >= 1 && interval < CHOICE_MAX_EVERY;
-    axis *every = paced && choice->every == 0 ? add_axis(self, "every") : NULL;
-    if (every && !add_listed(every, study->settings->every)) {
-        add_option(every, choice_every(choice, source->ticks_per_frame));
-        (bounds->intervals_only ? add_all_intervals : add_usual_intervals)(every, source);
-    }
+    if (paced && choice->every == 0 && choice->interval == 0)
+        add_pace(self, choice, study, bounds);
     if (bounds->intervals_only)
         return;
-    add_parameters(self, choice->type);
-    if (paced && choice->trigger < 0) {
-        axis *trigger = add_axis(self, "trigger");
-        add_option(trigger, NAN);
-        add_option(trigger, TRIGGER);
-    }
+    if (paced && choice->trigger < 0)
+        add_optional_axis(self, "trigger", TRIGGERS, has_sectors ? 1 : G_N_ELEMENTS(TRIGGERS));
+    if (has_sectors && study->profile.costs.subscription > 0 &&
+        !has_key(self->partitioner, "linger") && !word_list_has(asked->given, "linger"))
+        add_optional_axis(self, "linger", LINGER_TICKS, G_N_ELEMENTS(LINGER_TICKS));
 }
 
 static bool has_branch(const GArray *space, const char *partitioner)
@@ -150,7 +227,8 @@ static crowdcut_status add_branches(GArray *space, const char *text, const study
                                 : g_strconcat(text, ":level=", level_name(choice.level), NULL);
         const bool works = has_key(text, "level") ? choice.level == own
                                                   : choice.type->interval_ticks[choice.level] > 0;
-        if (!works || !(bounds->levels >> choice.level & 1) || has_branch(space, partitioner))
+        if (!works || !(bounds->levels >> choice.level & 1) || has_branch(space, partitioner) ||
+            study_check_choice(study, bounds->source, &choice, NULL) != CROWDCUT_OK)
             continue;
         branch added = {.partitioner = g_steal_pointer(&partitioner)};
         add_axes(&added, &choice, study, bounds);

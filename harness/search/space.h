@@ -4,7 +4,7 @@
 
 #include "harness/study/study.h"
 
-enum { SPACE_MAX_AXES = CROWDCUT_MAX_PARAMS + 3 };
+enum { SPACE_MAX_AXES = CROWDCUT_MAX_PARAMS + 4 };
 
 /* The options are interned, so that equal ones of different branches are one pointer. Each is a
  * sector size, or what to append to the partitioner: ":every=5". The first is the default. */
@@ -30,9 +30,11 @@ typedef struct space_bounds {
     /* The only axis is then the interval. Its options are the default, every frame, never, and
      * those between. */
     bool intervals_only;
+    int ranks; /* for the grids of ranks; 0 to leave those out */
+    size_t source;
 } space_bounds;
 
-/* For the study's first source, within --every and --sector-size. *out is an array of branch, which
+/* Within --every, --interval, --linger and --sector-size. *out is an array of branch, which
  * may be empty, and which the caller releases with g_array_unref, even on failure. */
 crowdcut_status space_create(const study *study, const space_bounds *bounds, GArray **out,
                              crowdcut_error *err);

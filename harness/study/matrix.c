@@ -85,7 +85,7 @@ static crowdcut_status read_axes(matrix *self, const study *study, size_t number
     const settings *asked = &source->settings;
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     if (!asked->partitioners && source->is_trace)
-        catalogue_expand(source->recorded_ranks > 0 ? "given,static" : "static", texts);
+        catalogue_expand(asked, source->recorded_ranks > 0 ? "given,static" : "static", texts);
     TRY(study_list_partitioners(study, number, asked->partitioners, texts, err));
     for (guint p = 0; p < texts->len; p++)
         TRY(add_partitioner(self, source, texts->pdata[p], err));
@@ -169,19 +169,18 @@ crowdcut_status matrix_fill(study *self, crowdcut_error *err)
 {
     settings *settings = self->settings;
     settings->seeds = MAX(settings->seeds, 1);
-    settings->costs = settings->costs ? settings->costs : g_intern_string(self->costs_name);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    TRY(catalogue_list(settings->partitioners, texts, err));
+    TRY(catalogue_list(settings, settings->partitioners, texts, err));
     for (guint t = 0; t < texts->len; t++) /* before a long import */
         TRY(catalogue_parse(settings, texts->pdata[t], &(choice){0}, err));
 
     const word_list names = settings->sources;
-    for (size_t n = 0; n < names.count; n++) {
-        if (word_list_has((word_list){n, names.at}, names.at[n]))
-            continue;
-        TRY(study_add_source(self, names.at[n], err));
-        TRY(add_runs(self, self->sources->len - 1, err));
-    }
+    for (size_t n = 0; n < names.count; n++)
+        if (!word_list_has((word_list){n, names.at}, names.at[n]))
+            TRY(study_add_source(self, names.at[n], err));
+    settings->costs = settings->costs ? settings->costs : g_intern_string(self->costs_name);
+    for (guint s = 0; s < self->sources->len; s++)
+        TRY(add_runs(self, s, err));
     write_defaults(self);
     return CROWDCUT_OK;
 }

@@ -48,6 +48,7 @@ static void submit(scheduler *self, int slot)
     }
     const run_state *state = study_state_at(study, planned_run(planned, 0));
     self->terms.stretch = state->stretch;
+    self->terms.costs = *study_costs(study, state->source);
     pool_submit(self->pool, slot,
                 &(batch){.terms = self->terms,
                          .settings = &study_source_at(study, state->source)->settings,
@@ -145,11 +146,10 @@ static crowdcut_status work_through(scheduler *self, progress *shown, crowdcut_e
 
 crowdcut_status schedule_study(study *study, pool *pool, const char *label, crowdcut_error *err)
 {
-    scheduler self = {.study = study,
-                      .pool = pool,
-                      .terms = {.costs = study->profile.costs,
-                                .step_s = study->settings->step_s,
-                                .timeout_s = study->settings->timeout_s}};
+    scheduler self = {
+        .study = study,
+        .pool = pool,
+        .terms = {.step_s = study->settings->step_s, .timeout_s = study->settings->timeout_s}};
     for (guint run = 0; run < study->runs->len; run++)
         study_collect(study, run);
     self.waiting = plan_batches(study, pool_size(pool));

@@ -6,6 +6,7 @@
 #include "harness/catalogue.h"
 #include "harness/cli/notes.h"
 #include "harness/cli/options.h"
+#include "harness/simulator.h"
 #include "harness/study/inputs.h"
 #include "partitioners/core/grid.h"
 #include "partitioners/core/status.h"
@@ -18,14 +19,25 @@ static const char *keep(const study *self, const char *text)
     return g_string_chunk_insert_const(self->strings, text);
 }
 
+static const char *usual_costs(const settings *asked)
+{
+    return simulator_of(asked) ? simulator_of(asked)->costs : profile_presets()->name;
+}
+
+static crowdcut_status load_profile(const settings *asked, const char *name, cost_profile *out,
+                                    crowdcut_error *err)
+{
+    if (g_hash_table_contains(asked->inputs->paths, name) || profile_is_file(name))
+        return profile_load(settings_locate(asked, name), out, err);
+    g_autofree char *prices = g_strjoin(",", usual_costs(asked), name, NULL);
+    return profile_parse(prices, out, err);
+}
+
 static crowdcut_status load_costs(study *self, crowdcut_error *err)
 {
-    const char *given = self->settings->costs;
-    self->costs_name = keep(self, given ? given : profile_presets()->name);
-    if (g_hash_table_contains(self->settings->inputs->paths, self->costs_name) ||
-        profile_is_file(self->costs_name))
-        return profile_load(settings_locate(self->settings, self->costs_name), &self->profile, err);
-    return profile_parse(self->costs_name, &self->profile, err);
+    const settings *asked = self->settings;
+    self->costs_name = keep(self, asked->costs ? asked->costs : usual_costs(asked));
+    return load_profile(asked, self->costs_name, &self->profile, err);
 }
 
 crowdcut_status study_create(settings *settings, const char *journal, study **out,
@@ -81,18 +93,26 @@ static bool is_file_name(const char *name)
     return !g_str_equal(name, "-");
 }
 
-crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *err)
+crowdcut_status study_import(study *self, const char *name, const settings *own,
+                             const char **opens_as, crowdcut_error *err)
 {
     g_autofree char *scratch = g_strdup_printf("%s/%u.trace", self->journal, self->sources->len);
     const char *path = is_file_name(name) ? settings_locate(self->settings, name) : name;
     if (!g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(name, G_FILE_TEST_EXISTS) &&
         !strpbrk(name, "./"))
         path = name; /* a study file's folder in front would hide a mistyped scenario */
+    source_options options;
+    TRY(options_for_source(own, &options, err));
+    TRY(source_import(path, &options, scratch, opens_as, err));
+    *opens_as = keep(self, *opens_as);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *err)
+{
     const char *opens_as = NULL;
     const settings own = settings_for_source(self->settings, name);
-    source_options options;
-    TRY(options_for_source(&own, &options, err));
-    TRY(source_import(path, &options, scratch, &opens_as, err));
+    TRY(study_import(self, name, &own, &opens_as, err));
     TRY(study_add_opened(self, name, opens_as, &own, err));
     notes_print(own.sources.count > 1 ? name : NULL,
                 study_source_result_at(self, self->sources->len - 1)->notes);
@@ -120,8 +140,14 @@ crowdcut_status study_add_opened(study *self, const char *name, const char *open
                           .grows_with_ranks = info->grows_with_ranks,
                           .ticks_assumed = info->ticks_assumed,
                           .is_trace = info->reach != NULL,
+                          .adds_frames = info->adds_frames,
+                          .has_weights = info->has_weights,
                           .recorded_ranks = info->recorded_ranks,
                           .settings = *own};
+    if (own->costs && !g_str_equal(own->costs, self->costs_name)) {
+        added.own_costs = own->costs;
+        TRY(load_profile(own, own->costs, &added.own_profile, err));
+    }
     added.on_graph = added.world.graph != NULL;
     added.world.cells = NULL;
     added.world.graph = NULL;
@@ -135,6 +161,21 @@ crowdcut_status study_add_opened(study *self, const char *name, const char *open
     g_array_append_val(self->sources, added);
     g_array_append_val(self->source_results, result);
     return CROWDCUT_OK;
+}
+
+crowdcut_status study_imply_simulator(study *self, crowdcut_error *err)
+{
+    settings *asked = self->settings;
+    bool implied = self->sources->len > 0 && !word_list_has(asked->given, "simulator") &&
+                   g_hash_table_size(asked->inputs->pins) == 0;
+    for (guint s = 0; s < self->sources->len; s++)
+        implied &= g_str_equal(study_source_at(self, s)->format, "lammps");
+    if (!implied)
+        return CROWDCUT_OK;
+    asked->simulator = SIMULATOR_LAMMPS;
+    for (guint s = 0; s < self->sources->len; s++)
+        g_array_index(self->sources, study_source, s).settings.simulator = SIMULATOR_LAMMPS;
+    return load_costs(self, err);
 }
 
 void study_add_caveat(study *self, size_t source, const char *text)
@@ -185,7 +226,7 @@ crowdcut_status study_check_choice(const study *self, size_t source, const choic
 crowdcut_status study_list_partitioners(const study *self, size_t source, const char *list,
                                         GPtrArray *texts, crowdcut_error *err)
 {
-    TRY(catalogue_list(list, texts, err));
+    TRY(catalogue_list(self->settings, list, texts, err));
     crowdcut_status status = CROWDCUT_OK;
     for (guint t = texts->len; t-- > 0;) {
         choice chosen;

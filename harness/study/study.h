@@ -16,8 +16,11 @@ typedef struct study_source {
     int64_t peak_agents;
     bool seeded, grows_with_ranks, ticks_assumed;
     bool is_trace, on_graph;
+    bool has_weights, adds_frames;
     int recorded_ranks;
-    settings settings; /* the study's, with what holds for this source alone */
+    settings settings;     /* the study's, with what holds for this source alone */
+    const char *own_costs; /* if those differ in --costs; else NULL */
+    cost_profile own_profile;
 } study_source;
 
 /* A run to add. `every` or `interval` paces a partitioner whose text has neither; zero leaves that
@@ -70,9 +73,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(study, study_destroy)
 /* Reads a foreign trace, checks any source, and prints its notes. Sources are numbered from 0. */
 crowdcut_status study_add_source(study *self, const char *name, crowdcut_error *err);
 
-/* Adds a source that another study has read, under settings of its own, and prints nothing. */
+/* The first half of that, under settings of the source's own. *opens_as lasts as the study does. */
+crowdcut_status study_import(study *self, const char *name, const settings *own,
+                             const char **opens_as, crowdcut_error *err);
+
+/* Adds a source that has been read, under settings of its own, and prints nothing. */
 crowdcut_status study_add_opened(study *self, const char *name, const char *opens_as,
                                  const settings *own, crowdcut_error *err);
+
+/* Call between the sources and the runs. If all are LAMMPS dumps, that is the simulator. */
+crowdcut_status study_imply_simulator(study *self, crowdcut_error *err);
 
 /* A sentence that the answer must give before all else. */
 void study_add_caveat(study *self, size_t source, const char *text);
@@ -119,6 +129,18 @@ static inline const study_source *study_source_at(const study *self, size_t sour
 static inline const source_result *study_source_result_at(const study *self, size_t source)
 {
     return &g_array_index(self->source_results, source_result, source);
+}
+
+static inline const crowdcut_costs *study_costs(const study *self, size_t source)
+{
+    const study_source *origin = study_source_at(self, source);
+    return origin->own_costs ? &origin->own_profile.costs : &self->profile.costs;
+}
+
+static inline const char *study_costs_name(const study *self, size_t source)
+{
+    const char *own = study_source_at(self, source)->own_costs;
+    return own ? own : self->costs_name;
 }
 
 /* Counts the runs that failed, and prints the first few reasons to standard error. */

@@ -6,3 +6,8 @@
 
 /* The tunings are confirmed, and in ascending order of ranks. The caller owns the article. */
 article *advice_create(const tuning *tunings, guint count);
+
+/* For LAMMPS, writes before-box.lmp and before-run.lmp for the last rank count that pays. With
+ * several counts, each also gets a pair of its own. */
+crowdcut_status advice_save(const tuning *tunings, guint count, const char *folder,
+                            crowdcut_error *err);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "harness/simulator.h"
+#include "metrics/statistics/pick.h"
 #include "partitioners/core/status.h"
 
 enum { SCENARIO_SEEDS = 3 };
@@ -9,7 +11,9 @@ enum { SCENARIO_SEEDS = 3 };
 stretch tuning_searched_stretch(const study *study)
 {
     const bool seeded = study_source_at(study, 0)->seeded;
-    return (stretch){0, seeded ? 0 : study_source_result_at(study, 0)->frames * 2 / 3};
+    const int64_t frames = study_source_result_at(study, 0)->frames;
+    const bool whole = study->settings->simulator == SIMULATOR_LAMMPS;
+    return (stretch){0, seeded ? 0 : whole ? frames : frames * 2 / 3};
 }
 
 static void nominate(tuning *self, finalist_role role, run_request request, double searched)
@@ -29,10 +33,16 @@ static crowdcut_status choose_finalists(tuning *self, crowdcut_error *err)
                              evaluation_run(&search_tried(search, 0)->outcome)->failure);
     for (guint f = 0; f < found; f++)
         nominate(self, FINALIST_FOUND, leaders[f]->request, leaders[f]->overhead);
-    run_request reference = search->request;
-    reference.partitioner = "peschlow";
-    if (evaluation_run(&leaders[0]->outcome)->level == CROWDCUT_LEVEL_SECTORS)
-        nominate(self, FINALIST_REFERENCE, reference, NAN);
+    const simulator *used = simulator_of(search->study->settings);
+    const crowdcut_level level = evaluation_run(&leaders[0]->outcome)->level;
+    run_request other = search->request;
+    other.partitioner = used ? used->untuned : "peschlow";
+    if (level == (used ? used->level : CROWDCUT_LEVEL_SECTORS))
+        nominate(self, FINALIST_REFERENCE, other, NAN);
+    other.partitioner = "given:level=regions";
+    if (level == CROWDCUT_LEVEL_REGIONS && search->study->settings->simulator == SIMULATOR_LAMMPS &&
+        study_source_at(search->study, 0)->recorded_ranks == other.ranks)
+        nominate(self, FINALIST_GIVEN, other, NAN);
     for (guint b = 0; b < search->space->len; b++)
         nominate(self, FINALIST_DEFAULT, search_tried(search, b)->request,
                  search_tried(search, b)->overhead);
@@ -49,7 +59,7 @@ static crowdcut_status add_finals(const tuning *self, evaluator *evaluator, bool
                                                : 1;
     const int64_t searched = tuning_searched_stretch(study).frames;
     const stretch rest = {searched, study_source_result_at(study, 0)->frames - searched};
-    for (guint f = 0; f < self->finalists->len && (whole || !seeded); f++) {
+    for (guint f = 0; f < self->finalists->len && (whole || (!seeded && rest.frames > 0)); f++) {
         finalist *each = tuning_finalist(self, f);
         run_request request = each->request;
         request.seed += seeded;
@@ -98,11 +108,29 @@ const finalist *tuning_pick(const tuning *self)
     const finalist *pick = tuning_finalist(self, 0);
     for (guint f = 1; f < self->finalists->len; f++) {
         const finalist *each = tuning_finalist(self, f);
-        if (each->role != FINALIST_REFERENCE &&
+        if ((each->role == FINALIST_FOUND || each->role == FINALIST_DEFAULT) &&
             evaluation_overhead(&each->whole) < evaluation_overhead(&pick->whole))
             pick = each;
     }
     return pick;
+}
+
+double tuning_tick_time(const tuning *self)
+{
+    const evaluation *pick = &tuning_pick(self)->whole;
+    return evaluation_mean(pick, METRIC_MEAN_WORK) * (1 + evaluation_overhead(pick));
+}
+
+const tuning *tuning_last_paying(const tuning *tunings, guint count)
+{
+    const tuning *last = tunings;
+    for (const tuning *more = tunings + 1; more < tunings + count; more++) {
+        const double doublings =
+            log2((double)more->search->request.ranks / last->search->request.ranks);
+        if (tuning_tick_time(more) < tuning_tick_time(last) * pow(PAYING_DOUBLING, doublings))
+            last = more;
+    }
+    return last;
 }
 
 const finalist *tuning_rival(const tuning *self, finalist_role role)

@@ -6,6 +6,7 @@
 typedef enum finalist_role {
     FINALIST_FOUND,
     FINALIST_REFERENCE, /* what the user would run without advice */
+    FINALIST_GIVEN,     /* what made the trace */
     FINALIST_DEFAULT    /* a partitioner at its default settings */
 } finalist_role;
 
@@ -13,7 +14,7 @@ typedef struct finalist {
     finalist_role role;
     run_request request;
     double searched;   /* its overhead in the search; NAN if it was not part of that */
-    evaluation unseen; /* on further seeds of a scenario, or on the rest of a trace */
+    evaluation unseen; /* on further seeds of a scenario, or on the rest of a trace; or {0} */
     evaluation whole;  /* on all of a trace; for a scenario, the same as `unseen` */
 } finalist;
 
@@ -23,7 +24,8 @@ typedef struct tuning {
     GArray *finalists; /* by role, the search's best leading */
 } tuning;
 
-/* How much of a trace the search sees; the rest confirms. All of a scenario. */
+/* How much of a trace the search sees; the rest confirms. All of a scenario, and all of a
+ * LAMMPS job, whose few settings cannot fit its noise, but must suit its end too. */
 stretch tuning_searched_stretch(const study *study);
 
 /* Confirms the finalists of the finished searches. The study's runs from
@@ -35,6 +37,12 @@ crowdcut_status tuning_confirm(const GPtrArray *searches, evaluator *evaluator, 
 /* The finalist to recommend: the best on the whole source. A trace's last stretch alone would
  * flatter methods that never adapt, since it grants them a fresh start. */
 const finalist *tuning_pick(const tuning *self);
+
+/* In agent steps. */
+double tuning_tick_time(const tuning *self);
+
+/* Of tunings in ascending order of ranks, the last whose ranks pay. */
+const tuning *tuning_last_paying(const tuning *tunings, guint count);
 
 /* The best in that role at the pick's level, or NULL. */
 const finalist *tuning_rival(const tuning *self, finalist_role role);

@@ -83,7 +83,7 @@ static crowdcut_status run_case(size_t c, const char *folder, pool *pool, crowdc
     settings.sector_sizes = number_list_copy((const double[]){25, 50, 12.5}, cases[c].sizes);
     settings.every = number_list_copy((const double[]){75, 25, 250, 750, 2500}, 5);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    TRY(catalogue_list(cases[c].partitioners, texts, err));
+    TRY(catalogue_list(&settings, cases[c].partitioners, texts, err));
     g_autofree char *journal = g_build_filename(folder, cases[c].source, NULL);
     g_autoptr(study) study = NULL;
     g_autoptr(GArray) space = NULL;

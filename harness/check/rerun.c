@@ -65,6 +65,12 @@ static crowdcut_status load(rerun *self, settings *settings, crowdcut_error *err
     TRY(require_file(self, MANIFEST_NAME, err));
     TRY(require_file(self, "runs.csv", err));
     TRY(document_load(manifest, &MANIFEST_FORMAT, 1, &self->recorded, err));
+    const char *reason = json_string_value(json_object_get(self->recorded, "unlike_replay"));
+    if (reason)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "%s holds a live run that replay cannot repeat. %s Record a baseline "
+                             "with crowdcut compare --out",
+                             self->path, reason);
     TRY(baseline_load(table, &self->before, err));
     if (had_wider_halo(self))
         forget_halo(self->before);

@@ -6,9 +6,9 @@
 #include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/live/joined.h"
 #include "harness/live/launch.h"
 #include "harness/live/live.h"
-#include "harness/live/rank.h"
 #include "harness/mpi_session.h"
 #include "harness/results/folder.h"
 #include "harness/results/manifest.h"
@@ -28,10 +28,30 @@ typedef struct session {
     GBytes *job;
 } session;
 
+/* Why a replay of the same settings gives other numbers, or NULL. Release with g_free. */
+static char *reason_to_differ(const live_outcome *live)
+{
+    if (live->stopped)
+        return g_strdup_printf("The run was stopped after %" G_GINT64_FORMAT
+                               " of its %" G_GINT64_FORMAT " frames.",
+                               live->frames, study_source_result_at(live->study, 0)->frames);
+    if (live->followed_calls)
+        return g_strdup_printf("The result of %s depends on which rank holds which agents, so it "
+                               "is not the one that compare gets in one process.",
+                               live->run->algorithm);
+    return NULL;
+}
+
 static void add_verdict(article *out, const live_outcome *live)
 {
     const bool partial = live->terms.sync == SYNC_PARTIAL;
     const char *halo = level_has_sectors(live->run->level) ? ", halo, subscriptions" : ", ghosts";
+    g_autofree char *reason = reason_to_differ(live);
+    if (reason)
+        article_add(out, BLOCK_TEXT, "%s%s", reason,
+                    live->followed_calls && live->terms.check
+                        ? " The check follows the assignment that the ranks recorded."
+                        : "");
     if (!live->terms.check)
         article_add(out, BLOCK_TEXT, "The run was not checked against replay.");
     else if (live->difference)
@@ -100,6 +120,9 @@ static crowdcut_status report(session *self, crowdcut_error *err)
     TRY(rank_table_write(live->usage, live->run->ranks, staging, err));
     TRY(publish(&results, &self->publishing, staging, err));
     manifest_set_list(self->manifest, "workers", live->study->workers);
+    g_autofree char *reason = reason_to_differ(live);
+    if (reason)
+        json_object_set_new(self->manifest, "unlike_replay", document_text(reason));
     TRY(folder_commit(self->folder, self->manifest, err));
     g_autofree char *findings = g_strjoin("\n", metrics_text, timings_text, verdict_text, NULL);
     folder_announce(self->folder, findings, self->publishing.plots);
@@ -125,44 +148,21 @@ static crowdcut_status launch(session *self, const settings *settings, crowdcut_
     return report(self, err);
 }
 
-static crowdcut_status prepare_for_ranks(session *self, settings *settings, crowdcut_error *err)
-{
-    int ranks = 0;
-    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    const number_list asked = settings->ranks;
-    if (asked.count > 1 || (asked.count == 1 && asked.at[0] != ranks))
-        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                             "--ranks is %g, but %d processes were started; leave it out",
-                             asked.at[asked.count - 1], ranks);
-    settings->ranks = number_list_of(ranks);
-    return prepare(self, settings, err);
-}
-
-/* Gives every rank the job of rank 0, which is NULL if there is none. */
-static void share_job(GBytes **job)
-{
-    int size = *job ? (int)g_bytes_get_size(*job) : 0;
-    MPI_Bcast(&size, 1, MPI_INT, 0, MPI_COMM_WORLD);
-    if (size == 0)
-        return;
-    if (!*job)
-        *job = g_bytes_new_take(g_malloc((gsize)size), (gsize)size);
-    MPI_Bcast((void *)g_bytes_get_data(*job, NULL), size, MPI_BYTE, 0, MPI_COMM_WORLD);
-}
-
 /* As one of the processes of mpirun or srun. */
 static crowdcut_status join(session *self, settings *settings, crowdcut_error *err)
 {
     TRY(mpi_start(err));
     int rank = 0;
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    const crowdcut_status prepared = rank ? CROWDCUT_OK : prepare_for_ranks(self, settings, err);
-    if (prepared != CROWDCUT_OK)
-        g_clear_pointer(&self->job, g_bytes_unref);
-    share_job(&self->job);
-    const crowdcut_status ran = self->job ? rank_run(self->job, err) : CROWDCUT_OK;
+    crowdcut_status prepared = joined_start(settings, &rank, err);
+    if (rank == 0 && prepared == CROWDCUT_OK)
+        prepared = prepare(self, settings, err);
+    const crowdcut_status ran = rank > 0                  ? joined_serve(err)
+                                : prepared == CROWDCUT_OK ? joined_run(self->job, err)
+                                                          : CROWDCUT_OK;
     if (ran != CROWDCUT_OK)
         MPI_Abort(MPI_COMM_WORLD, (int)close_session(self, ran, err));
+    if (rank == 0)
+        joined_dismiss();
     mpi_stop(); /* before gnuplot, since forking is unsafe on some networks */
     TRY(prepared);
     return rank ? CROWDCUT_OK : report(self, err);

@@ -1,6 +1,7 @@
 /* Checks a live run's log, and its pictures, against a replay in this one process. */
 #include <inttypes.h>
 
+#include "harness/live/call_log.h"
 #include "harness/live/engine/frame_log.h"
 #include "harness/live/job.h"
 #include "harness/live/pictures.h"
@@ -20,6 +21,8 @@ typedef struct audit {
     log_row *rows; /* of the present frame */
     const frame *now;
     crowdcut_error *difference;
+    int64_t frames;
+    choice choice;
 } audit;
 
 static bool has_differed(const audit *self)
@@ -139,9 +142,9 @@ static crowdcut_status audit_frames(audit *self, crowdcut_error *err)
     const size_t ranks = (size_t)self->ranks;
     TRY(source_open(batch->source, &self->job->options, &self->source, err));
     replay_add(self->replay, &self->source->info,
-               &(replay_plan){&self->job->choice, self->ranks, batch->runs->seed,
-                              batch->terms.costs, batch->terms.step_s});
-    for (int64_t frames = 0; frames < self->job->frames && !has_differed(self);
+               &(replay_plan){&self->choice, self->ranks, batch->runs->seed, batch->terms.costs,
+                              batch->terms.step_s});
+    for (int64_t frames = 0; frames < self->frames && !has_differed(self);
          frames += !self->now->between) {
         TRY(source_next(self->source, &self->now, err));
         if (!self->now || fread(self->rows, sizeof *self->rows, ranks, self->log) != ranks)
@@ -157,17 +160,27 @@ static crowdcut_status audit_frames(audit *self, crowdcut_error *err)
     return self->film && !has_differed(self) ? film_save(self->film, film_path, err) : CROWDCUT_OK;
 }
 
-crowdcut_status audit_job(const job *job, crowdcut_error *difference, crowdcut_error *err)
+crowdcut_status audit_job(const job *job, job_record *record, crowdcut_error *err)
 {
     const batch_run *run = job->batch.runs;
+    g_autoptr(call_log) calls = NULL;
+    if (record->followed_calls)
+        TRY(call_log_open(job->batch.journal, &calls, err));
     g_autofree char *log_path = frame_log_path(job->batch.journal);
     FILE *log = fopen(log_path, "rbe");
     if (!log)
         return fail_read(log_path, err);
     g_autofree log_row *rows = g_new(log_row, (gsize)run->ranks);
-    g_autoptr(film) film = run->filmed ? film_create(job->frames) : NULL;
-    audit self = {job,        run->ranks,   .replay = replay_create(NULL), .film = film,
-                  .log = log, .rows = rows, .difference = difference};
+    g_autoptr(film) film = run->filmed ? film_create(record->frames) : NULL;
+    audit self = {.job = job,
+                  .ranks = run->ranks,
+                  .replay = replay_create(NULL),
+                  .film = film,
+                  .log = log,
+                  .rows = rows,
+                  .difference = &record->difference,
+                  .frames = record->frames,
+                  .choice = calls ? call_log_choice(calls, &job->choice) : job->choice};
     const crowdcut_status status = audit_frames(&self, err);
     replay_destroy(self.replay);
     source_close(self.source);

@@ -74,14 +74,14 @@ crowdcut_status rank_run(GBytes *packed, crowdcut_error *err)
     const size_t size = sizeof(job_record) + (size_t)job.batch.runs->ranks * sizeof(rank_usage);
     g_autofree job_record *record = g_malloc0(size);
     record->oversubscribed = is_oversubscribed();
-    TRY(engine_run(&job, record->usage, err));
+    TRY(engine_run(&job, record, err));
 
     int rank = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     if (rank == 0) {
         /* Before MPI ends, since some partitioners need it in replay too. */
         if (job.terms.check)
-            TRY(audit_job(&job, &record->difference, err));
+            TRY(audit_job(&job, record, err));
         g_autofree char *path = job_record_path(job.batch.journal);
         TRY(file_write(path, record, size, err));
     }

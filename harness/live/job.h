@@ -18,7 +18,9 @@ typedef struct job {
 
 /* What rank 0 leaves beside the journal's entry for the run. */
 typedef struct job_record {
+    int64_t frames; /* fewer than the job's if the run was stopped */
     bool oversubscribed;
+    bool followed_calls;       /* the algorithm's result is not replay's; see call_log.h */
     crowdcut_error difference; /* from replay; empty if none was found */
     rank_usage usage[];
 } job_record;
@@ -26,8 +28,9 @@ typedef struct job_record {
 /* The caller releases the path with g_free. */
 char *job_record_path(const char *folder);
 
-/* The simulation. On rank 0 it stores the run in the journal, writes the log, and fills `usage`. */
-crowdcut_status engine_run(const job *job, rank_usage *usage, crowdcut_error *err);
+/* The simulation. On rank 0 it stores the run in the journal, writes the log, and fills the record.
+ */
+crowdcut_status engine_run(const job *job, job_record *outcome, crowdcut_error *err);
 
 /* The check. Describes the first difference from replay, if any, and films the replay if asked. */
-crowdcut_status audit_job(const job *job, crowdcut_error *difference, crowdcut_error *err);
+crowdcut_status audit_job(const job *job, job_record *record, crowdcut_error *err);

@@ -86,6 +86,9 @@ crowdcut_status live_collect(live_outcome *self, crowdcut_error *err)
     if (!study_collect(self->study, 0) || file_read(path, &self->record, err) != CROWDCUT_OK)
         return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "the ranks ended without a result");
     const job_record *record = g_bytes_get_data(self->record, NULL);
+    self->stopped = record->frames < self->frames;
+    self->frames = record->frames;
+    self->followed_calls = record->followed_calls;
     self->usage = record->usage;
     self->oversubscribed = record->oversubscribed;
     self->difference = record->difference.message[0] ? record->difference.message : NULL;

@@ -6,3 +6,8 @@ set(library "${CMAKE_CURRENT_BINARY_DIR}/libloopback.so")
 set_source_files_properties(live/preload/embedded.c PROPERTIES
   COMPILE_DEFINITIONS LOOPBACK_LIBRARY="${library}" OBJECT_DEPENDS "${library}")
 add_dependencies(harness loopback)
+
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd)
+target_link_libraries(harness PUBLIC PkgConfig::MICROHTTPD)
+crowdcut_embed(harness watch_page live/watch/watch.html)
+crowdcut_embed(harness watch_script live/watch/watch.js)

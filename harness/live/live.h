@@ -8,7 +8,9 @@
 typedef struct live_outcome {
     study *study;          /* with the one source and the one run */
     const run_result *run; /* as the ranks counted it */
-    int64_t frames;
+    int64_t frames;        /* that were run */
+    bool stopped;          /* before the source's end */
+    bool followed_calls;   /* as in job_record */
     live_terms terms;
     const rank_usage *usage; /* by rank */
     bool oversubscribed;     /* some machine had more ranks than cores */

@@ -5,7 +5,7 @@
 
 typedef struct live_terms {
     sync_mode sync;
-    bool check;
+    bool check, watch, paused;
     double agent_work_s; /* for each tick and unit of weight */
     size_t agent_bytes, halo_bytes, sector_bytes;
     const char *pictures; /* their folder, or NULL */

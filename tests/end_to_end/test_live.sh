@@ -2,21 +2,10 @@
 # What `live` does beyond the matrix: traces, the modes, other launchers, pictures, and refusals.
 # shellcheck source=tests/support/script.sh
 source "$(dirname "$0")/../support/script.sh"
+# shellcheck source=tests/support/live.sh
+source "$CROWDCUT_SOURCE_DIR/tests/support/live.sh"
 
 small=(--agents 600 --duration 4)
-agree() {
-    expect_exit 0 "$CROWDCUT" live "$@" --no-plots --out live --force
-    expect_output "agrees with replay"
-}
-total() {
-    csv_column live/ranks.csv "$1" | awk '{ sum += $1 } END { print sum }'
-}
-metric() {
-    csv_column live/runs.csv "$1"
-}
-holds() {
-    awk "BEGIN { exit !($1) }" || fail "not true: $1"
-}
 
 # The worked example of docs/model.md, on a trace.
 printf '%s\n' frame,id,x,y,rank 0,1,2,5,0 0,2,9,5,0 0,3,15,5,1 0,4,25,5,1 \
@@ -26,7 +15,7 @@ expect_equal "$(metric migrations) $(metric imbalance) $(metric halo)" "1 0.25 1
 expect_equal "$(total halo_bytes) $(total migration_messages)" "16 1"
 expect_equal "$(csv_column live/steps.csv migrations | xargs)" "0 1"
 expect_output "milliseconds by rank"
-expect_equal "$(awk '$1 == "rank" { getline; print ($2 > 0), $7, $8 }' output)" "1 0.01 0.02"
+expect_equal "$(awk '$1 == "0" { print ($2 > 0), $7, $8 }' output)" "1 0.01 0.02"
 
 # Agents that come, go, return, jump and change their weight, with an empty stretch.
 awk 'BEGIN { srand(7); print "frame,id,x,y,weight"
@@ -54,6 +43,18 @@ END
 agree waves.xml --plugin "$CROWDCUT_BUILD_DIR/tests/plugin_bands.so" --ranks 3
 expect_equal "$(metric partitioner)" bands
 agree waves.xml -p kmeans:level=agents --ranks 3
+
+# A result that depends on where the agents are is checked against the ranks' record of it.
+for level in agents regions; do
+    run=(wild.csv --plugin "$CROWDCUT_BUILD_DIR/tests/plugin_local.so" -p "local:level=$level:every=4"
+        --ranks 3 "${world[@]}" --view 3)
+    expect_exit 0 "$CROWDCUT" compare "${run[@]}" --no-plots --out replay --force
+    agree "${run[@]}"
+    expect_output "depends on which rank"
+    holds "$(metric migrations) != $(csv_column replay/runs.csv migrations)"
+done
+expect_exit 1 "$CROWDCUT" check live
+expect_output "replay cannot repeat"
 
 # Wider subscriptions send more, and move the crowd alike. Full sends everybody to everybody.
 for level in sectors agents; do

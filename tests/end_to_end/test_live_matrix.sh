@@ -32,7 +32,7 @@ for p in "${!partitioners[@]}"; do
             esac
             expect_exit 0 "$CROWDCUT" live "${run[@]}" --no-plots --out live --force
             expect_output "agrees with replay"
-            (($#)) || expect_same_results "${run[@]}"
+            (($#)) || grep -q "depends on which rank" output || expect_same_results "${run[@]}"
             echo "agrees: ${run[*]}"
         done
     done

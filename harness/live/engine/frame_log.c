@@ -12,6 +12,7 @@ struct frame_log {
     bool prices_pairs;
     size_t filled;
     log_row rows[BLOCK];
+    crowdcut_interval since_call;
 
     /* On rank 0. */
     frame headers[BLOCK]; /* without agents */
@@ -43,7 +44,8 @@ int64_t frame_log_frames(const char *folder)
     return found ? last.frame + 1 : 0;
 }
 
-crowdcut_status frame_log_create(const timeline_config *config, const char *folder, comm *comm,
+crowdcut_status frame_log_create(const timeline_config *config, const choice *choice,
+                                 double ticks_per_frame, const char *folder, comm *comm,
                                  frame_log **out, crowdcut_error *err)
 {
     frame_log *self = *out = g_new0(frame_log, 1);
@@ -52,6 +54,7 @@ crowdcut_status frame_log_create(const timeline_config *config, const char *fold
     if (comm->rank > 0)
         return CROWDCUT_OK;
     self->timeline = timeline_create(config);
+    timeline_charge_rebuilds(self->timeline, choice, ticks_per_frame);
     self->path = frame_log_path(folder);
     self->file = fopen(self->path, "wbe");
     return self->file ? CROWDCUT_OK : fail_write(self->path, err);
@@ -128,6 +131,17 @@ crowdcut_status frame_log_add(frame_log *self, const frame *frame, bool called, 
     self->called[self->filled] = called;
     self->rows[self->filled++] = *own;
     return self->filled == BLOCK ? frame_log_flush(self, err) : CROWDCUT_OK;
+}
+
+crowdcut_status frame_log_since_call(frame_log *self, const crowdcut_interval **out,
+                                     crowdcut_error *err)
+{
+    TRY(frame_log_flush(self, err));
+    if (self->timeline)
+        self->since_call = *timeline_since_call(self->timeline);
+    MPI_Bcast(&self->since_call, sizeof self->since_call, MPI_BYTE, 0, MPI_COMM_WORLD);
+    *out = &self->since_call;
+    return CROWDCUT_OK;
 }
 
 void frame_log_finish(frame_log *self, run_result *run)

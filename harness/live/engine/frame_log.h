@@ -32,7 +32,8 @@ int64_t frame_log_frames(const char *folder);
 typedef struct frame_log frame_log;
 
 /* The caller owns *out, even on failure. */
-crowdcut_status frame_log_create(const timeline_config *config, const char *folder, comm *comm,
+crowdcut_status frame_log_create(const timeline_config *config, const choice *choice,
+                                 double ticks_per_frame, const char *folder, comm *comm,
                                  frame_log **out, crowdcut_error *err);
 void frame_log_destroy(frame_log *self);
 
@@ -41,6 +42,10 @@ crowdcut_status frame_log_add(frame_log *self, const frame *frame, bool called, 
                               crowdcut_error *err);
 /* Collective. Collects the frames that are left. */
 crowdcut_status frame_log_flush(frame_log *self, crowdcut_error *err);
+
+/* Collective. What the frames since the last call cost. Lasts until it is next asked for. */
+crowdcut_status frame_log_since_call(frame_log *self, const crowdcut_interval **out,
+                                     crowdcut_error *err);
 
 /* On rank 0 after the last frame, fills the run's values, checksum and steps, which it borrows. */
 void frame_log_finish(frame_log *self, run_result *run);

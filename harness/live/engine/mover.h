@@ -29,10 +29,16 @@ crowdcut_status mover_for_crowd(const char *name, const source_options *options,
 /* The caller owns the mover, which borrows all three. */
 mover *mover_for_trace(source *trace, comm *comm, ownership *owned);
 
-/* Where an agent appears. Those of frame 0 are dealt round-robin, so that no rank has to hold them
- * all until the first call has placed them. */
+/* The agents of frame 0 are dealt round-robin, so that no rank has to hold them all until the first
+ * call has placed them. */
+static inline int rank_at_start(uint64_t id, int ranks)
+{
+    return (int)(id % (uint64_t)ranks);
+}
+
+/* Where an agent appears. */
 static inline int rank_of_newcomer(ownership *owned, uint64_t id, coordinates position)
 {
     return owned->calls > 0 ? owned->level->place_newcomer(owned, position)
-                            : (int)(id % (uint64_t)owned->ranks);
+                            : rank_at_start(id, owned->ranks);
 }

@@ -15,6 +15,7 @@ const crowdcut_partitioner_type crowdcut_zoltan_rib = {
     .interval_ticks = {250, 500},
     .from_scratch = true,
     .needs_mpi = true,
+    .distribution = CROWDCUT_DISTRIBUTED_INEXACT,
     .works_in_3d = true,
     .works_without_grid = true,
     .state_size = sizeof(zoltan_session),

@@ -14,6 +14,7 @@ static void print_text(GString *out, const char *before, const char *text)
                                              {"\"", "\\texttt{\\char34}"},
                                              {"[", "{[}"},
                                              {"*", "{*}"},
+                                             {"--", "-{}-"},
                                              {"±", "$\\pm$"},
                                              {"∞", "$\\infty$"}};
     g_string_append(out, before);
@@ -53,9 +54,14 @@ static void print_table(GString *out, const table *grid)
                          "{\\begin{tabular}{");
     for (guint c = 0; c < grid->columns->len; c++)
         g_string_append_c(out, table_column_at(grid, c)->numeric ? 'r' : 'l');
+    bool has_units = false;
     for (guint c = 0; c < grid->columns->len; c++) {
-        g_autofree char *heading = table_column_heading(table_column_at(grid, c));
-        print_text(out, c ? " & " : "}\n\\toprule\n", heading);
+        print_text(out, c ? " & " : "}\n\\toprule\n", table_column_at(grid, c)->title);
+        has_units = has_units || table_column_at(grid, c)->unit;
+    }
+    for (guint c = 0; has_units && c < grid->columns->len; c++) {
+        const char *unit = table_column_at(grid, c)->unit;
+        print_text(out, c ? " & " : " \\\\\n", unit ? unit : "");
     }
     g_string_append(out, " \\\\\n\\midrule\n");
     for (guint row = 0; row < table_rows(grid); row++)

@@ -179,6 +179,8 @@ Test(publish, the_answer_names_the_lead_its_main_cost_and_its_prices)
     expect_on_terminal("sectors  middle               520      3.08        76.9      30.0*");
     expect_in_file("tables.md", "| sectors | middle | 520 | 3.08 | 76.9 | **30.0** | 10.0 |");
     expect_in_file("tables.tex", "sectors & middle & 520 & 3.08 & 76.9 & \\textbf{30.0} & 10.0 &");
+    expect_in_file("tables.tex", "\n &  & agent steps &  & \\% &");
+    expect_in_file("tables.tex", "-{}-costs sets yours");
     cr_expect(!exists("report.html") && !exists("plots"));
 }
 

@@ -8,6 +8,7 @@
 #include "harness/mpi_session.h"
 #include "harness/replay/replay.h"
 #include "harness/workers/journal.h"
+#include "harness/workers/prefetch.h"
 #include "partitioners/core/status.h"
 #include "plots/film.h"
 #include "scenarios/given.h"
@@ -19,6 +20,7 @@ typedef struct player {
     batch_watch *watch;
     source_options options;
     source *source;
+    prefetch *ahead; /* if there is a core to spare */
     int64_t frames;
     replay *replay;
     film **films;           /* by run, where one is filmed */
@@ -132,7 +134,7 @@ static crowdcut_status play_frames(player *self, crowdcut_error *err)
     double start_s = 0;
     for (int64_t done = 0; done < first + self->frames;) {
         const frame *next = NULL;
-        TRY(source_next(self->source, &next, err));
+        TRY(self->ahead ? prefetch_next(self->ahead, &next, err) : source_next(self->source, &next, err));
         self->watch->progress = (double)done / (double)(first + self->frames);
         if (!next)
             break;
@@ -184,8 +186,12 @@ static crowdcut_status play(player *self, crowdcut_error *err)
     crowdcut_error fault;
     const gint64 start_us = g_get_monotonic_time();
     crowdcut_status status = set_up(self, &fault);
+    /* Assignments ask the source for the ids' spelling. */
+    if (status == CROWDCUT_OK && self->batch->terms.threads > 1 && !self->assignments.file)
+        self->ahead = prefetch_start(self->source);
     if (status == CROWDCUT_OK)
         status = play_frames(self, &fault);
+    prefetch_stop(self->ahead);
     TRY(partition_close(&self->partition, err));
     if (self->assignments.file)
         TRY(csv_close(&self->assignments, err));

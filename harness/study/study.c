@@ -6,8 +6,10 @@
 #include "harness/catalogue.h"
 #include "harness/cli/notes.h"
 #include "harness/cli/options.h"
+#include "harness/planned/planned.h"
 #include "harness/simulator.h"
 #include "harness/study/inputs.h"
+#include "harness/study/pilots.h"
 #include "partitioners/core/grid.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"
@@ -269,6 +271,8 @@ crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_
                                                                          : self->settings->linger,
                       .seed = request->seed};
     TRY(resolve_lengths(self, request, &run, err));
+    if (planned_needs_pilot(choice.type))
+        TRY(pilots_prepare(self, request, &choice, &run.hindsight, err));
     const run_state state = {request->source, request->stretch, .filmed = request->filmed};
     g_array_append_val(self->runs, run);
     g_array_append_val(self->states, state);

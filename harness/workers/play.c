@@ -134,7 +134,8 @@ static crowdcut_status play_frames(player *self, crowdcut_error *err)
     double start_s = 0;
     for (int64_t done = 0; done < first + self->frames;) {
         const frame *next = NULL;
-        TRY(self->ahead ? prefetch_next(self->ahead, &next, err) : source_next(self->source, &next, err));
+        TRY(self->ahead ? prefetch_next(self->ahead, &next, err)
+                        : source_next(self->source, &next, err));
         self->watch->progress = (double)done / (double)(first + self->frames);
         if (!next)
             break;

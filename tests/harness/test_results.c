@@ -11,14 +11,16 @@ static void put(const char *folder, const char *name, const char *text)
 {
     g_autofree char *path = g_build_filename(scratch_path(folder), name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
-    cr_assert(file_make_folder(parent, NULL) == CROWDCUT_OK && g_file_set_contents(path, text, -1, NULL));
+    cr_assert(file_make_folder(parent, NULL) == CROWDCUT_OK &&
+              g_file_set_contents(path, text, -1, NULL));
 }
 
 static void commit(void)
 {
     json_auto_t *manifest = document_create(&MANIFEST_FORMAT);
     file_make_folder(scratch_path("out"), NULL);
-    cr_assert_eq(staging_commit(scratch_path("new"), scratch_path("out"), manifest, NULL), CROWDCUT_OK);
+    cr_assert_eq(staging_commit(scratch_path("new"), scratch_path("out"), manifest, NULL),
+                 CROWDCUT_OK);
 }
 
 static void expect_files(const char *expected)
@@ -28,7 +30,8 @@ static void expect_files(const char *expected)
     for (guint n = 0; n < names->len; n++) {
         g_autofree char *path = g_build_filename(scratch_path("out"), names->pdata[n], NULL);
         g_autofree char *text = NULL;
-        if (!g_str_equal(names->pdata[n], MANIFEST_NAME) && g_file_get_contents(path, &text, NULL, NULL))
+        if (!g_str_equal(names->pdata[n], MANIFEST_NAME) &&
+            g_file_get_contents(path, &text, NULL, NULL))
             g_string_append_printf(found, "%s=%s ", (char *)names->pdata[n], text);
     }
     cr_expect_str_eq(g_strchomp(found->str), expected);

@@ -11,7 +11,8 @@
 
 Test(settings, lists_add_up_and_single_values_take_the_last)
 {
-    const settings parsed = compare_settings("groups --ranks 2,4 --seeds 3 --ranks=8 --seeds 5 -p a -p b");
+    const settings parsed =
+        compare_settings("groups --ranks 2,4 --seeds 3 --ranks=8 --seeds 5 -p a -p b");
     cr_assert_eq(parsed.ranks.count, 3);
     cr_expect_eq(parsed.ranks.at[2], 8);
     cr_expect_eq(parsed.seeds, 5);
@@ -39,8 +40,13 @@ Test(settings, every_shared_option_reaches_a_worker_unchanged)
             cr_assert_eq(option_parse(spec, text, &sent, &err), CROWDCUT_OK, "%s", err.message);
         }
     settings_place(&sent, "a.so", "/there/a.so");
-    g_autoptr(GBytes) packed = batch_pack(&(batch){.settings = &sent, .source = "s", .journal = "j", .assignments = "",
-        .run_count = 1, .runs = &(batch_run){.ranks = 5}, .partitioners = (const char *[]){"static"}});
+    g_autoptr(GBytes) packed = batch_pack(&(batch){.settings = &sent,
+                                                   .source = "s",
+                                                   .journal = "j",
+                                                   .assignments = "",
+                                                   .run_count = 1,
+                                                   .runs = &(batch_run){.ranks = 5},
+                                                   .partitioners = (const char *[]){"static"}});
     batch got;
     G_GNUC_UNUSED g_autoptr(GPtrArray) owned = batch_unpack(packed, &got);
     cr_expect_eq(got.runs->ranks, 5);
@@ -56,7 +62,8 @@ Test(settings, every_shared_option_reaches_a_worker_unchanged)
 
 Test(settings, the_command_line_outranks_a_study_file)
 {
-    const char *path = scratch_write("study.json",
+    const char *path = scratch_write(
+        "study.json",
         "{\"format\": \"crowdcut-study\", \"version\": 1, \"sources\": [\"chaos\"],"
         " \"settings\": {\"ranks\": [2, 3], \"seeds\": 4, \"geometry\": \"hall.wkt\"}}");
     settings parsed = compare_settings("--seeds 9");
@@ -71,13 +78,15 @@ static void expect_expansion(const char *list, const char *expected)
     g_autoptr(GPtrArray) texts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     crowdcut_error err;
     g_autofree char *got = catalogue_list(&(settings){0}, list, texts, &err) == CROWDCUT_OK
-                               ? g_strjoinv(" ", (char **)texts->pdata) : g_strdup(err.message);
+                               ? g_strjoinv(" ", (char **)texts->pdata)
+                               : g_strdup(err.message);
     cr_expect(g_str_has_prefix(got, expected), "%s gave %s", list, got);
 }
 
 Test(settings, sets_and_sweeps_are_spelt_out)
 {
-    expect_expansion("qhull:a=1/2 : b=3/4", "qhull:a=1:b=3 qhull:a=1:b=4 qhull:a=2:b=3 qhull:a=2:b=4");
+    expect_expansion("qhull:a=1/2 : b=3/4",
+                     "qhull:a=1:b=3 qhull:a=1:b=4 qhull:a=2:b=3 qhull:a=2:b=4");
     expect_expansion("hybrid,thesis", "hybrid kmeans qhull peschlow bisection");
     expect_expansion("given:file=runs/a.csv", "given:file=runs/a.csv");
     expect_expansion("qhull:a=1,2", "'2' is no partitioner");

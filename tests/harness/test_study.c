@@ -11,8 +11,9 @@
 
 Test(study, lists_multiply_but_a_partitioners_own_keys_hold)
 {
-    g_autoptr(study) made = compare_study("groups --ranks 2,4,2 --interval 30,60 --linger 5 --seeds 3 --seed 7 "
-                                          "-p kmeans,qhull:every=4:linger=0");
+    g_autoptr(study) made =
+        compare_study("groups --ranks 2,4,2 --interval 30,60 --linger 5 --seeds 3 --seed 7 "
+                      "-p kmeans,qhull:every=4:linger=0");
     cr_assert_eq(made->runs->len, 2 * (2 + 1) * 3);
     for (guint r = 0; r < made->runs->len; r++) {
         const run_result *run = study_run_at(made, r);
@@ -26,7 +27,8 @@ Test(study, lists_multiply_but_a_partitioners_own_keys_hold)
 Test(study, each_missing_run_is_in_one_batch_on_one_movement)
 {
     for (int slots = 1; slots < 40; slots *= 3) {
-        g_autoptr(study) made = compare_study("groups weak --ranks 2,3 --seeds 2 -p thesis --every 1,2,3,4,5,6");
+        g_autoptr(study) made =
+            compare_study("groups weak --ranks 2,3 --seeds 2 -p thesis --every 1,2,3,4,5,6");
         for (guint r = 0; r < made->runs->len; r += 7)
             study_state_at(made, r)->done = true;
         GQueue *batches = plan_batches(made, slots);
@@ -54,11 +56,13 @@ Test(study, a_run_comes_back_from_the_journal_only_if_it_is_whole)
     g_autoptr(study) made = compare_study("groups -p static --ranks 2,3,4");
     const run_result stored = {.value[METRIC_HALO] = 2.5, .steps = (step[2]){0}, .step_count = 2};
     for (size_t run = 0; run < 2; run++)
-        cr_assert_eq(journal_store(made->journal, run, &stored, &(journal_note){0}, NULL), CROWDCUT_OK);
+        cr_assert_eq(journal_store(made->journal, run, &stored, &(journal_note){0}, NULL),
+                     CROWDCUT_OK);
     g_autofree char *path = g_build_filename(made->journal, "1.run", NULL);
     gsize size = 0;
     g_autofree char *bytes = NULL;
-    cr_assert(g_file_get_contents(path, &bytes, &size, NULL) && truncate(path, (off_t)size - 1) == 0);
+    cr_assert(g_file_get_contents(path, &bytes, &size, NULL) &&
+              truncate(path, (off_t)size - 1) == 0);
     cr_expect(study_collect(made, 0) && !study_collect(made, 1) && !study_collect(made, 2));
     cr_expect_eq(study_run_at(made, 0)->value[METRIC_HALO], 2.5);
 }
@@ -74,7 +78,9 @@ Test(study, prefetching_gives_the_same_frames_and_stops_at_any_time)
             const frame *expected = walk_next(plain);
             const frame *got = NULL;
             cr_assert_eq(prefetch_next(ahead, &got, NULL), CROWDCUT_OK);
-            cr_assert(expected ? got && got->index == f && frame_checksum(got) == frame_checksum(expected) : !got);
+            cr_assert(expected ? got && got->index == f &&
+                                     frame_checksum(got) == frame_checksum(expected)
+                               : !got);
         }
         prefetch_stop(ahead);
     }

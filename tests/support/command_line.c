@@ -19,6 +19,7 @@ study *compare_study(const char *words)
     study *made = NULL;
     crowdcut_error err;
     cr_assert(study_create(&lasting, scratch_path("journal"), &made, &err) == CROWDCUT_OK &&
-                  matrix_fill(made, &err) == CROWDCUT_OK, "%s", err.message);
+                  matrix_fill(made, &err) == CROWDCUT_OK,
+              "%s", err.message);
     return made;
 }

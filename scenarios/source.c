@@ -8,6 +8,7 @@
 #include "scenarios/io/file.h"
 #include "scenarios/scenario.h"
 #include "scenarios/traces/adjusted.h"
+#include "scenarios/traces/between.h"
 #include "scenarios/traces/foreign/import.h"
 #include "scenarios/traces/native/chunks.h"
 #include "scenarios/traces/native/trace.h"
@@ -113,6 +114,8 @@ crowdcut_status source_open(const char *name, const source_options *options, sou
     }
     TRY(open_whole(name, kind, options, out, err));
     adjusted_shorten(*out, frames);
+    if (!options->own_frames)
+        *out = between_open(*out);
     return CROWDCUT_OK;
 }
 

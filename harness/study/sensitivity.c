@@ -14,6 +14,8 @@ static const double CLEAR_RATIO = 1.05;
 static const double CLEAR_GAP = 0.01;
 /* Agent steps that one variant's runs may take. A larger source is tested on its middle. */
 static const double MOST_AGENT_STEPS = 3e7;
+/* On frames added along straight lines, migrations have come out as low as a third. */
+static const double MIGRATION_FACTOR = 3;
 enum { LEAST_FRAMES = 20, MOST_VARIANTS = 5 };
 
 /* One of the source's runs, for all its seeds. */
@@ -39,7 +41,7 @@ static GArray *configurations_of(const study *self, guint first, size_t source)
     GArray *found = g_array_new(FALSE, FALSE, sizeof(configuration));
     for (guint r = first; r < self->runs->len; r++) {
         const run_result *run = study_run_at(self, r);
-        if (study_state_at(self, r)->source != source)
+        if (study_state_at(self, r)->source != source || run->hindsight)
             continue;
         if (found->len == 0 || run->seed <= run[-1].seed)
             g_array_append_vals(found, &(configuration){run, 0}, 1);
@@ -194,9 +196,45 @@ static crowdcut_status test_source(study *self, guint first, size_t source, pool
     return CROWDCUT_OK;
 }
 
+static double with_more_migrations(const run_result *run)
+{
+    return run->value[METRIC_OVERHEAD] +
+           (MIGRATION_FACTOR - 1) * run->value[METRIC_OVERHEAD_MIGRATION];
+}
+
+/* Needs no runs, since the price of migrations is known. */
+static void test_migrations(study *self, guint first, size_t source)
+{
+    g_autoptr(GArray) configurations = configurations_of(self, first, source);
+    const configuration *all = (const void *)configurations->data;
+    for (guint winner = 0; winner < configurations->len; winner++) {
+        const run_result *run = all[winner].run;
+        const run_result *best = run;
+        if (!is_winner(all, configurations->len, winner))
+            continue;
+        for (guint c = 0; c < configurations->len; c++)
+            if (compete(all[c].run, run) &&
+                with_more_migrations(all[c].run) < with_more_migrations(best))
+                best = all[c].run;
+        if (!beats_clearly(with_more_migrations(best), with_more_migrations(run)))
+            continue;
+        g_autofree char *caveat = g_strdup_printf(
+            "The winner hangs on migrations, which this sparse trace counts too low, as the jitter "
+            "across borders is lost. With %g times as many, %s beats %s at level %s on %d ranks. "
+            "Record frames more often.",
+            MIGRATION_FACTOR, best->partitioner, run->partitioner, level_name(run->level),
+            run->ranks);
+        study_add_caveat(self, source, caveat);
+        return;
+    }
+}
+
 crowdcut_status sensitivity_test(study *self, guint first, pool *pool, crowdcut_error *err)
 {
-    for (size_t source = 0; source < self->sources->len; source++)
+    for (size_t source = 0; source < self->sources->len; source++) {
         TRY(test_source(self, first, source, pool, err));
+        if (study_source_at(self, source)->adds_frames)
+            test_migrations(self, first, source);
+    }
     return CROWDCUT_OK;
 }

@@ -1,5 +1,5 @@
 /* Tests whether a winner hangs on a tick or a view that was only assumed, by making the runs again
- * with a smaller and a larger value. */
+ * with a smaller and a larger value, or on the migrations that a sparse trace counts too low. */
 #pragma once
 
 #include "harness/study/study.h"

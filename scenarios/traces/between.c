@@ -15,9 +15,13 @@
 #include "scenarios/traces/motion.h"
 #include "scenarios/traces/world.h"
 
-/* A trace is dense if its mean stride is at most this many spacings. */
-static const double DENSE_STRIDE = 1.5;
+/* Strides are in spacings. A trace is dense if its mean stride is about that of a piece. One with
+ * frames as close as simulators usually rebalance may have longer strides, so that its counts stay
+ * those that the simulator itself reports. */
 static const double PIECE_STRIDE = 0.5;
+static const double DENSE_STRIDE = 0.7;
+static const double CLOSE_STRIDE = 1.5;
+static const double CLOSE_TICKS = 100;
 
 /* An agent that moves this many strides has jumped. */
 static const double JUMP_STRIDES = 8;
@@ -203,8 +207,8 @@ static void between_destroy(source *base)
 source *between_open(source *inner)
 {
     const source_info *info = &inner->info;
-    if (!info->reach || info->ticks_per_frame < 2 ||
-        info->stride <= DENSE_STRIDE * world_spacing(info))
+    const double dense = info->ticks_per_frame <= CLOSE_TICKS ? CLOSE_STRIDE : DENSE_STRIDE;
+    if (!info->reach || info->ticks_per_frame < 2 || info->stride <= dense * world_spacing(info))
         return inner;
     between *self = g_new(between, 1);
     *self = (between){.base = {*info, between_next, between_id_label, between_destroy},
@@ -219,10 +223,8 @@ source *between_open(source *inner)
         }
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
     g_autofree char *note = g_strdup_printf(
-        "agents move about %.2g between two frames, so frames are added along straight lines. "
-        "These "
-        "miss the jitter across borders, so migrations come out low; where they decide, record "
-        "more often. --own-frames adds none",
+        "agents move about %.2g between two frames, so frames are added along straight lines, "
+        "and migrations come out low; --own-frames adds none",
         info->stride);
     g_strv_builder_addv(notes, (const char **)info->notes);
     g_strv_builder_add(notes, note);

@@ -106,3 +106,10 @@ Test(between, unrelated_frames_are_not_joined_by_lines)
     for (const frame *next; (next = next_of(from));)
         cr_assert(!next->between);
 }
+
+Test(between, a_short_stride_counts_only_where_frames_are_many_ticks_apart)
+{
+    g_autoptr(source) close = open_block(2, 100, (source_options){0});
+    g_autoptr(source) apart = open_block(2, 250, (source_options){0});
+    cr_expect(!close->info.adds_frames && apart->info.adds_frames);
+}

@@ -1,4 +1,4 @@
-crowdcut_folder(harness EXCLUDE "^main.c$|/loopback.c$")
+crowdcut_folder(harness EXCLUDE "^main.c$|/loopback.c$|/bridge/")
 target_link_libraries(harness PUBLIC reports MPI::MPI_C ${CMAKE_DL_LIBS})
 include(live/live.cmake)
 
@@ -14,3 +14,4 @@ target_link_libraries(crowdcut PRIVATE harness)
 # Plug-ins find the library's functions in the program.
 target_link_options(crowdcut PRIVATE "LINKER:--export-dynamic-symbol=crowdcut_*")
 set_target_properties(crowdcut PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+include(python/python.cmake)

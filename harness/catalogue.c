@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#include "harness/python/host.h"
 #include "harness/simulator.h"
 #include "partitioners/core/level.h"
 #include "partitioners/core/rank_grid.h"
@@ -39,18 +40,26 @@ static const crowdcut_partitioner_type *find(const char *text)
     return NULL;
 }
 
+static crowdcut_status load_library(const char *path, const crowdcut_partitioner_type **type,
+                                    crowdcut_error *err)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "cannot load it (%s); name it with --plugin",
+                             dlerror());
+    *type = dlsym(library, "crowdcut_plugin");
+    if (!*type)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "it must define `const crowdcut_partitioner_type crowdcut_plugin`");
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status load_plugin(const char *path, crowdcut_error *err)
 {
     /* Given a bare name, dlopen would search the system's libraries. */
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    void *library = dlopen(absolute, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "cannot load it (%s); name it with --plugin",
-                             dlerror());
-    const crowdcut_partitioner_type *type = dlsym(library, "crowdcut_plugin");
-    if (!type)
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "it must define `const crowdcut_partitioner_type crowdcut_plugin`");
+    const crowdcut_partitioner_type *type = NULL;
+    TRY((g_str_has_suffix(path, ".py") ? python_load_plugin : load_library)(absolute, &type, err));
     TRY(choice_check_type(type, err));
     if (find(type->name) == type)
         return CROWDCUT_OK;

@@ -123,7 +123,8 @@ static int64_t common_divisor(int64_t a, int64_t b)
 crowdcut_status given_complete(choice *chosen, crowdcut_error *err)
 {
     const crowdcut_level level = partition_file_level(chosen->path);
-    if (!chosen->level_typed)
+    const bool wants_boxes = chosen->level == CROWDCUT_LEVEL_REGIONS && !*chosen->path;
+    if (!chosen->level_typed && !wants_boxes)
         chosen->level = level;
     if (level == CROWDCUT_LEVEL_AGENTS ? chosen->level == CROWDCUT_LEVEL_SECTORS
                                        : chosen->level == CROWDCUT_LEVEL_AGENTS)

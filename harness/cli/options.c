@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "harness/simulator.h"
 #include "partitioners/core/choice.h"
 #include "partitioners/core/status.h"
 
@@ -70,6 +71,9 @@ const option_group trace_options = {
 const option_group run_options = {
     "Runs:",
     (const option_spec[]){
+        {"simulator", FIELD(simulator), .choices = simulator_names, .argument = "NAME",
+         .help = "what you run, which sets the level, the partitioners and the prices: walksim, "
+                 "lammps (for a dump) or any (for all else)"},
         {"partitioners", FIELD(partitioners), 'p', "NAME:KEY=VALUE,...",
          "names or sets (all, thesis, peers); `crowdcut list` shows the keys; slack=0.05/0.1 "
          "sweeps one",
@@ -84,8 +88,9 @@ const option_group run_options = {
         {"linger", FIELD(linger), .max = MAX_WHOLE, .argument = "TICKS",
          .help = "how long a subscription outlasts sight (0)"},
         {"costs", FIELD(costs), .argument = "COSTS",
-         .help = "walksim (default), heavy, a file from calibrate, or prices: halo=,migration=,"
-                 "sector=,message=,call=, in agent steps or in the unit of agent=",
+         .help =
+             "walksim (default), heavy, lammps, a file from calibrate, or prices: halo=,migration=,"
+             "sector=,message=,call=, in agent steps or in the unit of agent=",
          .names_files = true},
         {"plugin", FIELD(plugins), .argument = "FILE.so", .help = "loads a partitioner",
          .repeats = true, .names_files = true},

@@ -3,6 +3,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
+#include "harness/simulator.h"
 #include "harness/study/matrix.h"
 #include "harness/study/sensitivity.h"
 #include "harness/tune/advice.h"
@@ -14,11 +15,34 @@ extern const command tune_command;
 
 enum { DEFAULT_BUDGET = 120, MAX_BUDGET = 20000, LEAST_FRAMES = 6 };
 
+static crowdcut_status check_for_lammps(const study *study, crowdcut_error *err)
+{
+    static const char SWAPPED_AXES[] = "\\b([xyz])\\s*=\\s*(?!\\1)[xyz]s?u?\\b";
+    const settings *settings = study->settings;
+    const char *columns = settings->source.columns;
+    if (settings->simulator != SIMULATOR_LAMMPS)
+        return settings->brick
+                   ? crowdcut_fail(err, CROWDCUT_ERR_PARAM, "--brick needs --simulator lammps")
+                   : CROWDCUT_OK;
+    if (columns && !settings->level && g_regex_match_simple(SWAPPED_AXES, columns, G_REGEX_RAW, 0))
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "advice for LAMMPS needs the box's own axes; do not swap them with "
+                             "--columns, or give --simulator any");
+    if (study_source_result_at(study, 0)->view_assumed)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "%s does not give the ghost cutoff; put the run's log beside it, or "
+                             "give the pair cutoff plus the skin as --view",
+                             settings->sources.at[0]);
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status add_source(study *study, crowdcut_error *err)
 {
     const char *name = study->settings->sources.at[0];
     TRY(options_check_single(study->settings, "view", study->settings->views, err));
     TRY(study_add_source(study, name, err));
+    TRY(study_imply_simulator(study, err));
+    TRY(check_for_lammps(study, err));
     const source_result *source = study_source_result_at(study, 0);
     if (source->view_assumed)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
@@ -33,18 +57,39 @@ static crowdcut_status add_source(study *study, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
+/* A simulator's own partitioners and level, unless -p or --level asks for others. */
+static crowdcut_status list_candidates(const study *study, GPtrArray *texts, unsigned *levels,
+                                       crowdcut_error *err)
+{
+    const settings *settings = study->settings;
+    const simulator *used = simulator_of(settings);
+    crowdcut_level only = used ? used->level : 0;
+    if (settings->level)
+        TRY(level_parse(settings->level, &only, err));
+    const char *usual = used && only == used->level ? NULL : "all";
+    TRY(study_list_partitioners(study, 0, settings->partitioners ? settings->partitioners : usual,
+                                texts, err));
+    *levels = settings->level ? 1U << only : ~0U;
+    for (guint t = texts->len; t-- > 0;) {
+        choice each;
+        TRY(catalogue_parse(settings, texts->pdata[t], &each, err));
+        const char *name = each.type->name;
+        if (settings->brick && !g_str_equal(name, "static") && !g_str_equal(name, "lammps-shift"))
+            g_ptr_array_remove_index(texts, t);
+        else if (used && each.level == only)
+            *levels = 1U << only;
+    }
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status add_search(study *study, int ranks, GPtrArray *searches, crowdcut_error *err)
 {
     const settings *settings = study->settings;
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    TRY(catalogue_list(settings, settings->partitioners ? settings->partitioners : "all", texts,
-                       err));
-    crowdcut_level only = 0;
-    if (settings->level)
-        TRY(level_parse(settings->level, &only, err));
+    space_bounds bounds = {texts, .ranks = ranks};
+    TRY(list_candidates(study, texts, &bounds.levels, err));
     g_autoptr(GArray) space = NULL;
-    TRY(space_create(study, &(space_bounds){texts, .levels = settings->level ? 1U << only : ~0U},
-                     &space, err));
+    TRY(space_create(study, &bounds, &space, err));
     if (space->len == 0)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "none of these partitioners works at that level; see crowdcut list");
@@ -66,6 +111,7 @@ static crowdcut_status write_results(study *study, guint first_whole, article *a
     publish_options publishing;
     TRY(options_for_publishing(study->settings, &publishing, err));
     publishing.opening = advice;
+    publishing.answered = true;
     results searched = study_results(study);
     results finals = searched;
     searched.run_count = first_whole;
@@ -100,6 +146,7 @@ static crowdcut_status search_and_advise(campaign *campaign, const GPtrArray *se
     g_autofree char *first = article_terminal(caveats, terminal_has_colour());
     g_autofree char *rest = article_terminal(advice, terminal_has_colour());
     g_autofree char *text = g_strconcat(first, *first ? "\n" : "", rest, NULL);
+    TRY(advice_save((const void *)tunings->data, tunings->len, campaign->folder->staging, err));
     TRY(write_results(campaign->study, first_whole, advice, campaign->folder->staging, err));
     return campaign_end(campaign, text, !settings->no_plots, err);
 }
@@ -116,9 +163,12 @@ static crowdcut_status tune(campaign *campaign, crowdcut_error *err)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "a search by --seconds cannot resume; give it --runs instead");
     TRY(options_for_publishing(settings, &(publish_options){0}, err));
-    const number_list ranks = matrix_ranks(settings);
     TRY(study_create(settings, campaign->folder->work, &campaign->study, err));
     TRY(add_source(campaign->study, err));
+    const int recorded = study_source_at(campaign->study, 0)->recorded_ranks;
+    if (settings->ranks.count == 0 && recorded > 1)
+        settings->ranks = number_list_of(recorded);
+    const number_list ranks = matrix_ranks(settings);
     g_autoptr(GPtrArray) searches = g_ptr_array_new_with_free_func(search_destroy);
     for (size_t r = 0; r < ranks.count; r++)
         TRY(add_search(campaign->study, (int)ranks.at[r], searches, err));
@@ -139,8 +189,10 @@ static const option_group tune_options = {
          .help = "configurations to try for each rank count (120)"},
         {"seconds", FIELD(seconds), .min = 0.001, .max = 1e7, .argument = "S",
          .help = "starts no further round of runs after this long"},
-        {"level", FIELD(level), .argument = "sectors|agents",
-         .help = "what your simulator can distribute (both)"},
+        {"level", FIELD(level), .argument = "LEVEL",
+         .help = "what your simulator can distribute: sectors, agents or regions (all)"},
+        {"brick", FIELD(brick),
+         .help = "keeps LAMMPS to a grid of boxes, as its long-range solvers need"},
         {0},
     },
 };
@@ -149,10 +201,11 @@ const command tune_command = {
     .name = "tune",
     .arguments = "SOURCE",
     .summary = "Searches for the best partitioner and settings.",
-    .examples = "-p, --every and --sector-size narrow the search to what they list. "
+    .examples = "-p, --every, --interval and --sector-size narrow the search to what they list. "
                 "A scenario's finalists are confirmed with 3 seeds, or --seeds.\n\n"
                 "Examples:\n"
                 "  crowdcut tune evacuation --level sectors\n"
+                "  crowdcut tune job.dump --ranks 16,32,64 --brick\n"
                 "  crowdcut tune run.xml.gz --view 20 --ranks 8,16,32 --costs mine.json",
     .min_arguments = 1,
     .max_arguments = 1,

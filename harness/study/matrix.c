@@ -178,6 +178,7 @@ crowdcut_status matrix_fill(study *self, crowdcut_error *err)
     for (size_t n = 0; n < names.count; n++)
         if (!word_list_has((word_list){n, names.at}, names.at[n]))
             TRY(study_add_source(self, names.at[n], err));
+    TRY(study_imply_simulator(self, err));
     settings->costs = settings->costs ? settings->costs : g_intern_string(self->costs_name);
     for (guint s = 0; s < self->sources->len; s++)
         TRY(add_runs(self, s, err));

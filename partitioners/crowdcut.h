@@ -236,12 +236,15 @@ typedef struct crowdcut_sectors {
     uint64_t reserved[8];
 } crowdcut_sectors;
 
+enum { CROWDCUT_RECENT_TICKS = 10 };
+
 /* All that an algorithm learns of the agents at level sectors. */
 typedef struct crowdcut_census {
     const int64_t *agents, *load;
     crowdcut_rows sees;     /* the other sectors seen from each, and by how many */
     crowdcut_rows arrivals; /* the sectors that agents came from since the last call */
-    uint64_t reserved[8];
+    const int64_t *recent;  /* each one's agents, summed over the last CROWDCUT_RECENT_TICKS */
+    uint64_t reserved[7];
 } crowdcut_census;
 
 /* The things to assign: all sectors, empty ones too, or the agents in ascending order of id. */

@@ -67,6 +67,7 @@ static crowdcut_status write_results(const study *study, const GArray *runs,
     const results replays = study_results(study);
     g_autoptr(article) opening = publishing.opening = article_create();
     g_autoptr(article) sections = publishing.sections = article_create();
+    publishing.answered = true;
     TRY(reproduction_publish(&replays, runs, opening, sections, folder, err));
     if (study->options.agents > 0 || study->options.duration_s > 0)
         article_add(opening, BLOCK_TEXT,

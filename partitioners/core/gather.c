@@ -104,7 +104,7 @@ void agent_gathering_release(agent_gathering *self)
 /* ---- The census ---- */
 
 /* An `other` from 0 up is a sector in sight. */
-enum { AGENTS = -1, LOAD = -2, OWNER = -3, FIRST_ARRIVAL = -4 };
+enum { AGENTS = -1, LOAD = -2, RECENT = -3, OWNER = -4, FIRST_ARRIVAL = -5 };
 
 typedef struct census_change {
     int sector, other;
@@ -134,11 +134,13 @@ static bool list_sight_changes(census_gathering *self, int sector, const crowdcu
 
 /* Arrivals start from nothing at each call, so they go only into `arrivals`, which may be NULL. */
 static crowdcut_status apply(const census_change *changes, size_t count, census *sums,
-                             pairs *arrivals, crowdcut_error *err)
+                             int64_t *recent, pairs *arrivals, crowdcut_error *err)
 {
     for (const census_change *c = changes; c < changes + count; c++)
         if (c->other == AGENTS || c->other == LOAD)
             (c->other == AGENTS ? sums->agents : sums->load)[c->sector] += c->amount;
+        else if (c->other == RECENT)
+            recent[c->sector] += c->amount;
         else if (c->other >= 0
                      ? pairs_add(sums->sees, c->sector, c->other, (int)c->amount) < 0
                      : arrivals && pairs_add(arrivals, c->sector, FIRST_ARRIVAL - c->other,
@@ -147,23 +149,33 @@ static crowdcut_status apply(const census_change *changes, size_t count, census 
     return CROWDCUT_OK;
 }
 
+static crowdcut_status start_sums(census *sums, int64_t **recent, int sectors, crowdcut_error *err)
+{
+    if (!sums->sees)
+        TRY(census_init(sums, sectors, err));
+    if (!*recent)
+        *recent = ARENA_NEW(&sums->memory, int64_t, sectors);
+    return *recent ? CROWDCUT_OK : fail_memory(err);
+}
+
 static crowdcut_status list_changes(census_gathering *self, int sectors, const crowdcut_census *own,
                                     crowdcut_error *err)
 {
-    if (!self->sent.sees)
-        TRY(census_init(&self->sent, sectors, err));
+    TRY(start_sums(&self->sent, &self->recent_sent, sectors, err));
     crowdcut_rows sees;
     TRY(pairs_rows(self->sent.sees, &sees, err));
     bool listed = VECTOR_RESIZE(self->changes, 0);
     for (int s = 0; listed && s < sectors; s++) {
         listed = push(self, s, AGENTS, own->agents[s] - self->sent.agents[s]) &&
                  push(self, s, LOAD, own->load[s] - self->sent.load[s]) &&
+                 push(self, s, RECENT, own->recent[s] - self->recent_sent[s]) &&
                  list_sight_changes(self, s, &own->sees, &sees);
         for (int e = own->arrivals.start[s]; listed && e < own->arrivals.start[s + 1]; e++)
             listed =
                 push(self, s, FIRST_ARRIVAL - own->arrivals.sector[e], own->arrivals.agents[e]);
     }
-    return listed ? apply(self->changes.at, self->changes.count, &self->sent, NULL, err)
+    return listed ? apply(self->changes.at, self->changes.count, &self->sent, self->recent_sent,
+                          NULL, err)
                   : fail_memory(err);
 }
 
@@ -176,13 +188,14 @@ crowdcut_status gather_census(census_gathering *self, communicator *comm, crowdc
     TRY(communicator_gather(comm, status, TO_ROOT, &records, err));
     if (comm->rank > 0)
         return CROWDCUT_OK;
-    if (!self->whole.sees)
-        TRY(census_init(&self->whole, sectors, err));
+    TRY(start_sums(&self->whole, &self->recent_whole, sectors, err));
     if (!self->arrivals && !(self->arrivals = pairs_create(sectors)))
         return fail_memory(err);
     pairs_clear(self->arrivals);
-    TRY(apply(records.bytes, records.count, &self->whole, self->arrivals, err));
-    return census_view(&self->whole, self->arrivals, own, err);
+    TRY(apply(records.bytes, records.count, &self->whole, self->recent_whole, self->arrivals, err));
+    TRY(census_view(&self->whole, self->arrivals, own, err));
+    own->recent = self->recent_whole;
+    return CROWDCUT_OK;
 }
 
 crowdcut_status share_owners(census_gathering *self, communicator *comm, crowdcut_status status,

@@ -25,6 +25,7 @@ void agent_gathering_release(agent_gathering *self);
 /* Starts as {0}. */
 typedef struct census_gathering {
     census sent, whole; /* this rank's share as the root knows it; on the root, the sum of all */
+    int64_t *recent_sent, *recent_whole; /* likewise, and in their memory */
     pairs *arrivals;
     VECTOR(struct census_change) changes;
 } census_gathering;

@@ -6,6 +6,7 @@
 #include "partitioners/core/balancer.h"
 #include "partitioners/core/gather.h"
 #include "partitioners/core/newcomers.h"
+#include "partitioners/core/presence.h"
 #include "partitioners/core/status.h"
 
 typedef struct sector_ownership {
@@ -13,6 +14,8 @@ typedef struct sector_ownership {
     int *owner, *previous, *number; /* by sector */
     uint64_t *id;
     pairs *arrivals; /* since the last call */
+    presence presence;
+    int64_t *recent;
     census_gathering gathering;
     arena memory;
 } sector_ownership;
@@ -25,6 +28,7 @@ static crowdcut_status start(ownership *base, crowdcut_error *err)
     self->previous = ARENA_NEW(&self->memory, int, count);
     self->number = ARENA_NEW(&self->memory, int, count);
     self->id = ARENA_NEW(&self->memory, uint64_t, count);
+    self->recent = ARENA_NEW(&self->memory, int64_t, count);
     self->arrivals = pairs_create(count);
     if (self->memory.failed || !self->arrivals)
         return fail_memory(err);
@@ -40,17 +44,21 @@ static void stop(ownership *base)
 {
     sector_ownership *self = (sector_ownership *)base;
     pairs_destroy(self->arrivals);
+    presence_release(&self->presence);
     census_gathering_release(&self->gathering);
     arena_release(&self->memory);
 }
 
 static crowdcut_status follow(ownership *base, const level_input *now, crowdcut_error *err)
 {
-    pairs *arrivals = ((sector_ownership *)base)->arrivals;
+    sector_ownership *self = (sector_ownership *)base;
+    if (!presence_follow(&self->presence, now->tracked, base->tick))
+        return fail_memory(err);
     for (size_t c = 0; c < now->tracked->change_count; c++) {
         const agent_change *change = &now->tracked->changes[c];
         if (change->from != change->to && change->from != CROWDCUT_NONE &&
-            change->to != CROWDCUT_NONE && pairs_add(arrivals, change->to, change->from, 1) < 0)
+            change->to != CROWDCUT_NONE &&
+            pairs_add(self->arrivals, change->to, change->from, 1) < 0)
             return fail_memory(err);
     }
     return CROWDCUT_OK;
@@ -77,6 +85,9 @@ static crowdcut_status call(ownership *base, const level_input *now, crowdcut_er
     crowdcut_census census = {0};
     if (status == CROWDCUT_OK)
         status = census_view(now->tracked->census, self->arrivals, &census, err);
+    presence_sum(&self->presence, base->tick, sectors->count, now->tracked->census->agents,
+                 self->recent);
+    census.recent = self->recent;
     if (base->comm)
         status = gather_census(&self->gathering, base->comm, status, sectors->count, &census, err);
     crowdcut_call shown = now->call;
@@ -115,6 +126,7 @@ static crowdcut_status checkpoint(ownership *base, crowdcut_archive *archive, cr
     const int sectors = base->grid->sectors.count;
     ARCHIVE_ARRAY(archive, self->owner, sectors);
     ARCHIVE_ARRAY(archive, self->previous, sectors);
+    presence_checkpoint(&self->presence, archive);
     crowdcut_rows arrivals;
     TRY(pairs_rows(self->arrivals, &arrivals, err));
     const size_t count = archive_count(archive, (size_t)arrivals.start[sectors], sizeof(int[3]));

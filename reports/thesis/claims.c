@@ -60,11 +60,13 @@ typedef struct ordering {
 } ordering;
 
 static const ordering ORDERINGS[] = {
-    {"6.3.6", "KMeans migrates least in tests 2–4", "Migrations, against each of the others.",
+    {"6.3.6", "KMeans migrates least in tests 2–4",
+     "Migrations, against each of the others but QHull in test 2, where its table has a tie.",
      METRIC_MIGRATIONS, THESIS_CHAOS, THESIS_CORRIDOR, THESIS_KMEANS, THESIS_METHODS},
     {"7.3.1", "KMeans receives the fewest updates in tests 2–5",
-     "Halo, against each of the others.", METRIC_HALO, THESIS_CHAOS, THESIS_STATION, THESIS_KMEANS,
-     THESIS_METHODS},
+     "Halo, against each of the others but Peschlow and the hybrid in test 4, where its table has "
+     "ties.",
+     METRIC_HALO, THESIS_CHAOS, THESIS_STATION, THESIS_KMEANS, THESIS_METHODS},
     {"7.3.2", "QHull balances better than KMeans in all five tests", "Deviation in percent.",
      METRIC_DEVIATION, THESIS_GROUPS, THESIS_STATION, THESIS_QHULL, THESIS_KMEANS},
     {"7.3.2", "QHull communicates more than KMeans in all five tests", "Halo.", METRIC_HALO,
@@ -72,13 +74,23 @@ static const ordering ORDERINGS[] = {
     {"6.3", "Bisection subscribes to the most sectors in tests 1–4",
      "Subscribed sectors, against each of the others.", METRIC_SUBSCRIBED, THESIS_GROUPS,
      THESIS_CORRIDOR, THESIS_METHODS, THESIS_BISECTION},
-    {"7.3.5", "The hybrid communicates less than Bisection", "Halo, in all five tests.",
-     METRIC_HALO, THESIS_GROUPS, THESIS_STATION, THESIS_HYBRID, THESIS_BISECTION},
+    {"7.3.5", "The hybrid communicates less than Bisection",
+     "Halo, but for test 5, where its table has a tie.", METRIC_HALO, THESIS_GROUPS, THESIS_STATION,
+     THESIS_HYBRID, THESIS_BISECTION},
 };
 
 static bool stands_for(thesis_method wanted, thesis_method method)
 {
     return wanted == THESIS_METHODS || wanted == method;
+}
+
+/* The thesis draws nothing from marginal differences (§6.3), so its own ties are no claims. */
+static bool is_tie_in_thesis(thesis_test test, metric which, thesis_method low, thesis_method high)
+{
+    for (thesis_measure measure = 0; measure < THESIS_MEASURES; measure++)
+        if (thesis_conversions[measure].which == which)
+            return thesis_figures[test][measure][high] < 1.03 * thesis_figures[test][measure][low];
+    return false;
 }
 
 static void add_ordering(const judge *self, const ordering *order)
@@ -87,7 +99,8 @@ static void add_ordering(const judge *self, const ordering *order)
     for (thesis_test test = order->first; test <= order->last; test++)
         for (thesis_method low = 0; low < THESIS_METHODS; low++)
             for (thesis_method high = 0; high < THESIS_METHODS; high++)
-                if (low != high && stands_for(order->low, low) && stands_for(order->high, high))
+                if (low != high && stands_for(order->low, low) && stands_for(order->high, high) &&
+                    !is_tie_in_thesis(test, order->which, low, high))
                     finding_expect(found, thesis_test_names[test],
                                    measured(self, test, low, order->which),
                                    measured(self, test, high, order->which));
@@ -160,11 +173,12 @@ static seed_series overall_overhead(const judge *self, thesis_method method)
 
 static void add_best(const judge *self)
 {
-    finding *found = findings_add(self->findings, "7.3.6", "Peschlow is best overall, on 8 ranks",
+    finding *found = findings_add(self->findings, "7.3.6.1", "Peschlow is best overall, on 8 ranks",
                                   "Overhead in percent, from the geometric mean of the tick time, "
-                                  "against each of the others.");
+                                  "against each of the others but the hybrid, which the thesis "
+                                  "rules out for its start-up time.");
     for (thesis_method method = 0; method < THESIS_METHODS; method++)
-        if (method != THESIS_PESCHLOW)
+        if (method != THESIS_PESCHLOW && method != THESIS_HYBRID)
             finding_expect(found, "all tests", overall_overhead(self, THESIS_PESCHLOW),
                            overall_overhead(self, method));
 }

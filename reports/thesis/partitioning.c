@@ -61,14 +61,21 @@ static thesis_cell cell_at(const summary *study, int index)
 
 static void tabulate(article *page, const summary *study, int test)
 {
+    static const char *const units[] = {"agents", "a tick", "sectors"};
+    static const char *const helps[] = {"changes of rank in the whole run",
+                                        "update objects that all ranks receive",
+                                        "subscriptions of a mean rank"};
     g_autofree char *title = g_strdup_printf("Test %d: %s", test + 1, thesis_test_names[test]);
     article_add(page, BLOCK_TEXT, "%s", title);
     table *grid = article_table(page, title);
     table_add_column(grid, "partitioner", 0);
     for (int measure = 0; measure < THESIS_MEASURES; measure++) {
-        table_add_column(grid, thesis_conversions[measure].name, measure == THESIS_SUBSCRIBED);
-        table_add_column(grid, "thesis", 0);
-        table_add_column(grid, "ratio", 2);
+        table_describe(
+            table_add_column(grid, thesis_conversions[measure].name, measure == THESIS_SUBSCRIBED),
+            units[measure], helps[measure]);
+        table_describe(table_add_column(grid, "thesis", 0), units[measure],
+                       "its figure for the column before");
+        table_describe(table_add_column(grid, "ratio", 2), NULL, "ours over the thesis's");
     }
     for (int c = 0; c < TEST_CELLS; c++) {
         const thesis_cell cell = cell_at(study, test * TEST_CELLS + c);
@@ -110,6 +117,9 @@ void partitioning_describe(article *page, const summary *study)
                 "Migrations are totals. Updates are those that all ranks receive in a tick, %g × "
                 "halo. Subscribed sectors are for each rank. A ratio is ours over the thesis's.",
                 updates->factor);
+    article_add(page, BLOCK_NOTE,
+                "Times are not compared. The walksim prices do not reproduce the thesis's step "
+                "times, which it calls too noisy to rank by (§6.3).");
     for (thesis_test test = 0; test < THESIS_TESTS; test++) {
         const study_case *group = case_of(study, test);
         tabulate(page, study, (int)test);

@@ -51,10 +51,19 @@ Test(qhull, sways_to_and_fro_where_no_balance_exists)
     cr_assert_str_eq(picture_parts(p, "999"), first);
 }
 
+/* With ten ticks to a frame, the edges weigh only the present picture. */
+static crowdcut_partitioner *two_ranks_in_a_row(const char *choice, int sectors)
+{
+    const crowdcut_config config = {choice, .ranks = 2, .seed = 1, .ticks_per_frame = 10,
+                                    .world = open_world(sectors, 1)};
+    crowdcut_partitioner *self = NULL;
+    cr_assert_eq(crowdcut_partitioner_create(&config, &self, NULL), CROWDCUT_OK);
+    return self;
+}
+
 Test(peschlow, lowers_communication_and_levels_load_in_turns)
 {
-    g_autoptr(crowdcut_partitioner) p =
-        partitioner_for("peschlow:slack=0.5", 2, open_world(10, 1), 1);
+    g_autoptr(crowdcut_partitioner) p = two_ranks_in_a_row("peschlow:slack=0.5", 10);
     cr_assert_str_eq(picture_parts(p, "99......99"), "aaaaabbbbb");
     cr_assert_str_eq(picture_parts(p, "9.9.9.9..."), "aaaaabbbbb", "nothing is cut");
     cr_assert_str_eq(picture_parts(p, "9.9.9.9..."), "abbbbaaaaa", "levelled, though torn");
@@ -82,7 +91,7 @@ Test(hybrid, passes_over_a_marginal_gain)
                              "hybrid:slack=1:tolerance=1:margin=0.25"};
     const char *expected[] = {"aabbbb", "aaabbb"};
     for (int i = 0; i < 2; i++) {
-        g_autoptr(crowdcut_partitioner) p = partitioner_for(choices[i], 2, open_world(6, 1), 1);
+        g_autoptr(crowdcut_partitioner) p = two_ranks_in_a_row(choices[i], 6);
         cr_assert_str_eq(picture_parts(p, "111111"), "aaabbb");
         cr_assert_str_eq(picture_parts(p, "986998"), expected[i]);
     }
@@ -95,9 +104,22 @@ Test(bisection, grows_the_lighter_half_from_the_far_ends_of_the_heaviest_part)
     cr_assert_str_eq(picture_parts(p, "422111122"), "abbccccdd");
 }
 
-Test(bisection, accepts_uneven_load_for_a_cheaper_cut)
+/* The loads are even, but the parts cost 7.3 and 5.7. The move would make that 5.2 and 6.4 in the
+ * first picture, and 5.2 and 7 in the second. */
+Test(bisection, gives_a_sector_away_only_if_the_parts_costs_come_nearer)
 {
-    const char *choices[] = {"bisection", "bisection:balance=1"};
+    const char *pictures[] = {"82192.", "55192."};
+    const char *expected[] = {"aabbbb", "aaabbb"};
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(crowdcut_partitioner) p = two_ranks_in_a_row("bisection", 6);
+        cr_assert_str_eq(picture_parts(p, "111111"), "aaabbb");
+        cr_assert_str_eq(picture_parts(p, pictures[i]), expected[i]);
+    }
+}
+
+Test(bisection, with_one_sum_accepts_uneven_load_for_a_cheaper_cut)
+{
+    const char *choices[] = {"bisection:sum=1:balance=0.2", "bisection:sum=1:balance=1"};
     const char *expected[] = {"aabbbb", "aaabbb"};
     for (int i = 0; i < 2; i++) {
         g_autoptr(crowdcut_partitioner) p = partitioner_for(choices[i], 2, open_world(6, 1), 1);

@@ -7,7 +7,7 @@
 
 static const int *wanted;
 static int calls;
-static int64_t arrivals_in_1_from_0, seers_of_1_in_0;
+static int64_t arrivals_in_1_from_0, seers_of_1_in_0, recent[3];
 
 static int64_t entry(const crowdcut_rows *rows, int row, int sector)
 {
@@ -24,6 +24,7 @@ static crowdcut_status obey(void *state, const crowdcut_call *call, int *owner, 
     if (call->census) {
         arrivals_in_1_from_0 = entry(&call->census->arrivals, 1, 0);
         seers_of_1_in_0 = entry(&call->census->sees, 0, 1);
+        memcpy(recent, call->census->recent, sizeof recent);
     }
     memcpy(owner, wanted, (size_t)call->items.count * sizeof *owner);
     return CROWDCUT_OK;
@@ -159,4 +160,22 @@ Test(rules, a_bad_frame_is_refused_and_does_no_harm)
                      "case %zu", b);
     }
     cr_expect_eq(assign(1, NULL, middle).rank[0], 2);
+}
+
+Test(rules, the_census_sums_each_sectors_agents_over_the_last_ten_ticks)
+{
+    create("obedient:every=1", 3);
+    wanted = (const int[]){0, 0, 0, 0, 0};
+    const uint64_t id[] = {1, 2};
+    static const struct {
+        size_t count;
+        double x[2];
+        int64_t recent[3];
+    } frames[] = {{1, {5}, {10, 0, 0}},    {1, {15}, {7, 3, 0}},  {2, {25, 5}, {7, 3, 3}},
+                  {2, {25, 5}, {7, 3, 6}}, {1, {25}, {6, 1, 9}},  {1, {25}, {4, 0, 10}},
+                  {1, {25}, {1, 0, 10}},   {1, {25}, {0, 0, 10}}, {1, {15}, {0, 3, 7}}};
+    for (size_t f = 0; f < sizeof frames / sizeof *frames; f++) {
+        assign(frames[f].count, id, frames[f].x);
+        cr_expect_arr_eq(recent, frames[f].recent, sizeof recent, "frame %zu", f);
+    }
 }

@@ -102,7 +102,7 @@ Test(thesis, its_own_tables_bear_out_its_findings_until_a_cell_changes)
         {"KMeans receives the fewest", THESIS_STATION, THESIS_QHULL, METRIC_HALO, 1},
         {"QHull communicates more", THESIS_GROUPS, THESIS_QHULL, METRIC_HALO, 1},
         {"Bisection subscribes", THESIS_CHAOS, THESIS_KMEANS, METRIC_SUBSCRIBED, 31},
-        {"The hybrid communicates less", THESIS_STATION, THESIS_HYBRID, METRIC_HALO, 5000},
+        {"The hybrid communicates less", THESIS_CHAOS, THESIS_HYBRID, METRIC_HALO, 7000},
         {"Peschlow recognises", THESIS_GROUPS, THESIS_PESCHLOW, METRIC_HALO, 41},
         {"None finds the stripes", THESIS_CORRIDOR, THESIS_PESCHLOW, METRIC_MIGRATIONS, 2400},
     };
@@ -114,6 +114,29 @@ Test(thesis, its_own_tables_bear_out_its_findings_until_a_cell_changes)
                    spoilers[s].value);
         cr_expect_eq(judge_claim(&made, spoilers[s].claim), RULING_FAILS, "%s", spoilers[s].claim);
     }
+}
+
+Test(thesis, a_tie_in_its_own_table_is_no_claim)
+{
+    invention made;
+    invent(&made);
+    set_metric(&made, THESIS_CHAOS, THESIS_QHULL, METRIC_MIGRATIONS, 1000);
+    cr_expect_eq(judge_claim(&made, "KMeans migrates least"), RULING_HOLDS);
+}
+
+Test(thesis, peschlow_must_beat_all_but_the_hybrid)
+{
+    invention made;
+    invent(&made);
+    for (int i = 0; i < THESIS_TESTS * THESIS_METHODS; i++)
+        set_metric(&made, i / THESIS_METHODS, i % THESIS_METHODS, METRIC_OVERHEAD,
+                   i % THESIS_METHODS < THESIS_PESCHLOW || i % THESIS_METHODS == THESIS_BISECTION
+                       ? 1
+                       : 0.5);
+    set_metric(&made, THESIS_CHAOS, THESIS_HYBRID, METRIC_OVERHEAD, 0);
+    cr_expect_eq(judge_claim(&made, "Peschlow is best"), RULING_HOLDS);
+    set_metric(&made, THESIS_CHAOS, THESIS_PESCHLOW, METRIC_OVERHEAD, 99);
+    cr_expect_eq(judge_claim(&made, "Peschlow is best"), RULING_FAILS);
 }
 
 Test(thesis, a_collapse_is_judged_while_the_crowd_is_still_there)

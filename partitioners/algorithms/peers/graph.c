@@ -90,7 +90,7 @@ weighted_graph weighted_graph_build(const crowdcut_call *call, bool corners, dou
                                     arena *memory)
 {
     const crowdcut_items *items = &call->items;
-    const crowdcut_rows seen_by = sight_seen_by(call, memory);
+    const crowdcut_rows seen_by = sight_seen_by(call, call->census->agents, memory);
     const size_t most = 2 * (size_t)call->census->sees.start[items->count] +
                         (size_t)call->setup->sectors->neighbours.start[items->count];
     weighted_graph graph = {

@@ -31,8 +31,8 @@ static inline int sector_axes(const crowdcut_sectors *sectors)
     return sectors->layers > 1 ? 3 : 2;
 }
 
-/* For each occupied sector, the others from which it is seen. Empty if `memory` fails. */
-crowdcut_rows sight_seen_by(const crowdcut_call *call, arena *memory);
+/* For each sector of some weight, the others from which it is seen. Empty if `memory` fails. */
+crowdcut_rows sight_seen_by(const crowdcut_call *call, const int64_t *weight, arena *memory);
 
 static inline int count_occupied(const crowdcut_items *items)
 {

@@ -126,7 +126,7 @@ static crowdcut_status phg_assign(void *state, const crowdcut_call *call, int *o
     phg *self = state;
     const double *params = call->setup->params;
     SCOPED_ARENA(memory);
-    self->seen_by = sight_seen_by(call, &memory);
+    self->seen_by = sight_seen_by(call, call->census->agents, &memory);
     self->owner = owner;
     const size_t size = (size_t)call->items.count * sizeof *owner;
     int *proposed = ARENA_NEW(&memory, int, call->items.count);

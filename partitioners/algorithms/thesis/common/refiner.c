@@ -35,18 +35,18 @@ void refiner_release(refiner *self)
 
 void refiner_build_graph(refiner *self)
 {
-    self->seen_by = sight_seen_by(self->call, &self->memory);
+    self->seen_by = sight_seen_by(self->call, self->call->census->recent, &self->memory);
 }
 
 void refiner_weigh(refiner *self, int sector)
 {
     affinity_clear(&self->affinity);
     const crowdcut_rows sees = self->call->census->sees;
-    const int64_t *agents = self->call->census->agents;
+    const int64_t *recent = self->call->census->recent;
     for (int e = sees.start[sector]; e < sees.start[sector + 1]; e++)
-        affinity_add(&self->affinity, self->owner[sees.sector[e]], agents[sees.sector[e]]);
+        affinity_add(&self->affinity, self->owner[sees.sector[e]], recent[sees.sector[e]]);
     for (int e = self->seen_by.start[sector]; e < self->seen_by.start[sector + 1]; e++)
-        affinity_add(&self->affinity, self->owner[self->seen_by.sector[e]], agents[sector]);
+        affinity_add(&self->affinity, self->owner[self->seen_by.sector[e]], recent[sector]);
 }
 
 bool refiner_has_candidate(const refiner *self, heap *candidates)
@@ -120,7 +120,7 @@ void refiner_lower_cut(refiner *self, double slack, double margin)
         return;
     heap gains = {0};
     for (int s = 0; s < items->count; s++) {
-        if (items->agents[s] == 0)
+        if (self->call->census->recent[s] == 0)
             continue;
         refiner_weigh(self, s);
         target[s] = affinity_strongest(&self->affinity, CROWDCUT_NONE);

@@ -1,6 +1,7 @@
 /* One call's bookkeeping for the algorithms that refine a partition by moving single sectors. The
- * edge from sector a to b weighs b's agents if anyone in a sees b, and the cut is the weight of the
- * edges between ranks. */
+ * edge from sector a to b weighs b's updates over the last ten ticks if anyone in a sees b (Thiel,
+ * 2013, §4.2.1), and the cut is the weight of the edges between ranks. Every agent sends updates at
+ * one rate, so the weights are kept in the census's unit, a tick of an agent. */
 #pragma once
 
 #include "partitioners/algorithms/shared/items.h"

@@ -44,15 +44,17 @@ static crowdcut_status add_log(study *study, size_t dump, const char *log, GArra
                              "%s has no ghost atom cutoff; give the pair cutoff plus the skin as "
                              "--view",
                              log);
-    if (g_str_has_prefix(run->partitioner, "given") && origin->recorded_ranks != run->ranks)
+    const bool is_given = g_str_has_prefix(run->partitioner, "given");
+    if (is_given && (origin->recorded_ranks == 0 || origin->recorded_ranks > run->ranks))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "%s does not tell how its %d ranks shared the box; put it after its "
                              "own run's dump, with the column proc",
                              log, run->ranks);
     added.cores_shared = run->lost_s > MOST_LOST_SHARE * run->loop_s;
     g_array_append_val(runs, added);
+    g_autofree char *counted = g_strdup_printf("%s:ranks=%d", run->partitioner, run->ranks);
     const run_request request = {.source = dump,
-                                 .partitioner = run->partitioner,
+                                 .partitioner = is_given ? counted : run->partitioner,
                                  .ranks = run->ranks,
                                  .view = logged_view ? run->cutoff : NAN,
                                  .seed = 1};

@@ -160,7 +160,7 @@ static json_t *describe_source(const study_source *source, const source_result *
                      "notes", notes);
 }
 
-static json_t *list_versions(void)
+json_t *manifest_versions(void)
 {
     char mpi[MPI_MAX_LIBRARY_VERSION_STRING];
     int length = 0;
@@ -192,7 +192,7 @@ crowdcut_status manifest_create(const command *command, const study *study, cons
     json_object_set_new(manifest, "prices", profile_prices(&study->profile.costs));
     json_object_set_new(manifest, "source_details", details);
     json_object_set_new(manifest, "inputs", inputs);
-    json_object_set_new(manifest, "versions", list_versions());
+    json_object_set_new(manifest, "versions", manifest_versions());
     return list_inputs(study, folder, inputs, err);
 }
 

@@ -17,6 +17,9 @@ crowdcut_status manifest_create(const command *command, const study *study, cons
 /* A new object of the options that bear on results or, with `wishes`, of the lasting ones. */
 json_t *manifest_settings(const command *command, const settings *settings, bool wishes);
 
+/* A new object of the versions of the program and its libraries. */
+json_t *manifest_versions(void);
+
 /* Release with g_free. */
 char *manifest_hash_of(const void *bytes, size_t size);
 

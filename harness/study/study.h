@@ -21,6 +21,7 @@ typedef struct study_source {
     settings settings;     /* the study's, with what holds for this source alone */
     const char *own_costs; /* if those differ in --costs; else NULL */
     cost_profile own_profile;
+    size_t earlier_twins; /* just before it, that differ in prices alone; the caller may set it */
 } study_source;
 
 /* A run to add. `every` or `interval` paces a partitioner whose text has neither; zero leaves that

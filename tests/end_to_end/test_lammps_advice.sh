@@ -67,12 +67,13 @@ expect_exit 0 "$CROWDCUT" check tuned
 lammps tuned 3 tuned
 (($(largest_share tuned) < 42)) || fail "the advice left $(largest_share tuned)% on one rank"
 
-expect_exit 0 "$CROWDCUT" tune plain.dump --brick --interval 100 --columns weight=v_cost --no-plots --out brick
+expect_exit 0 "$CROWDCUT" tune plain.dump --ranks 3 --brick --interval 100 --columns weight=v_cost \
+    --no-plots --out brick
 expect_equal "$(csv_column brick/search.csv partitioner | cut -d: -f1 | sort -u | xargs)" "lammps-shift static"
 grep -q '^fix crowdcut all balance 100 .* shift . .* weight var' brick/before-run.lmp ||
     fail "no weighted shift in $(cat brick/before-run.lmp)"
 lammps brick 3 brick
-expect_exit 0 "$CROWDCUT" tune plain.dump -p lammps-rcb:interval=1e9:trigger=0.1 --no-plots --out once
+expect_exit 0 "$CROWDCUT" tune plain.dump -p lammps-rcb:interval=1e9:trigger=0.1 --ranks 3 --no-plots --out once
 expect_equal "$(tail -n 2 once/before-run.lmp | xargs)" "comm_style tiled balance 1.1 rcb"
 lammps once 3 once
 expect_exit 2 "$CROWDCUT" tune groups --brick

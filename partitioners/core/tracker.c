@@ -413,12 +413,6 @@ crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame 
     return CROWDCUT_OK;
 }
 
-crowdcut_status tracker_exchange(tracker *self, const frame *next, tracked_frame *out,
-                                 crowdcut_error *err)
-{
-    return tracker_advance(self, next, out, err);
-}
-
 void tracker_checkpoint(tracker *self, crowdcut_archive *archive)
 {
     agent_words *now = &self->now;

@@ -42,10 +42,6 @@ void tracker_destroy(tracker *self);
 crowdcut_status tracker_advance(tracker *self, const frame *next, tracked_frame *out,
                                 crowdcut_error *err);
 
-/* The same but quicker, where agents have come and gone and the others are as they were. */
-crowdcut_status tracker_exchange(tracker *self, const frame *next, tracked_frame *out,
-                                 crowdcut_error *err);
-
 void tracker_checkpoint(tracker *self, crowdcut_archive *archive);
 
 /* The sectors that an agent of the present frame sees, its own first. Like the next function's

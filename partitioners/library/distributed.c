@@ -141,7 +141,7 @@ static crowdcut_status take_arrivals(crowdcut_partitioner *self, const moved_age
     distributed *parallel = self->distributed;
     TRY(partitioner_take_frame(self, &parallel->intake, &agents, &parallel->frame, err));
     tracked_frame tracked;
-    return tracker_exchange(self->tracker, &parallel->frame, &tracked, err);
+    return tracker_advance(self->tracker, &parallel->frame, &tracked, err);
 }
 
 crowdcut_status distributed_follow_migration(crowdcut_partitioner *self,

@@ -154,7 +154,7 @@ crowdcut_status local_migrate(local_agents *self, int64_t *migrations, crowdcut_
     if (emigrants == 0 && comm->in.count == 0)
         return CROWDCUT_OK;
     unpack_immigrants(self, &comm->in);
-    TRY(tracker_exchange(self->tracker, &self->mover->frame, &self->tracked, err));
+    TRY(tracker_advance(self->tracker, &self->mover->frame, &self->tracked, err));
     follow(self, -1);
     if (self->migrating_padding > 0)
         unpack_padding(self, &comm->in);

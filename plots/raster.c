@@ -189,7 +189,7 @@ static void fill_polygon(raster *self, const GArray *ends, uint32_t key)
         top = fmax(top, end[i].y);
     }
     g_autofree double *crossings = g_new(double, ends->len);
-    for (long row = lround(bottom); row < lround(top); row++) {
+    for (long row = (long)bottom; (double)row < top; row++) {
         const double y = (double)row + 0.5;
         size_t count = 0;
         for (const pixel *a = end, *b = a + 1; a < end + ends->len; a += 2, b = a + 1)

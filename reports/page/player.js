@@ -93,7 +93,7 @@ function drawSectors(pen, film, index) {
   const [sectors, subscribed] = [layer("sectors"), layer("subscribed")];
   const { columns, rows, size, zoom, shapes, areas } = film;
   const [edgeX, edgeY] = [columns, rows].map((cells, axis) => (cell) => Math.round((cell / cells) * size[axis] * zoom));
-  const [pale, dark] = shapes.length && !areas ? [0.55, 0.9] : [0.2, 0.45];
+  const [pale, dark] = shapes.length && !areas ? [0.3, 0.7] : [0.2, 0.45];
   pen.lineWidth = 3;
   slice(film, "cell", index).forEach((value, cell) => {
     if (value & NO_GROUND) return;
@@ -138,7 +138,7 @@ function drawWalls(pen, { wall, zoom }) {
 function drawAgents(pen, film, { firstDot, dots }, view) {
   const [agents, migrations] = [layer("agents"), layer("migrations")];
   const [across, up, depth] = [view.across, view.up, view.depth].map((axis) => film[AXES[axis]]);
-  const radius = film.snapshots.some((snapshot) => snapshot.dots > 200) ? 3.5 : 7;
+  const radius = film.snapshots.some((snapshot) => snapshot.dots > 200) ? 4 : 7;
   const order = Array.from({ length: dots }, (_, i) => firstDot + i);
   // The nearest come last. The front is at the low end of y.
   if (depth.length) order.sort((a, b) => (depth[a] - depth[b]) * (view.depth === 1 ? -1 : 1));

@@ -16,7 +16,7 @@ static const struct count_column {
     {METRIC_MIGRATIONS, 0, "agents", "changes of rank in the whole run", true},
     {METRIC_HALO, 1, "agents", "copies of foreign agents on all ranks together, in a mean frame",
      true},
-    {METRIC_CUT, 1, "links", "neighbouring sectors or roads on different ranks, in a mean frame",
+    {METRIC_CUT, 1, "pairs", "neighbouring sectors or roads with different owners, in a mean frame",
      false},
     {METRIC_SUBSCRIBED, 1, "sectors",
      "foreign sectors in a rank's sight; compare only within a level", false},

@@ -158,7 +158,7 @@ crowdcut_status rerun_baseline(rerun *self, const char *path, settings *settings
     g_autofree char *label = g_strdup_printf("%u runs", self->study->runs->len);
     TRY(schedule_study(self->study, pool, label, err));
     if (rerun_is_redrawn(self))
-        TRY(filming_complete(self->study, pool, err));
+        TRY(filming_complete(self->study, 0, pool, err));
     for (guint r = 0, made = 0; r < self->runs->len; r++) {
         run_result *now = &g_array_index(self->runs, run_result, r);
         if (!now->failure)

@@ -63,7 +63,7 @@ static crowdcut_status make_runs(study *study, pool *pool, crowdcut_error *err)
     g_autofree char *label = g_strdup_printf("%u runs", study->runs->len);
     TRY(schedule_study(study, pool, label, err));
     if (!study->settings->no_plots)
-        TRY(filming_complete(study, pool, err));
+        TRY(filming_complete(study, 0, pool, err));
     TRY(sensitivity_test(study, 0, pool, err));
     pool_dismiss(pool);
     if (study->assignments && study_run_at(study, 0)->failure) {

@@ -17,9 +17,11 @@ static bool ask_for_film(study *self, const configuration *one)
     return true;
 }
 
-crowdcut_status filming_complete(study *self, pool *pool, crowdcut_error *err)
+crowdcut_status filming_complete(study *self, guint first, pool *pool, crowdcut_error *err)
 {
-    const results all = study_results(self);
+    results all = study_results(self);
+    all.runs += first;
+    all.run_count -= first;
     g_autoptr(summary) judged = summary_create(&all);
     bool asked = false;
     for (guint c = 0; c < MIN(judged->cases->len, MOST_FILMED_CASES); c++) {

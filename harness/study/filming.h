@@ -4,5 +4,6 @@
 #include "harness/study/study.h"
 #include "harness/workers/pool.h"
 
-/* Call when all runs are done. Makes the winners and runners-up again that have no film. */
-crowdcut_status filming_complete(study *self, pool *pool, crowdcut_error *err);
+/* For the finished runs from `first` on. Makes the winners and runners-up again that have no film.
+ */
+crowdcut_status filming_complete(study *self, guint first, pool *pool, crowdcut_error *err);

@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "harness/simulator.h"
+#include "harness/study/filming.h"
 #include "metrics/statistics/pick.h"
+#include "metrics/statistics/summary.h"
 #include "partitioners/core/status.h"
 
 enum { SCENARIO_SEEDS = 3 };
@@ -20,6 +22,37 @@ static void nominate(tuning *self, finalist_role role, run_request request, doub
 {
     const finalist added = {role, request, .searched = searched};
     g_array_append_val(self->finalists, added);
+}
+
+static void nominate_repriced(tuning *self, const trial *tried)
+{
+    for (guint f = 0; f < self->finalists->len; f++)
+        if (tuning_finalist(self, f)->searched == tried->overhead)
+            return;
+    nominate(self, FINALIST_REPRICED, tried->request, tried->overhead);
+}
+
+/* Without the settings that take over at other prices, such as larger sectors once those cost
+ * something, the pick would seem to hold further than it does. */
+static void choose_repriced(tuning *self, crowdcut_level level)
+{
+    const search *search = self->search;
+    g_autofree run_result *runs = g_new(run_result, search->tried->len);
+    for (guint t = 0; t < search->tried->len; t++)
+        runs[t] = *evaluation_run(&search_tried(search, t)->outcome);
+    results all = study_results(search->study);
+    all.runs = runs;
+    all.run_count = search->tried->len;
+    g_autoptr(summary) judged = summary_create(&all);
+    for (const price_info *price = price_infos; price->name; price++) {
+        if (!price_can_vary(&all, price))
+            continue;
+        const price_range range = series_price_range(judged->series->pdata[0], level, &all, price);
+        if (range.below)
+            nominate_repriced(self, search_tried(search, (guint)(range.below->runs - runs)));
+        if (range.above)
+            nominate_repriced(self, search_tried(search, (guint)(range.above->runs - runs)));
+    }
 }
 
 /* All defaults take part, so that the pick cannot be worse than any of them. */
@@ -46,6 +79,7 @@ static crowdcut_status choose_finalists(tuning *self, crowdcut_error *err)
     for (guint b = 0; b < search->space->len; b++)
         nominate(self, FINALIST_DEFAULT, search_tried(search, b)->request,
                  search_tried(search, b)->overhead);
+    choose_repriced(self, level);
     return CROWDCUT_OK;
 }
 
@@ -64,7 +98,7 @@ static crowdcut_status add_finals(const tuning *self, evaluator *evaluator, bool
         run_request request = each->request;
         request.seed += seeded;
         request.stretch = whole ? (stretch){0} : rest;
-        request.filmed = whole && !study->settings->no_plots && each->role != FINALIST_DEFAULT;
+        request.filmed = whole && !study->settings->no_plots && each->role < FINALIST_DEFAULT;
         TRY(evaluator_add(evaluator, study, request, seeds, whole ? &each->whole : &each->unseen,
                           err));
         each->unseen = seeded ? each->whole : each->unseen;
@@ -88,7 +122,8 @@ crowdcut_status tuning_confirm(const GPtrArray *searches, evaluator *evaluator, 
         TRY(choose_finalists(&added, err));
         TRY(add_finals(&added, evaluator, false, err));
     }
-    *first_whole = g_array_index(tunings, tuning, 0).search->study->runs->len;
+    study *study = g_array_index(tunings, tuning, 0).search->study;
+    *first_whole = study->runs->len;
     for (guint t = 0; t < tunings->len; t++)
         TRY(add_finals(&g_array_index(tunings, tuning, t), evaluator, true, err));
     TRY(evaluator_run(evaluator, "confirming", err));
@@ -100,7 +135,8 @@ crowdcut_status tuning_confirm(const GPtrArray *searches, evaluator *evaluator, 
                                  "every finalist failed on the unseen movement, %s thus: %s",
                                  run->partitioner, run->failure);
     }
-    return CROWDCUT_OK;
+    return study->settings->no_plots ? CROWDCUT_OK
+                                     : filming_complete(study, *first_whole, evaluator->pool, err);
 }
 
 const finalist *tuning_pick(const tuning *self)
@@ -108,7 +144,7 @@ const finalist *tuning_pick(const tuning *self)
     const finalist *pick = tuning_finalist(self, 0);
     for (guint f = 1; f < self->finalists->len; f++) {
         const finalist *each = tuning_finalist(self, f);
-        if ((each->role == FINALIST_FOUND || each->role == FINALIST_DEFAULT) &&
+        if (finalist_competes(each) &&
             evaluation_overhead(&each->whole) < evaluation_overhead(&pick->whole))
             pick = each;
     }

@@ -7,7 +7,8 @@ typedef enum finalist_role {
     FINALIST_FOUND,
     FINALIST_REFERENCE, /* what the user would run without advice */
     FINALIST_GIVEN,     /* what made the trace */
-    FINALIST_DEFAULT    /* a partitioner at its default settings */
+    FINALIST_DEFAULT,   /* a partitioner at its default settings */
+    FINALIST_REPRICED   /* what would have won the search at another price */
 } finalist_role;
 
 typedef struct finalist {
@@ -37,6 +38,11 @@ crowdcut_status tuning_confirm(const GPtrArray *searches, evaluator *evaluator, 
 /* The finalist to recommend: the best on the whole source. A trace's last stretch alone would
  * flatter methods that never adapt, since it grants them a fresh start. */
 const finalist *tuning_pick(const tuning *self);
+
+static inline bool finalist_competes(const finalist *self)
+{
+    return self->role != FINALIST_REFERENCE && self->role != FINALIST_GIVEN;
+}
 
 /* In agent steps. */
 double tuning_tick_time(const tuning *self);

@@ -158,7 +158,8 @@ bool series_is_strong_scaling(const GPtrArray *series, crowdcut_level level)
     return most <= least * (1 + 1e-6);
 }
 
-static double last_price(const GPtrArray *series, crowdcut_level level, repricing at, double factor)
+static double last_price(const GPtrArray *series, crowdcut_level level, repricing at, double factor,
+                         const configuration **successor)
 {
     enum { STEPS = 40, BISECTIONS = 24 };
     const configuration *picked = advised(series, level, &(repricing){0});
@@ -175,6 +176,8 @@ static double last_price(const GPtrArray *series, crowdcut_level level, repricin
         at.value = (inside + outside) / 2;
         *(advised(series, level, &at) == picked ? &inside : &outside) = at.value;
     }
+    at.value = outside;
+    *successor = advised(series, level, &at);
     return inside;
 }
 
@@ -182,6 +185,9 @@ price_range series_price_range(const GPtrArray *series, crowdcut_level level, co
                                const price_info *price)
 {
     const repricing now = {study, price, price_of(study, price)};
-    return (price_range){now.value > 0 ? last_price(series, level, now, 0.5) : 0,
-                         last_price(series, level, now, 2)};
+    price_range range = {0};
+    if (now.value > 0)
+        range.low = last_price(series, level, now, 0.5, &range.below);
+    range.high = last_price(series, level, now, 2, &range.above);
+    return range;
 }

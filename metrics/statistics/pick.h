@@ -33,7 +33,8 @@ const study_case *series_pick(const GPtrArray *series, crowdcut_level level);
 bool ranks_pay(int ranks, double speed_up);
 
 typedef struct price_range {
-    double low, high; /* from 0 to INFINITY where the price decides nothing */
+    double low, high;                   /* from 0 to INFINITY where the price decides nothing */
+    const configuration *below, *above; /* what takes over; NULL for nothing, or a single rank */
 } price_range;
 
 /* Where the pick, which must exist, keeps its configuration and its rank count, or where a single

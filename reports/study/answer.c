@@ -133,25 +133,39 @@ bool answer_pays(const configuration *leader)
     return ranks_pay(leader->runs->ranks, configuration_speed_up(leader).mean);
 }
 
-static const char *advise(const study_case *group, crowdcut_level level)
+const char *answer_advise(const char *name, int count, double speed_up, bool rivalled,
+                          const char *close)
 {
-    const verdict *found = &group->verdicts[level];
-    const char *name = found->leader->label, *rivals = answer_close_rivals(group, level);
-    const double speed_up = configuration_speed_up(found->leader).mean;
     const char *factor = number(speed_up, WORDS_THREE_DIGITS);
-    const char *ranks = interned("on %d rank%s", group->ranks, group->ranks == 1 ? "" : "s");
-    if (!answer_pays(found->leader))
+    const char *ranks = interned("on %d rank%s", count, count == 1 ? "" : "s");
+    if (!ranks_pay(count, speed_up))
         return interned("stay on one rank. %s is %s %s, with a predicted speed-up of %s",
-                        found->runner_up ? interned("Even the best, %s,", name) : name,
+                        rivalled ? interned("Even the best, %s,", name) : name,
                         speed_up < 1 ? "slower" : "hardly faster", ranks, factor);
     const char *gain =
         interned("is predicted to run %s times as fast as on one rank, an efficiency of %s%%",
-                 factor, number(100 * speed_up / group->ranks, WORDS_THREE_DIGITS));
-    if (!found->runner_up)
+                 factor, number(100 * speed_up / count, WORDS_THREE_DIGITS));
+    if (!rivalled)
         return interned("%s has no rival here, and %s it %s", name, ranks, gain);
     return interned("use %s %s%s%s. It %s", name, ranks,
-                    rivals ? ", though it is not clearly ahead of " : "", rivals ? rivals : "",
-                    gain);
+                    close ? ", though it is not clearly ahead of " : "", close ? close : "", gain);
+}
+
+const char *answer_lead(crowdcut_level level)
+{
+    return interned("If %s (level %s):", words_level(level), level_name(level));
+}
+
+const char *answer_ranks(const GPtrArray *cases, crowdcut_level level)
+{
+    const study_case *group = series_pick(cases, level);
+    const bool pays = answer_pays(group->verdicts[level].leader);
+    if (cases->len == 1 && pays)
+        return NULL;
+    return interned("More ranks %s %d: a doubling pays while it shortens ticks by %.0f%% or more.",
+                    pays && group == cases->pdata[cases->len - 1] ? "still pay at"
+                                                                  : "stop paying beyond",
+                    pays ? group->ranks : 1, 100 * (1 - PAYING_DOUBLING));
 }
 
 static const char *describe_mean(const study_case *overall, crowdcut_level level)
@@ -170,12 +184,15 @@ static void say_pick(article *page, const summary *study, const GPtrArray *cases
                      crowdcut_level level)
 {
     const study_case *group = series_pick(cases, level);
-    const double idle = group->verdicts[level].leader->value[METRIC_EMPTY_RANKS].mean;
+    const verdict *found = &group->verdicts[level];
+    const double idle = found->leader->value[METRIC_EMPTY_RANKS].mean;
     const bool named = group->source && study->series->len > 1;
     article_answer(page,
-                   interned("%s%sIf %s (level %s):", named ? group->name : "", named ? ". " : "",
-                            words_level(level), level_name(level)),
-                   "%s%s.%s", advise(group, level),
+                   named ? interned("%s. %s", group->name, answer_lead(level)) : answer_lead(level),
+                   "%s%s.%s",
+                   answer_advise(found->leader->label, group->ranks,
+                                 configuration_speed_up(found->leader).mean, found->runner_up,
+                                 answer_close_rivals(group, level)),
                    group->source ? "" : describe_mean(group, level),
                    idle < 0.5 ? ""
                               : interned(" On average, %s of the %d ranks have no agents.",
@@ -222,13 +239,8 @@ static void say_reasons(article *page, G_GNUC_UNUSED const summary *study, const
     g_string_printf(text, "%s %s, at level %s, ", group->source ? "For" : "Over", group->title,
                     level_name(level));
     say_lead(text, &group->verdicts[level]);
-    const bool pays = answer_pays(group->verdicts[level].leader);
-    if (cases->len > 1 || !pays)
-        g_string_append_printf(
-            text, " More ranks %s %d: a doubling pays while it shortens ticks by %.0f%% or more.",
-            pays && group == cases->pdata[cases->len - 1] ? "still pay at" : "stop paying beyond",
-            pays ? group->ranks : 1, 100 * (1 - PAYING_DOUBLING));
-    article_add(page, BLOCK_TEXT, "%s", text->str);
+    const char *ranks = answer_ranks(cases, level);
+    article_add(page, BLOCK_TEXT, "%s%s%s", text->str, ranks ? " " : "", ranks ? ranks : "");
 }
 
 GPtrArray *answer_series(const summary *study)

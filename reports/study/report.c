@@ -13,8 +13,6 @@ enum {
     MOST_SWEPT = 40     /* cases with plots along swept axes */
 };
 
-#define REASONS_HEADING "What the answer rests on"
-
 static bool has_seeds(const summary *study)
 {
     return study->configurations->len < study->results->run_count;

@@ -5,6 +5,8 @@
 #include "metrics/statistics/summary.h"
 #include "reports/article/article.h"
 
+#define REASONS_HEADING "What the answer rests on"
+
 /* ---- answer.c. Its texts last as long as the program. ---- */
 
 /* The series that the answer is about: the overall one, or else those of the first sources. The
@@ -22,6 +24,12 @@ void answer_justify(article *page, const summary *study);
 /* The cases of a series among which the pick at a level is made: of a job that grows with the
  * ranks, the largest. The caller releases the array. */
 GPtrArray *answer_cases(const GPtrArray *series, crowdcut_level level);
+/* The kind of simulator, and then the advice for it without a full stop. `close` may be NULL. */
+const char *answer_lead(crowdcut_level level);
+const char *answer_advise(const char *name, int count, double speed_up, bool rivalled,
+                          const char *close);
+/* A sentence on where more ranks stop paying; NULL for a single case that pays. */
+const char *answer_ranks(const GPtrArray *cases, crowdcut_level level);
 /* Whether a leader is worth its ranks. */
 bool answer_pays(const configuration *leader);
 /* Those that are not clearly behind the leader; NULL for none. */

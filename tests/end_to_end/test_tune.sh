@@ -34,6 +34,16 @@ expect_equal "$(csv_column trace/search.csv level | sort -u)" sectors
 expect_exit 0 "$CROWDCUT" tune groups -p kmeans --duration 8 --seconds 0.001 --no-plots --out timed
 expect_output "Searched 2 of"
 
+# Small sectors win while they are free. The range of that price says how long.
+small=(tune chaos.csv -p kmeans:trigger=0:rounds=2:start_rounds=20 --view 5 --level sectors --ranks 2
+    --every 25 --sector-size '5,50' --no-plots)
+expect_exit 0 "$CROWDCUT" "${small[@]}" --costs halo=1,migration=0 --out small
+expect_output "--sector-size 5 "
+limit=$(sed -nE 's/^\| sector .* below ([0-9.]+) \|$/\1/p' small/tables.md)
+expect_exit 0 "$CROWDCUT" "${small[@]}" --out dear \
+    --costs "halo=1,migration=0,sector=$(awk -v limit="$limit" 'BEGIN { print 1.2 * limit }')"
+expect_output "--sector-size 50 "
+
 # Whatever the budget, no partitioner's defaults beat the pick. Here the crowd stands still for as
 # long as the search looks, and then leaves one half of the world.
 awk 'BEGIN { print "frame,id,x,y"

@@ -34,15 +34,15 @@ expect_equal "$(csv_column trace/search.csv level | sort -u)" sectors
 expect_exit 0 "$CROWDCUT" tune groups -p kmeans --duration 8 --seconds 0.001 --no-plots --out timed
 expect_output "Searched 2 of"
 
-# Small sectors win while they are free. The range of that price says how long.
-small=(tune chaos.csv -p kmeans:trigger=0:rounds=2:start_rounds=20 --view 5 --level sectors --ranks 2
-    --every 25 --sector-size '5,50' --no-plots)
-expect_exit 0 "$CROWDCUT" "${small[@]}" --costs halo=1,migration=0 --out small
-expect_output "--sector-size 5 "
-limit=$(sed -nE 's/^\| sector .* below ([0-9.]+) \|$/\1/p' small/tables.md)
-expect_exit 0 "$CROWDCUT" "${small[@]}" --out dear \
-    --costs "halo=1,migration=0,sector=$(awk -v limit="$limit" 'BEGIN { print 1.2 * limit }')"
-expect_output "--sector-size 50 "
+# Small sectors win only while they are cheap. Across the cut lie 20 agents in 20 sectors of 5, or
+# 100 in 4 of 25, so at the halo price 0.25 they cost the same where a sector costs 1.25.
+awk 'BEGIN { print "frame,id,x,y"
+             for (f = 0; f < 6; f++) for (i = 0; i < 400; i++)
+                 print f "," i "," i % 20 * 5 + 2.5 "," int(i / 20) * 5 + 2.5 }' >lattice.csv
+expect_exit 0 "$CROWDCUT" tune lattice.csv -p static --level sectors --ranks 2 --view 5 \
+    --world 0,0,100,100 --sector-size 5,25 --no-plots --out lattice
+expect_output "with sectors of 5 on 2 ranks"
+grep -q '^sector .* below 1.25$' output || fail "the price of a sector has the wrong range: $(cat output)"
 
 # Whatever the budget, no partitioner's defaults beat the pick. Here the crowd stands still for as
 # long as the search looks, and then leaves one half of the world.

@@ -115,7 +115,7 @@ static const option_group reproduce_options = {
          .help = "replay, sync or scaling (all three)", .repeats = true},
         {"quick", FIELD(quick), .help = "takes fewer seeds, and fewer and shorter live runs"},
         {FIELD(seeds), .max = SERIES_MAX_SEEDS,
-         .help = "for each replay (10, or 3); live runs take up to 3"},
+         .help = "for each replay (10, or 3); live runs take 3 to 10 at most"},
         {FIELD(source.seed)},
         {FIELD(source.duration_s), .help = "simulated seconds, in place of each part's own"},
         {FIELD(source.agents), .help = "the smallest crowd of each experiment"},

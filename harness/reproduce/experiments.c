@@ -6,14 +6,16 @@
 #include "scenarios/io/file.h"
 
 enum {
-    MOST_SEEDS = 3,
+    SYNC_SEEDS = 5,    /* for one finding that takes in every setting */
+    CURVE_SEEDS = 3,   /* for rank counts that are only plotted */
+    JUDGED_SEEDS = 10, /* for the two that findings compare */
     MOST_RANKS = 16,
     SYNC_AGENTS = 50000,
     STRONG_AGENTS = 80000,
     WEAK_AGENTS = 5000 /* for each rank */
 };
 
-static const double FULL_DURATION_S = 20;
+static const double FULL_DURATION_S = 10;
 static const double QUICK_DURATION_S = 1;
 
 /* `agents` is replaced by --agents, and then multiplied. */
@@ -21,7 +23,10 @@ static void plan(const settings *settings, experiment which, int ranks, int64_t 
                  int multiple, GArray *runs)
 {
     const source_options *asked = &settings->source;
-    for (int s = 0; s < MIN(settings->seeds, MOST_SEEDS); s++) {
+    const int seeds = which <= EXPERIMENT_FULL            ? SYNC_SEEDS
+                      : ranks == 2 || ranks == MOST_RANKS ? JUDGED_SEEDS
+                                                          : CURVE_SEEDS;
+    for (int s = 0; s < MIN(settings->seeds, seeds); s++) {
         const timed_run planned = {which, ranks,
                                    (asked->agents ? asked->agents : agents) * multiple,
                                    .seed = asked->seed + (uint64_t)s};

@@ -67,7 +67,8 @@ void timed_runs_explain(article *page, const GArray *points)
 {
     const timed_point *first = timed_point_at(points, 0);
     const size_t seeds = first->value[0].count;
-    article_add(page, BLOCK_NOTE, "Live runs of %" G_GINT64_FORMAT " ticks, with %zu seed%s. %s",
+    article_add(page, BLOCK_NOTE,
+                "Live runs of %" G_GINT64_FORMAT " ticks, with at least %zu seed%s. %s",
                 first->frames, seeds, seeds == 1 ? "" : "s",
                 first->clock == CLOCK_OF_WALL
                     ? "Times are the slowest rank's wall time."

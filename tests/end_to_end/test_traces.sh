@@ -42,8 +42,8 @@ expect_equal "$(cat fixture.csv)" "frame,id,x,y,weight,rank
 expect_equal "$(world "$fixture")" '[[0,0,20,20],3,2,0.5]'
 scenario=$CROWDCUT_SOURCE_DIR/tests/scenarios/version-1.xml
 expect_equal "$(world "$scenario")" '[[0,0,90,40],52,3,0.04]'
-expect_exit 0 "$CROWDCUT" compare "$scenario" -p static --no-plots --out released
-expect_equal "$(csv_column released/runs.csv checksum)" x5c5385125ed70106
+expect_exit 0 "$CROWDCUT" compare "$scenario" -p static --no-plots --duration 0.04 --out released
+expect_equal "$(csv_column released/runs.csv checksum)" x664b1a12517bb796
 
 # Compressed files and standard input.
 for packer in cat gzip zstd xz; do

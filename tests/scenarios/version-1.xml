@@ -1,4 +1,4 @@
-<!-- Uses all of format version 1. It must always open, and move as it did when that was released. -->
+<!-- Uses all of format version 1. It must always open, with the agents and the start that it had then. -->
 <scenario version="1" summary="every element and attribute" duration="60" sector-size="8" view="3">
   <area box="0 0 60 40"/>
   <area wkt="POLYGON((60 10, 90 10, 90 30, 60 30, 60 10), (70 18, 74 18, 74 22, 70 22, 70 18))"/>

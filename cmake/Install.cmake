@@ -22,7 +22,7 @@ add_dependencies(crowdcut libcrowdcut) # so that building the program is enough 
 install(TARGETS crowdcut)
 install(TARGETS libcrowdcut EXPORT crowdcut INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES partitioners/crowdcut.h partitioners/crowdcut_mpi.h TYPE INCLUDE)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright OPTIONAL)
 
@@ -62,4 +62,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also runs ldconfig on installing
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)       # finds the libraries; the programs follow
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot, openmpi-bin")
+# Only the last brings in Python's shared library under a name without its version.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-numpy, python3-pandas, libpython3-dev")
 include(CPack)

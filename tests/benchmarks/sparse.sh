@@ -19,7 +19,7 @@ for input in dense.trace sparse.trace 'sparse.trace --own-frames'; do
     expect_exit 0 "$CROWDCUT" compare $input --interval 1000 --ranks 8 --no-plots --force --out out \
         -p lammps-shift,lammps-rcb,metis
     for column in partitioner imbalance halo migrations; do
-        csv_column out/runs.csv $column >$column
+        csv_column out/runs.csv $column >$column.txt
     done
-    paste -d ' ' partitioner imbalance halo migrations | sed "s/^/${input// /} /"
+    paste -d ' ' {partitioner,imbalance,halo,migrations}.txt | sed "s/^/${input// /} /"
 done

@@ -100,6 +100,23 @@ class Data(unittest.TestCase):
             crowdcut.compare("groups", out=out, **OPTIONS)
         subprocess.run([native.PROGRAM, "check", out], check=True, stdout=subprocess.DEVNULL)
 
+    def test_a_refusal_shows_the_lines_that_work(self):
+        path = self.folder / 'a "b".npy'
+        np.save(path, POSITIONS)
+        with self.assertRaises(crowdcut.Error) as refusal:
+            crowdcut.info(path)
+        lines = str(refusal.exception).splitlines()[1:]
+        self.assertEqual(len(lines), 3)
+        scope = {}
+        exec("\n".join(lines[:2]), scope)
+        np.testing.assert_array_equal(scope["data"], POSITIONS)
+        self.assertEqual(lines[2], "print(crowdcut.compare(data))")
+        for start, reader in ((b"PAR1", "read_parquet"), (b"\x89HDF\r\n", "read_hdf"),
+                              (b"\xdf\x65" * 4, "gsd.hoomd"), (b"PK\3\4xl/workbook", "read_excel")):
+            path.write_bytes(start + bytes(99))
+            with self.assertRaisesRegex(crowdcut.Error, reader):
+                crowdcut.info(path)
+
     def test_faults_are_named(self):
         with self.assertRaisesRegex(crowdcut.Error, "kmeans"):
             runs(table(), partitioners="kmaens")

@@ -8,6 +8,7 @@
 #include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"
+#include "scenarios/traces/text/binary.h"
 
 /* A block of lines, and the rows made of it, should stay in a core's cache. */
 enum { BLOCK_SIZE = 1 << 18, MAX_UTF16_MB = 256 };
@@ -60,7 +61,8 @@ static crowdcut_status recode(input *self, crowdcut_error *err)
 
 crowdcut_status input_open(input *self, const char *name, crowdcut_error *err)
 {
-    *self = (input){.archive = archive_read_new(), .buffer = g_malloc(INPUT_HEAD_SIZE)};
+    *self =
+        (input){.name = name, .archive = archive_read_new(), .buffer = g_malloc(INPUT_HEAD_SIZE)};
     self->unread.at = self->buffer;
     archive_read_support_filter_gzip(self->archive);
     archive_read_support_filter_zstd(self->archive);
@@ -107,10 +109,7 @@ static span take(input *self, size_t size)
 
 crowdcut_status input_start_text(input *self, crowdcut_error *err)
 {
-    if (memchr(self->unread.at, 0, MIN(self->unread.size, 512)))
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                             "the file is binary, and no .trace or SQLite file; unpack an archive, "
-                             "and save a spreadsheet, HDF5 or Parquet file as CSV");
+    TRY(binary_refuse(self->unread, self->name, err));
     self->is_text = true;
     end_lines_at_returns(self->buffer, self->buffer + self->unread.size);
     if (span_starts_with(self->unread, "\xef\xbb\xbf"))

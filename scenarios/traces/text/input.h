@@ -7,6 +7,7 @@
 enum { INPUT_HEAD_SIZE = 1 << 22, INPUT_MAX_LINE = 1 << 20 };
 
 typedef struct input {
+    const char *name; /* borrowed */
     int descriptor;
     struct archive *archive;
     char *buffer;

@@ -73,8 +73,9 @@ struct level {
     crowdcut_status (*call)(ownership *self, const level_input *now, crowdcut_error *err);
     /* Where each agent of the latest frame runs. */
     void (*place)(const ownership *self, const tracked_frame *tracked, int *rank);
-    /* Where an agent would run that appeared at this position before the next call. */
-    int (*place_newcomer)(ownership *self, coordinates position);
+    /* Where an agent would run that appeared at this position before the next call. `sector` is
+     * as a frame names it, or CROWDCUT_NONE. */
+    int (*place_newcomer)(ownership *self, coordinates position, int sector);
     crowdcut_status (*checkpoint)(ownership *self, crowdcut_archive *archive, crowdcut_error *err);
 };
 

@@ -63,10 +63,11 @@ static void place(const ownership *self, const tracked_frame *tracked, int *rank
         rank[i] = self->slot_rank[tracked->slot[i]];
 }
 
-static int place_newcomer(ownership *base, coordinates position)
+static int place_newcomer(ownership *base, coordinates position, int sector)
 {
-    return newcomers_rank(&((agent_ownership *)base)->newcomers,
-                          base->grid->geometry->locate(base->grid, position));
+    if (sector == CROWDCUT_NONE)
+        sector = base->grid->geometry->locate(base->grid, position);
+    return newcomers_rank(&((agent_ownership *)base)->newcomers, sector);
 }
 
 static crowdcut_status list_agents(agent_ownership *self, const level_input *now, agent_table *out,

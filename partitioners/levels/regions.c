@@ -46,8 +46,9 @@ static void place(const ownership *self, const tracked_frame *tracked, int *rank
         rank[i] = regions_rank_at(self->regions, frame_coordinates(tracked->frame, i));
 }
 
-static int place_newcomer(ownership *self, coordinates position)
+static int place_newcomer(ownership *self, coordinates position, int sector)
 {
+    (void)sector;
     return regions_rank_at(self->regions, position);
 }
 

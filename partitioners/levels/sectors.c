@@ -115,9 +115,11 @@ static void place(const ownership *self, const tracked_frame *tracked, int *rank
         rank[i] = self->sector_owner[tracked->sector[i]];
 }
 
-static int place_newcomer(ownership *self, coordinates position)
+static int place_newcomer(ownership *self, coordinates position, int sector)
 {
-    return self->sector_owner[self->grid->geometry->locate(self->grid, position)];
+    if (sector == CROWDCUT_NONE)
+        sector = self->grid->geometry->locate(self->grid, position);
+    return self->sector_owner[sector];
 }
 
 static crowdcut_status checkpoint(ownership *base, crowdcut_archive *archive, crowdcut_error *err)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Live equals replay in three dimensions, at level regions, on a sparse trace in a box that changes,
-# with subscriptions that linger, and with a price for pairs.
+# on roads, with subscriptions that linger, and with a price for pairs.
 # shellcheck source=tests/support/script.sh
 source "$(dirname "$0")/../support/script.sh"
 # shellcheck source=tests/support/live.sh
@@ -46,6 +46,7 @@ agree_with_compare dense.dump -p lammps-rcb:every=1 --ranks 3 --view 1 --dimensi
 for choice in lammps-shift:interval=50 lammps-rcb:every=2 metis:interval=50:linger=30 \
     kmeans:level=agents:interval=150; do
     agree_with_compare sparse.dump -p "$choice" --ranks 4 --sector-size 2 --view 1.5
+    expect_output "frames are added"
 done
 agree sparse.dump -p lammps-rcb --ranks 3 --view 1.5 --frames pictures --frames-every 4
 expect_equal "$(ls pictures)" "$(printf 'frame-%07d.png\n' 0 4)"
@@ -55,6 +56,42 @@ agree_with_compare evacuation --agents 3000 --duration 2 -p lammps-rcb:every=10 
 holds "$(metric halo) > 0 && ($(total halo_bytes) - 8 * 50 * $(metric halo)) ^ 2 < 1e-6"
 expect_exit 2 "$CROWDCUT" live groups -p lammps-rcb --sync full
 expect_output "ghosts by distance"
+
+# Two-way roads between 4 by 4 junctions. Both ways lie on one line, so only the lane tells them apart.
+awk 'function road(a, b, c, d) {
+         name[++roads] = "r" a b c d; x[roads] = a; y[roads] = b; dx[roads] = c - a; dy[roads] = d - b
+         printf "<edge id=\"%s\" from=\"j%d%d\" to=\"j%d%d\"><lane id=\"%s_0\" index=\"0\" length=\"100\" " \
+             "shape=\"%d,%d %d,%d\"/></edge>\n", name[roads], a, b, c, d, name[roads],
+             100 * a, 100 * b, 100 * c, 100 * d >"town.net.xml" }
+     function follows(r, s) { return x[s] == x[r] + dx[r] && y[s] == y[r] + dy[r] }
+     BEGIN { srand(5); print "<net>" >"town.net.xml"
+         for (i = 0; i < 4; i++) for (j = 0; j < 3; j++) {
+             road(i, j, i, j + 1); road(i, j + 1, i, j); road(j, i, j + 1, i); road(j + 1, i, j, i) }
+         for (r = 1; r <= roads; r++) for (s = 1; s <= roads; s++) if (follows(r, s))
+             printf "<connection from=\"%s\" to=\"%s\"/>\n", name[r], name[s] >"town.net.xml"
+         print "</net>" >"town.net.xml"
+         print "<fcd-export>"
+         for (t = 0; t < 40; t++) {
+             printf "<timestep time=\"%d\">\n", t
+             for (v = 3 * t; v < 3 * t + 80; v++) {
+                 if (!(v in on)) { on[v] = 1 + int(roads * rand()); done[v] = rand() }
+                 if ((done[v] += 0.15) >= 1) {
+                     do s = 1 + int(roads * rand()); while (!follows(on[v], s))
+                     on[v] = s; done[v]--
+                 }
+                 r = on[v]
+                 printf "<vehicle id=\"v%d\" x=\"%.2f\" y=\"%.2f\" lane=\"%s_0\"/>\n", v,
+                     100 * (x[r] + done[v] * dx[r]), 100 * (y[r] + done[v] * dy[r]), name[r]
+             }
+             print "</timestep>"
+         }
+         print "</fcd-export>" }' >town.fcd.xml
+town=(town.fcd.xml --sectors town.net.xml --view 30 --ranks 3)
+agree_with_compare "${town[@]}" -p kmeans:level=agents:every=7
+agree_with_compare "${town[@]}" -p metis:every=7:linger=50
+holds "$(metric cut) > 0 && $(metric handovers) > 0"
+expect_exit 2 "$CROWDCUT" live "${town[@]}" --sync neighbours
+expect_output "needs a grid"
 
 # Agent 2 sees the other rank's sector in frames 1 and 4 only.
 {

@@ -23,8 +23,8 @@ static void show(crowd_mover *self)
 static bool appears_here(void *context, const crowd_agent *newcomer)
 {
     const crowd_mover *self = context;
-    return rank_of_newcomer(self->owned, newcomer->id, (coordinates){{newcomer->x, newcomer->y}}) ==
-           self->rank;
+    return rank_of_newcomer(self->owned, newcomer->id, (coordinates){{newcomer->x, newcomer->y}},
+                            CROWDCUT_NONE) == self->rank;
 }
 
 static crowdcut_status advance(mover *base, const buffer *halo, G_GNUC_UNUSED crowdcut_error *err)

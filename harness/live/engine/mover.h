@@ -37,8 +37,8 @@ static inline int rank_at_start(uint64_t id, int ranks)
 }
 
 /* Where an agent appears. */
-static inline int rank_of_newcomer(ownership *owned, uint64_t id, coordinates position)
+static inline int rank_of_newcomer(ownership *owned, uint64_t id, coordinates position, int sector)
 {
-    return owned->calls > 0 ? owned->level->place_newcomer(owned, position)
+    return owned->calls > 0 ? owned->level->place_newcomer(owned, position, sector)
                             : rank_at_start(id, owned->ranks);
 }

@@ -84,7 +84,8 @@ static void pick_rows(trace_mover *self)
         const uint64_t id = whole.id[i];
         if (seek(&self->present, sizeof id, &in_present, id)
                 ? !seek(&held, sizeof(trace_row), &in_held, id)
-                : rank_of_newcomer(self->owned, id, frame_coordinates(&whole, i)) !=
+                : rank_of_newcomer(self->owned, id, frame_coordinates(&whole, i),
+                                   whole.sector ? whole.sector[i] : CROWDCUT_NONE) !=
                       self->comm->rank)
             continue;
         trace_row *row = buffer_extend(&self->rows, sizeof *row);

@@ -164,6 +164,19 @@ void comm_sparse_alltoall(comm *self, channel which)
     comm_exchange(self, which, self->offsets, self->counts);
 }
 
+crowdcut_status comm_send_records(comm *self, channel which, const int *to,
+                                  crowdcut_records *records, crowdcut_error *err)
+{
+    memset(self->counts, 0, (size_t)self->ranks * sizeof *self->counts);
+    for (size_t i = 0; i < records->count; i++)
+        self->usage.messages[which] += self->counts[to[i]]++ == 0;
+    self->usage.bytes[which] += (int64_t)(records->count * records->size);
+    TRY(communicator_exchange(&self->library, CROWDCUT_OK, to, records, err));
+    /* As in the other exchanges, telling what is to come does not count. */
+    self->library.bytes_sent = self->library.messages_sent = 0;
+    return CROWDCUT_OK;
+}
+
 /* Lays the ranks' parts out one after another, given their sizes in `counts`. */
 static void lay_out(comm *self)
 {

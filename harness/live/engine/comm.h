@@ -71,6 +71,9 @@ double thread_cpu_seconds(void);
 void comm_exchange(comm *self, channel which, const int *sends_to, const int *receives_from);
 /* The buffers that are not empty, to ranks that do not know what to expect. */
 void comm_sparse_alltoall(comm *self, channel which);
+/* As crowdcut_mpi_exchange, on records that all leave. Puts those that came in their place. */
+crowdcut_status comm_send_records(comm *self, channel which, const int *to,
+                                  crowdcut_records *records, crowdcut_error *err);
 /* Every rank's out[0], to rank 0 or to all. */
 void comm_gather(comm *self, channel which);
 void comm_allgather(comm *self, channel which);

@@ -89,8 +89,8 @@ const int *local_present_ranks(local_agents *self)
     return rank;
 }
 
-/* Gives how many leave. */
-static size_t pack_emigrants(local_agents *self, int64_t *migrations)
+/* A migrant travels as its record and then its padding. Leaves their ranks in self->ranks. */
+static crowdcut_records pack_emigrants(local_agents *self, int64_t *migrations)
 {
     const size_t candidates = self->tracked.frame->count;
     int *rank = room_for_ranks(self);
@@ -102,30 +102,30 @@ static size_t pack_emigrants(local_agents *self, int64_t *migrations)
             BUFFER_PUSH(&self->emigrants, size_t, i);
     const size_t *emigrants = (const void *)self->emigrants.at;
     const size_t count = self->emigrants.count / sizeof *emigrants;
-    if (count == 0)
-        return 0;
-
     const size_t size = self->mover->record_size;
-    char *records = buffer_extend(&self->records, count * size);
-    self->mover->take(self->mover, emigrants, count, records);
+    const size_t padded = size + self->migrating_padding;
+    char *records = buffer_extend(&self->records, count * padded);
+    if (count > 0)
+        self->mover->take(self->mover, emigrants, count, records);
     for (size_t n = 0; n < count; n++) {
-        const size_t i = emigrants[n];
-        buffer *to = &self->comm->out[rank[i]];
-        buffer_append(to, records + n * size, size);
-        buffer_append(to, padding_of(self, i), self->migrating_padding);
-        *migrations += !is_newcomer(self, i);
+        rank[n] = rank[emigrants[n]];
+        *migrations += !is_newcomer(self, emigrants[n]);
     }
-    return count;
+    for (size_t n = count; padded > size && n-- > 0;) {
+        memmove(records + n * padded, records + n * size, size);
+        memcpy(records + n * padded + size, padding_of(self, emigrants[n]), padded - size);
+    }
+    return (crowdcut_records){count, padded, records};
 }
 
-static void unpack_immigrants(local_agents *self, const buffer *in)
+static void unpack_immigrants(local_agents *self, crowdcut_records came)
 {
-    const size_t size = self->mover->record_size;
     self->records.count = 0;
-    for (size_t at = 0; at < in->count; at += size + self->migrating_padding)
-        buffer_append(&self->records, in->at + at, size);
-    if (in->count > 0)
-        self->mover->merge(self->mover, self->records.at, self->records.count / size);
+    for (size_t n = 0; n < came.count; n++)
+        buffer_append(&self->records, (const char *)came.bytes + n * came.size,
+                      self->mover->record_size);
+    if (came.count > 0)
+        self->mover->merge(self->mover, self->records.at, came.count);
 }
 
 static size_t index_of(const frame *local, uint64_t id)
@@ -136,27 +136,28 @@ static size_t index_of(const frame *local, uint64_t id)
     return low;
 }
 
-static void unpack_padding(const local_agents *self, const buffer *in)
+static void unpack_padding(const local_agents *self, crowdcut_records came)
 {
-    const size_t size = self->mover->record_size;
-    for (size_t at = 0; at < in->count; at += size + self->migrating_padding) {
-        const size_t agent = index_of(self->tracked.frame, *(const uint64_t *)(in->at + at));
-        memcpy(padding_of(self, agent), in->at + at + size, self->migrating_padding);
+    for (size_t n = 0; n < came.count; n++) {
+        const char *record = (const char *)came.bytes + n * came.size;
+        memcpy(padding_of(self, index_of(self->tracked.frame, *(const uint64_t *)record)),
+               record + self->mover->record_size, self->migrating_padding);
     }
 }
 
 crowdcut_status local_migrate(local_agents *self, int64_t *migrations, crowdcut_error *err)
 {
-    comm *comm = self->comm;
     const bool first = self->tracked.frame->index == 0;
-    const size_t emigrants = pack_emigrants(self, migrations);
-    comm_sparse_alltoall(comm, first ? CHANNEL_PARTITIONING : CHANNEL_MIGRATION);
-    if (emigrants == 0 && comm->in.count == 0)
+    crowdcut_records migrants = pack_emigrants(self, migrations);
+    const size_t left = migrants.count;
+    TRY(comm_send_records(self->comm, first ? CHANNEL_PARTITIONING : CHANNEL_MIGRATION,
+                          (const void *)self->ranks.at, &migrants, err));
+    if (left == 0 && migrants.count == 0)
         return CROWDCUT_OK;
-    unpack_immigrants(self, &comm->in);
+    unpack_immigrants(self, migrants);
     TRY(tracker_advance(self->tracker, &self->mover->frame, &self->tracked, err));
     follow(self, -1);
     if (self->migrating_padding > 0)
-        unpack_padding(self, &comm->in);
+        unpack_padding(self, migrants);
     return CROWDCUT_OK;
 }

@@ -21,6 +21,16 @@ static crowdcut_status list_scenarios(crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
+/* What it asks of the ranks in a distributed run. */
+static const char *distribution_of(const crowdcut_partitioner_type *type, crowdcut_level level)
+{
+    if (level_of(level)->to_call & TRACK_CENSUS)
+        return "one rank gets the census";
+    return type->distribution == CROWDCUT_GATHERED      ? "one rank gathers the agents"
+           : type->distribution == CROWDCUT_DISTRIBUTED ? "distributed"
+                                                        : "distributed; the result depends on how";
+}
+
 static void list_partitioner(const crowdcut_partitioner_type *type)
 {
     printf("  %-12s %s\n", type->name, type->summary ? type->summary : "");
@@ -33,7 +43,8 @@ static void list_partitioner(const crowdcut_partitioner_type *type)
             type->interval_ticks[level] > 1
                 ? g_strdup_printf("every %g ticks", type->interval_ticks[level])
                 : g_strdup("on every frame");
-        printf("      %-18s %s, called %s\n", key, i ? "also possible" : "the default", interval);
+        printf("      %-18s %s, called %s; %s\n", key, i ? "also possible" : "the default",
+               interval, distribution_of(type, level));
     }
     for (const crowdcut_param *param = type->params; param && param->name; param++) {
         const char *form = param->kind == CROWDCUT_PARAM_PATH   ? "FILE"

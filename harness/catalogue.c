@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#include "harness/live/stripes.h"
 #include "harness/python/host.h"
 #include "harness/simulator.h"
 #include "partitioners/core/level.h"
@@ -93,6 +94,8 @@ static crowdcut_level usual_level(const settings *settings, const crowdcut_parti
 crowdcut_status catalogue_parse(const settings *settings, const char *text, choice *out,
                                 crowdcut_error *err)
 {
+    if (g_str_has_prefix(text, STRIPES_NAME ":"))
+        return choice_parse(text, &(const crowdcut_partitioner_type *){&stripes_type}, 1, out, err);
     TRY(choice_parse(text, extras, extra_count, out, err));
     if (!out->level_typed)
         out->level = usual_level(settings, out->type);

@@ -1,24 +1,34 @@
-/* Each phase's processor time is fitted by itself, to the counts that can explain it. In the time
- * of a whole tick, costly agents would drown the small prices in noise. */
+/* Prices come from two fits. First each phase's processor time is fitted by itself, to the counts
+ * that can explain it; in the time of a whole tick, costly agents would drown the small prices in
+ * noise. That misses what ranks wait for the network. So the wall time of the tick is then fitted
+ * to what those prices predict, and to a surcharge on each count that sends something. */
 #include "harness/live/calibration.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "harness/cli/progress.h"
+#include "harness/live/joined.h"
 #include "harness/live/live.h"
+#include "harness/live/stripes.h"
+#include "harness/mpi_session.h"
 #include "metrics/statistics/fit.h"
 #include "partitioners/core/status.h"
 
-enum { LOAD, HALO, SECTOR, MESSAGE, MIGRATION, CALL, TERMS };
+enum { LOAD, HALO, SECTOR, MESSAGE, MIGRATION, CALL, SUBSCRIPTION, HANDOVER, TERMS };
+_Static_assert((int)TERMS <= (int)FIT_MAX_TERMS, "a fit must hold every term");
 
 static const unsigned TERMS_OF[PHASE_START] = {
     [PHASE_AGENTS] = 1 << LOAD | 1 << HALO,
-    [PHASE_SYNCHRONISATION] = 1 << LOAD | 1 << HALO | 1 << SECTOR | 1 << MESSAGE,
+    [PHASE_SYNCHRONISATION] =
+        1 << LOAD | 1 << HALO | 1 << SECTOR | 1 << MESSAGE | 1 << SUBSCRIPTION,
     [PHASE_PARTITIONING] = 1 << CALL,
-    [PHASE_MIGRATION] = 1 << LOAD | 1 << MESSAGE | 1 << MIGRATION,
+    [PHASE_MIGRATION] = 1 << LOAD | 1 << MESSAGE | 1 << MIGRATION | 1 << HANDOVER,
     [PHASE_OUTPUT] = 1 << LOAD | 1 << MESSAGE,
 };
+
+static const unsigned SURCHARGED =
+    1 << HALO | 1 << MESSAGE | 1 << MIGRATION | 1 << SUBSCRIPTION | 1 << HANDOVER;
 
 typedef struct design {
     const char *scenario;
@@ -27,7 +37,9 @@ typedef struct design {
     const char *partitioner; /* NULL for the user's */
 } design;
 
-/* They vary the counts as independently as they can. METIS, called often, moves many agents. */
+/* They vary the counts as independently as they can. METIS, called often, moves many agents.
+ * Stripes in a thin crowd move sectors; the view and lingering then decide how many subscriptions
+ * begin. */
 static const design FITTED[] = {
     {"sync", 100, 5, 1, NULL},
     {"sync", 100, 5, 0.1, NULL},
@@ -41,6 +53,9 @@ static const design FITTED[] = {
     {"corridor", 20, 5, 1, "metis:every=3"},
     {"evacuation", 50, 5, 0.5, "metis:every=2"},
     {"sync", 200, 5, 0.25, "metis:every=1"},
+    {"sync", 200, 5, 0.02, STRIPES_NAME ":width=2"},
+    {"sync", 200, 1500, 0.02, STRIPES_NAME ":width=2"},
+    {"sync", 200, 1000, 0.02, STRIPES_NAME ":width=4:linger=5"},
 };
 
 static const design TRIED[CALIBRATION_TRIALS] = {
@@ -51,12 +66,17 @@ static const design TRIED[CALIBRATION_TRIALS] = {
 
 enum { FITS = G_N_ELEMENTS(FITTED), REPEATS = 2, RUNS = FITS + REPEATS * CALIBRATION_TRIALS };
 
+enum { FEWEST_CALLS = 3 };
+enum { FEWEST_UNDISTURBED = 12 }; /* runs, to fit the wall time to */
+
 typedef struct calibrator {
     settings settings;
     const char *partitioner, *work;
     double usual_crowd;
     progress bar;
+    number_list every; /* for the user's partitioner, if its own interval is too long */
     int runs_made;
+    bool left_ranks_behind;
 } calibrator;
 
 static crowdcut_status run_design(calibrator *self, const design *plan, live_outcome **out,
@@ -71,57 +91,50 @@ static crowdcut_status run_design(calibrator *self, const design *plan, live_out
     settings->sector_sizes = number_list_of(plan->sector_size);
     settings->views = number_list_of(plan->view);
     settings->partitioners = plan->partitioner ? plan->partitioner : self->partitioner;
-    return live_run(settings, self->work, out, err);
+    settings->every = plan->partitioner ? (number_list){0} : self->every;
+    if (mpi_launched_size() == 0)
+        return live_run(settings, self->work, out, err);
+    g_autoptr(GBytes) job = NULL;
+    TRY(live_prepare(settings, self->work, out, &job, err));
+    self->left_ranks_behind = true;
+    TRY(joined_run(job, err));
+    self->left_ranks_behind = false;
+    return live_collect(*out, err);
 }
 
-/* For a tick of the mean rank, except that all wait for rank 0's calls. Times leave out frame 0. */
-static observation observe(const live_outcome *live, phase which)
+/* Level regions has no figures about sectors. */
+static double number_or_zero(double value)
+{
+    return isnan(value) ? 0 : value;
+}
+
+/* For a tick of the mean rank. Times leave out frame 0, and so its call. */
+static observation mean_counts(const live_outcome *live)
 {
     const double *value = live->run->value;
     const double ranks = live->run->ranks;
     const double ticks = (double)live->frames - 1;
-    observation seen = {{[LOAD] = value[METRIC_MEAN_LOAD],
-                         [HALO] = value[METRIC_HALO] / ranks,
-                         [SECTOR] = value[METRIC_SUBSCRIBED],
-                         [MESSAGE] = value[METRIC_MESSAGES],
-                         [MIGRATION] = value[METRIC_MIGRATIONS] / ranks / ticks,
-                         [CALL] = (value[METRIC_CALLS] - 1) / ticks},
-                        .measured = 0};
-    for (int r = 0; r < live->run->ranks; r++)
-        seen.measured += live->usage[r].cpu_s[which] / ranks / ticks;
-    if (which == PHASE_PARTITIONING)
-        seen.measured = live->usage[0].cpu_s[which] / ticks;
-    return seen;
+    return (observation){
+        .amount = {[LOAD] = value[METRIC_MEAN_LOAD],
+                   [HALO] = value[METRIC_HALO] / ranks,
+                   [SECTOR] = number_or_zero(value[METRIC_SUBSCRIBED]),
+                   [MESSAGE] = value[METRIC_MESSAGES],
+                   [MIGRATION] = value[METRIC_MIGRATIONS] / ranks / ticks,
+                   [CALL] = (value[METRIC_CALLS] - 1) / ticks,
+                   [SUBSCRIPTION] = number_or_zero(value[METRIC_SUBSCRIPTIONS]) / ranks / ticks,
+                   [HANDOVER] = number_or_zero(value[METRIC_HANDOVERS]) / ranks / ticks}};
 }
 
-static crowdcut_status fit_profile(calibrator *self, cost_profile *out, crowdcut_error *err)
+/* All ranks wait for rank 0's calls. Only those of the user's partitioner get a price. */
+static observation observe_phase(const live_outcome *live, const design *plan, phase which)
 {
-    observation seen[PHASE_START][FITS];
-    for (size_t d = 0; d < FITS; d++) {
-        g_autoptr(live_outcome) live = NULL;
-        TRY(run_design(self, &FITTED[d], &live, err));
-        for (phase p = 0; p < PHASE_START; p++)
-            seen[p][d] = observe(live, p);
-        if (FITTED[d].partitioner)
-            seen[PHASE_PARTITIONING][d].measured = 0;
-    }
-    double price_s[TERMS] = {0};
-    for (phase p = 0; p < PHASE_START; p++) {
-        double part[FIT_MAX_TERMS];
-        fit_prices(seen[p], FITS, TERMS_OF[p], part);
-        for (int t = 0; t < TERMS; t++)
-            price_s[t] += part[t];
-    }
-    const double step_s = price_s[LOAD];
-    if (!(step_s > 0))
-        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "the agents took no measurable time");
-    *out = (cost_profile){{.halo = price_s[HALO] / step_s,
-                           .migration = price_s[MIGRATION] / step_s,
-                           .sector = price_s[SECTOR] / step_s,
-                           .message = price_s[MESSAGE] / step_s,
-                           .call = price_s[CALL] / step_s},
-                          1e6 * step_s};
-    return CROWDCUT_OK;
+    const double ticks = (double)live->frames - 1;
+    observation seen = mean_counts(live);
+    for (int r = 0; r < live->run->ranks; r++)
+        seen.measured += live->usage[r].cpu_s[which] / live->run->ranks / ticks;
+    if (which == PHASE_PARTITIONING)
+        seen.measured = plan->partitioner ? 0 : live->usage[0].cpu_s[which] / ticks;
+    return seen;
 }
 
 /* Ranks never sleep, so each gets a core's whole time unless it has to share the core. */
@@ -131,7 +144,82 @@ static bool shared_cores(const live_outcome *live)
     for (int r = 0; r < live->run->ranks; r++)
         for (phase p = 0; p < PHASE_START; p++)
             cpu_s += live->usage[r].cpu_s[p];
-    return cpu_s < 0.9 * live->run->ranks * usage_wall_s(live->usage, live->run->ranks);
+    return live->oversubscribed ||
+           cpu_s < 0.9 * live->run->ranks * usage_wall_s(live->usage, live->run->ranks);
+}
+
+/* The counts as overhead takes them, and the tick's wall time. */
+static observation observe_tick(const live_outcome *live, const design *plan)
+{
+    const double *value = live->run->value;
+    observation seen = mean_counts(live);
+    seen.amount[LOAD] = value[METRIC_LOAD_MAX];
+    seen.amount[HALO] = value[METRIC_HALO_MAX];
+    seen.amount[SECTOR] = number_or_zero(value[METRIC_SUBSCRIBED_MAX]);
+    seen.measured = usage_wall_s(live->usage, live->run->ranks);
+    if (plan->partitioner) {
+        seen.amount[CALL] = 0;
+        seen.measured -= live->usage[0].wall_s[PHASE_PARTITIONING];
+    }
+    seen.measured /= (double)live->frames - 1;
+    return seen;
+}
+
+/* The prediction so far takes the place of the load, and its price is a factor on all others. */
+static void add_waiting(observation *ticks, size_t count, double *price_s)
+{
+    for (observation *seen = ticks; seen < ticks + count; seen++) {
+        double predicted_s = 0;
+        for (int t = 0; t < TERMS; t++)
+            predicted_s += price_s[t] * seen->amount[t];
+        seen->amount[LOAD] = predicted_s;
+    }
+    double found[FIT_MAX_TERMS];
+    fit_prices(ticks, count, 1 << LOAD | SURCHARGED, found);
+    for (int t = 0; t < TERMS && found[LOAD] > 0; t++)
+        price_s[t] = found[LOAD] * price_s[t] + (t == LOAD ? 0 : found[t]);
+}
+
+static crowdcut_status fit_profile(calibrator *self, calibration *out, crowdcut_error *err)
+{
+    observation phases[PHASE_START][FITS];
+    observation ticks[FITS];
+    size_t undisturbed = 0; /* these come first */
+    for (size_t d = 0; d < FITS; d++) {
+        g_autoptr(live_outcome) live = NULL;
+        TRY(run_design(self, &FITTED[d], &live, err));
+        /* A partitioner that is seldom due would show no price for its calls. */
+        if (d == 0 && live->run->value[METRIC_CALLS] < FEWEST_CALLS)
+            self->every = number_list_of(floor((double)live->frames / FEWEST_CALLS));
+        for (phase p = 0; p < PHASE_START; p++)
+            phases[p][d] = observe_phase(live, &FITTED[d], p);
+        const size_t place = shared_cores(live) ? FITS - 1 - (d - undisturbed) : undisturbed++;
+        ticks[place] = observe_tick(live, &FITTED[d]);
+    }
+    double price_s[TERMS] = {0};
+    double part[FIT_MAX_TERMS];
+    for (phase p = 0; p < PHASE_START; p++) {
+        fit_prices(phases[p], FITS, TERMS_OF[p], part);
+        for (int t = 0; t < TERMS; t++)
+            price_s[t] += part[t];
+    }
+    out->prices_waiting = undisturbed >= FEWEST_UNDISTURBED;
+    fit_prices(ticks, out->prices_waiting ? undisturbed : FITS, 1 << LOAD, part);
+    out->load_only_us = 1e6 * part[LOAD];
+    if (out->prices_waiting)
+        add_waiting(ticks, undisturbed, price_s);
+    const double step_s = price_s[LOAD];
+    if (!(step_s > 0))
+        return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "the agents took no measurable time");
+    out->profile = (cost_profile){{.halo = price_s[HALO] / step_s,
+                                   .migration = price_s[MIGRATION] / step_s,
+                                   .sector = price_s[SECTOR] / step_s,
+                                   .message = price_s[MESSAGE] / step_s,
+                                   .call = price_s[CALL] / step_s,
+                                   .subscription = price_s[SUBSCRIPTION] / step_s,
+                                   .handover = price_s[HANDOVER] / step_s},
+                                  1e6 * step_s};
+    return CROWDCUT_OK;
 }
 
 /* The prediction is the one that a user would make from runs.csv. The quicker repeat counts. */
@@ -150,6 +238,7 @@ static crowdcut_status try_design(calibrator *self, const design *plan, calibrat
             fmin(result->busiest_s, usage_busiest_s(live->usage, run->ranks) / ticks);
         result->predicted_s = 1e-6 * out->profile.agent_us * run->value[METRIC_MEAN_LOAD] *
                               (1 + run->value[METRIC_OVERHEAD]);
+        result->load_only_s = 1e-6 * out->load_only_us * run->value[METRIC_LOAD_MAX];
         shared &= shared_cores(live);
     }
     out->cores_shared |= shared;
@@ -161,20 +250,23 @@ static crowdcut_status try_design(calibrator *self, const design *plan, calibrat
 
 static crowdcut_status measure(calibrator *self, calibration *out, crowdcut_error *err)
 {
-    TRY(fit_profile(self, &out->profile, err));
+    TRY(fit_profile(self, out, err));
     g_autofree char *path = g_build_filename(self->work, "costs.json", NULL);
     TRY(profile_save(&out->profile, NULL, path, err));
     self->settings.costs = g_intern_string(path);
     self->settings.source.seed = 2;
     double wall_errors[CALIBRATION_TRIALS];
     double busiest_errors[CALIBRATION_TRIALS];
+    double load_only_errors[CALIBRATION_TRIALS];
     for (size_t t = 0; t < CALIBRATION_TRIALS; t++) {
         prediction *result = &out->trials[t];
         TRY(try_design(self, &TRIED[t], out, result, err));
         wall_errors[t] = fabs(result->predicted_s / result->wall_s - 1);
         busiest_errors[t] = fabs(result->predicted_s / result->busiest_s - 1);
+        load_only_errors[t] = fabs(result->load_only_s / result->wall_s - 1);
     }
     out->wall_error = gsl_stats_median(wall_errors, 1, CALIBRATION_TRIALS);
+    out->load_only_error = gsl_stats_median(load_only_errors, 1, CALIBRATION_TRIALS);
     out->busiest_error = gsl_stats_median(busiest_errors, 1, CALIBRATION_TRIALS);
     return CROWDCUT_OK;
 }
@@ -185,7 +277,8 @@ static double usual_crowd(const settings *settings)
     const double tick_s = 3e-3;
     const double rank_bytes = 1e8;
     const live_terms terms = live_terms_of(settings, 1);
-    const double each = fmin(tick_s / terms.agent_work_s, rank_bytes / (double)terms.agent_bytes);
+    const double bytes = fmax((double)terms.agent_bytes, 10 * (double)terms.halo_bytes);
+    const double each = fmin(tick_s / terms.agent_work_s, rank_bytes / bytes);
     return settings->ranks.at[0] * CLAMP(each, 50, 5000);
 }
 
@@ -200,5 +293,6 @@ crowdcut_status calibrate(const settings *settings, const char *work, calibratio
         self.settings.source.duration_s = 4;
     const crowdcut_status status = measure(&self, out, err);
     progress_end(&self.bar);
+    out->left_ranks_behind = self.left_ranks_behind;
     return status;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The live engine on 2 ranks beside LAMMPS, its halo traffic, its memory, and calibration's error.
-# Usage: live.sh [lammps|sync|memory|calibrate]...
+# The live engine on 2 ranks beside LAMMPS, its halo traffic, and its ranks' memory.
+# Usage: live.sh [lammps|sync|memory|evenness]...
 lammps_input=$(realpath "$(dirname "$0")/live.lammps")
 # shellcheck source=tests/support/timing.sh
 source "$(dirname "$0")/../support/timing.sh"
@@ -92,14 +92,40 @@ bench_memory() {
     done
 }
 
-bench_calibrate() {
-    measure calibrate --ranks 2 --agent-work 5 --force
-    echo "calibrate --ranks 2 --agent-work 5, in $wall_s s:"
-    sed -n '/^The median error/,/^$/p' output
+column_of() {
+    awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) c = i; next }
+                          { print $c }' results/ranks.csv
+}
+
+most_over_median() {
+    sort -g | awk '{ v[NR] = $1 } END { median = (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2
+                                        printf "%.2f (%.3g MB)", v[NR] / median, median / 1e6 }'
+}
+
+# The first placing of the agents is alike on all ranks and would hide the calls, so it is taken off.
+evenness_of() {
+    live "$@" --ranks 16 --duration 0.04
+    column_of partitioning_bytes >first
+    live "$@" --ranks 16 --duration 0.48
+    printf '  %-11s %-34s memory %s, partitioning bytes %s\n' "$1" "$3" \
+        "$(column_of peak_memory_bytes | most_over_median)" \
+        "$(column_of partitioning_bytes | paste - first | awk '{ print $1 - $2 }' | most_over_median)"
+}
+
+# The last method gathers by nature.
+bench_evenness() {
+    local crowd=(--agents "${AGENTS:-1000000}") method
+    echo "${crowd[1]} agents on 16 ranks, with 3 calls; the largest rank over the median (and that median):"
+    measure record sync "${crowd[@]}" --duration 0.48 -o sync.trace
+    evenness_of sync.trace -p lammps-rcb:every=5
+    for method in lammps-shift lammps-rcb zoltan-rcb:level={regions,agents} \
+        zoltan-{rib,hsfc}:level=agents kmeans:level={sectors,agents}; do
+        evenness_of sync -p "$method:every=5" "${crowd[@]}"
+    done
 }
 
 parts=("$@")
-((${#parts[@]})) || parts=(lammps sync memory calibrate)
+((${#parts[@]})) || parts=(lammps sync memory evenness)
 for part in "${parts[@]}"; do
     "bench_$part"
 done

@@ -44,6 +44,7 @@ typedef struct source_result {
     double frame_dt_s; /* NAN without a clock */
     double ticks_per_frame;
     bool view_assumed;
+    bool on_graph;              /* its sectors are roads or polygons, and have no size */
     bool recorded;              /* every seed has the same movement */
     const char *const *notes;   /* ends with NULL */
     const char *const *caveats; /* sentences that the answer gives first; likewise, or NULL */

@@ -153,13 +153,10 @@ crowdcut_status study_add_opened(study *self, const char *name, const char *open
     added.on_graph = added.world.graph != NULL;
     added.world.cells = NULL;
     added.world.graph = NULL;
-    const source_result result = {keep(self, name),
-                                  info->frames,
-                                  info->frame_dt_s,
-                                  info->ticks_per_frame,
-                                  info->view_assumed,
-                                  .recorded = !info->seeded,
-                                  .notes = (const char *const *)notes};
+    const source_result result = {keep(self, name),          info->frames,
+                                  info->frame_dt_s,          info->ticks_per_frame,
+                                  info->view_assumed,        .on_graph = added.on_graph,
+                                  .recorded = !info->seeded, .notes = (const char *const *)notes};
     g_array_append_val(self->sources, added);
     g_array_append_val(self->source_results, result);
     return CROWDCUT_OK;

@@ -94,7 +94,7 @@ function drawSectors(pen, film, index) {
   const { columns, rows, size, zoom, shapes, areas } = film;
   const [edgeX, edgeY] = [columns, rows].map((cells, axis) => (cell) => Math.round((cell / cells) * size[axis] * zoom));
   const [pale, dark] = shapes.length && !areas ? [0.3, 0.7] : [0.2, 0.45];
-  pen.lineWidth = 3;
+  pen.lineWidth = areas ? 1.5 : 3;
   slice(film, "cell", index).forEach((value, cell) => {
     if (value & NO_GROUND) return;
     pen.fillStyle = pen.strokeStyle = sectors && !(value & UNOWNED) ? data.colours[value & RANK] : "#b0b0b0";
@@ -104,7 +104,7 @@ function drawSectors(pen, film, index) {
       pen.fillRect(edgeX(column), edgeY(row), edgeX(column + 1) - edgeX(column), edgeY(row + 1) - edgeY(row));
     } else if (shapes[cell]) {
       if (areas) pen.fill(shapes[cell], "evenodd");
-      else pen.stroke(shapes[cell]);
+      pen.stroke(shapes[cell]);
     }
   });
   pen.globalAlpha = 1;

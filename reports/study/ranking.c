@@ -96,7 +96,9 @@ static void add_count_columns(ranking *self, bool brief)
         for (guint i = 0; i < self->listed->len; i++)
             applies = applies ||
                       !isnan(((const configuration *)self->listed->pdata[i])->value[c->which].mean);
-        if (!applies || (brief && !c->brief))
+        /* On roads, the cut is what the field counts. */
+        const bool roads = self->group->source && self->group->source->on_graph;
+        if (!applies || (brief && !c->brief && !(roads && c->which == METRIC_CUT)))
             continue;
         g_autofree char *title = g_strdelimit(g_strdup(metric_infos[c->which].name), "_", ' ');
         table_describe(table_add_column(self->rows, title, c->decimals), c->unit, c->help);
@@ -177,7 +179,7 @@ static void note_source(article *page, const summary *study, const study_case *g
     g_string_printf(facts, "Frames: %s, of %.6g tick%s each; view radius %.6g%s", frames,
                     origin->ticks_per_frame, origin->ticks_per_frame == 1 ? "" : "s", run->view,
                     origin->view_assumed ? " (assumed)" : "");
-    if (!study->sweeps_sector_size && !isnan(sector_size))
+    if (!study->sweeps_sector_size && !origin->on_graph && !isnan(sector_size))
         g_string_append_printf(facts, "; sector size %.6g", sector_size);
     article_add(page, BLOCK_NOTE, "%s.", facts->str);
     for (const char *const *note = origin->notes; !brief && note && *note; note++)

@@ -1,6 +1,6 @@
 """Uses the reports of test_report.sh in headless Chromium.
 
-Arguments: PAGE FIRST_SOURCE WALK_PAGE SWEEP_PAGE CUBE_PAGE"""
+Arguments: PAGE FIRST_SOURCE WALK_PAGE SWEEP_PAGE CUBE_PAGE ROOMS_PAGE"""
 
 import json
 import os
@@ -16,7 +16,9 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
-PAGE, WALK_PAGE, SWEEP_PAGE, CUBE_PAGE = (pathlib.Path(sys.argv[i]).resolve().as_uri() for i in (1, 3, 4, 5))
+PAGE, WALK_PAGE, SWEEP_PAGE, CUBE_PAGE, ROOMS_PAGE = (
+    pathlib.Path(path).resolve().as_uri() for path in sys.argv[1:2] + sys.argv[3:7]
+)
 SOURCE = sys.argv[2]
 LEADERS = "[aria-label='The best in each case']"
 RANK_COLOURS = [[0x33, 0x22, 0x88, 255], [0xCC, 0x66, 0x77, 255]]
@@ -225,6 +227,14 @@ class Report(unittest.TestCase):
         self.assertEqual(agents, [RANK_COLOURS[0]] * 3 + [RANK_COLOURS[1]] * 3)
         self.assertNotEqual(cut, ground)
         self.assertFalse(self.all("#show-subscribed")[0].is_displayed())
+
+    def test_rooms_have_their_agents_colours(self):
+        self.open(ROOMS_PAGE)
+        west, east, yard, *agents = self.colours_at(100, [[10, 50], [90, 20], [25, 65], [20, 20], [80, 60]])
+        self.assertCountEqual(agents, RANK_COLOURS)
+        for room, agent in zip((west, east), agents):
+            self.assertLess(max(abs(a - b) for a, b in zip(room[:3], agent)), 6)
+        self.assertEqual(yard[3], 0)
 
     def resize(self, width):
         screen = {"width": width, "height": 740, "deviceScaleFactor": 1, "mobile": False}

@@ -32,10 +32,18 @@ printf '%s\n' frame,id,x,y,z 0,1,80,60,30 0,2,20,20,90 1,1,80,60,30 1,2,20,20,90
 expect_exit 0 "$CROWDCUT" compare cube.csv -p static:level=regions:grid=1x1x2 --ranks 2 --dimensions 3 \
     --world 0,0,0,100,100,100 --view 1 --out cube
 
+# Two rooms with an agent each, and a yard in the western one.
+room() { echo '{"type": "Feature", "geometry": {"type": "Polygon", "coordinates": ['"$1"']}}'; }
+echo '{"type": "FeatureCollection", "features": [' \
+    "$(room '[[0,0],[50,0],[50,100],[0,100],[0,0]], [[20,60],[30,60],[30,70],[20,70],[20,60]]')," \
+    "$(room '[[50,0],[100,0],[100,100],[50,100],[50,0]]')]}" >rooms.geojson
+expect_exit 0 "$CROWDCUT" compare cube.csv --dimensions 2 --sectors rooms.geojson -p kmeans --ranks 2 \
+    --view 1 --out rooms
+
 # More runs than are filmed at first, with the best intervals last.
 expect_exit 0 "$CROWDCUT" compare station --agents 200 --duration 10 --ranks 4,8,16 \
     -p static,kmeans,peschlow,kmeans:level=agents --every 1,2,3,4,5,6,7,8,50,100 --out sweep
 
 # The page needs nothing beside it. Selenium is installed for Debian's own Python.
 cp moved/report.html alone.html
-/usr/bin/python3 "$here/browse_report.py" alone.html "$name" {walk,sweep,cube}/report.html
+/usr/bin/python3 "$here/browse_report.py" alone.html "$name" {walk,sweep,cube,rooms}/report.html

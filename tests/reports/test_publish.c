@@ -125,6 +125,14 @@ Test(publish, ranks_without_agents_are_said)
     expect_on_terminal("in a mean frame: a 1.5, b 2.0.");
 }
 
+Test(publish, roads_have_a_cut_and_no_sector_size)
+{
+    invent_run("town", "a", 1, 0.1, 0)->value[METRIC_CUT] = 47.5;
+    source_at(0)->on_graph = true;
+    expect_on_terminal("47.5");
+    expect_everywhere("view radius 5.");
+}
+
 Test(publish, a_survivor_is_no_winner)
 {
     invent_run("hall", "a", 1, 0, 0)->failure = "crashed";

@@ -1,32 +1,45 @@
-/* One source's part of a benchmark: the subject as it comes, against peers of the same level whose
- * intervals are tuned with hindsight for each rank count and cost profile. */
+/* The subject as it comes, against peers of the same level whose intervals are tuned with hindsight
+ * for each source, cost profile and rank count. */
 #pragma once
 
 #include "harness/search/search.h"
 
-typedef struct benchmark_case {
-    const char *source, *peers; /* their names */
-    const search *search;       /* among the peers, at the subject's level */
-    const char *subject_text;
-    evaluation subject;
+/* The peers' side of some cases. */
+typedef struct field {
+    search *search;
+    crowdcut_level level;
+    bool of_thesis;                     /* it has only the thesis's partitioners */
     evaluation leaders[SEARCH_LEADERS]; /* on all seeds, like the subject */
     guint leader_count;
+} field;
+
+typedef struct benchmark_case {
+    const field *field;
+    const char *subject_text; /* interned; with its level, and one value for each key */
+    evaluation subject;
 } benchmark_case;
 
-typedef struct benchmark_source {
-    char *name;
-    settings settings[2];
-    GPtrArray *studies; /* one for each cost profile, with those settings */
-    GPtrArray *searches;
-    GArray *cases;
+typedef struct benchmark {
+    study *study;
     evaluator evaluator;
-} benchmark_source;
+    GPtrArray *fields;
+    GArray *cases;
+    guint subject_runs; /* the study's first runs */
+} benchmark;
 
-/* `argument` names a source, and may add options of its own as in "run.xml:view=20". Only this
- * source uses the folder `journal`. The caller owns *out, even on failure. */
-crowdcut_status benchmark_source_create(const settings *shared, const char *argument,
-                                        const char *journal, pool *pool, benchmark_source **out,
-                                        crowdcut_error *err);
-void benchmark_source_destroy(void *data);
+benchmark benchmark_create(study *study, pool *pool);
+void benchmark_clear(benchmark *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(benchmark, benchmark_clear)
 
-crowdcut_status benchmark_source_run(benchmark_source *self, crowdcut_error *err);
+/* Adds the cases of one of the study's sources. */
+crowdcut_status benchmark_add_cases(benchmark *self, size_t source, int ranks, crowdcut_error *err);
+
+crowdcut_status benchmark_run(benchmark *self, store *store, crowdcut_error *err);
+
+/* NULL if all failed. */
+const evaluation *field_best(const field *self);
+
+/* (peer's overhead + CUSHION) / (subject's + CUSHION), which keeps two overheads near zero from
+ * saying much. It is 0 if the subject failed. */
+static const double CUSHION = 0.01;
+double benchmark_ratio(double peer, double subject);

@@ -1,11 +1,17 @@
-/* What a benchmark found. `sources` holds each benchmark_source, after its run. */
+/* The subject against the best peer of each case, after the benchmark's run. */
 #pragma once
 
 #include "harness/benchmark/cases.h"
 #include "reports/article/article.h"
 
-/* A table of cases for each cost profile, level and set of peers, and their summary. */
-void ratios_write(const GPtrArray *sources, article *out);
+/* A row for each subject, level, cost profile and set of peers. */
+void ratios_summarise(const benchmark *done, article *out);
 
-/* Writes benchmark.csv, with a row for each configuration and profile. */
-crowdcut_status ratios_save(const GPtrArray *sources, const char *folder, crowdcut_error *err);
+/* A table of cases for each of those rows. */
+void ratios_list(const benchmark *done, article *out);
+
+/* The cases with the lowest ratios. */
+void ratios_list_worst(const benchmark *done, guint most, article *out);
+
+/* Writes cases.csv, and benchmark.csv with a row for each configuration and profile. */
+crowdcut_status ratios_save(const benchmark *done, const char *folder, crowdcut_error *err);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "harness/benchmark/inputs.h"
 #include "harness/catalogue.h"
 #include "harness/cli/options.h"
 #include "harness/results/ownership.h"
@@ -91,13 +92,16 @@ static crowdcut_status open_folder(rerun *self, settings *settings, crowdcut_err
     return folder_open(settings, &self->folder, err);
 }
 
-static crowdcut_status find_source(study *study, const char *name, size_t *source,
+static crowdcut_status find_source(const rerun *self, const char *name, size_t *source,
                                    crowdcut_error *err)
 {
+    study *study = self->study;
     for (*source = 0; *source < study->sources->len; ++*source)
         if (g_str_equal(study_source_result_at(study, *source)->name, name))
             return CROWDCUT_OK;
-    return study_add_source(study, name, err);
+    return g_str_equal(member_text(self->recorded, "command"), "benchmark")
+               ? inputs_add(study, name, NULL, err)
+               : study_add_source(study, name, err);
 }
 
 /* What was left to a default is left to it again, so that a changed default moves the metrics. */
@@ -120,7 +124,7 @@ static crowdcut_status add_run(rerun *self, const run_result *before, bool filme
                            .view = was_chosen(self, given->views) ? before->view : NAN,
                            .seed = before->seed,
                            .filmed = filmed};
-    TRY(find_source(self->study, before->source, &request.source, err));
+    TRY(find_source(self, before->source, &request.source, err));
     choice choice;
     run_result now = {0};
     if (catalogue_parse(self->study->settings, request.partitioner, &choice, err) == CROWDCUT_OK)

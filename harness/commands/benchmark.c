@@ -1,122 +1,209 @@
 /* crowdcut benchmark: one partitioner against the best of its tuned peers. */
+#include "harness/benchmark/inputs.h"
 #include "harness/benchmark/ratios.h"
+#include "harness/benchmark/rivals.h"
+#include "harness/benchmark/suite.h"
+#include "harness/catalogue.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/results/campaign.h"
+#include "harness/study/matrix.h"
 #include "partitioners/core/status.h"
+#include "reports/run_tables.h"
 #include "reports/thesis/published.h"
 
 extern const command benchmark_command;
 
-static void set_defaults(settings *settings)
+/* A terminal gets all cases up to this many, and else the worst. */
+enum { MOST_LISTED = 40, WORST_LISTED = 8 };
+
+/* The first prices all that the later ones do; see evaluation.h. */
+static const char *const PROFILES[] = {"lammps", "walksim", "heavy", NULL};
+
+/* Gives the first suite among the sources, or NULL. */
+static const suite *set_defaults(settings *settings)
 {
+    if (settings->sources.count == 0)
+        settings->sources = word_list_of("quick");
+    const suite *named = NULL;
+    for (size_t s = 0; s < settings->sources.count && !named; s++)
+        named = suite_find(settings->sources.at[s]);
     settings->subject = settings->subject ? settings->subject : "lookahead";
     settings->against = settings->against ? settings->against : "all";
-    settings->seeds = settings->seeds ? settings->seeds : 3;
+    settings->seeds = settings->seeds ? settings->seeds : named ? 1 : 3;
+    settings->step_s = 1e9; /* nothing shows a run over time */
     if (settings->ranks.count == 0)
-        settings->ranks = number_list_copy((const double[]){8, 32}, 2);
-    if (settings->sources.count == 0)
-        settings->sources = word_list_of("thesis");
+        settings->ranks = named ? named->ranks : number_list_copy((const double[]){8, 32}, 2);
+    return named;
+}
+
+/* Adds the source under each profile, unless it or --costs names one. */
+static crowdcut_status add_source(study *study, const char *text, bool in_suite, const store *store,
+                                  crowdcut_error *err)
+{
+    if (study->settings->costs || strstr(text, ":costs="))
+        return inputs_add(study, text, store, err);
+    const guint first = study->sources->len;
+    for (const char *const *costs = PROFILES + !in_suite; *costs; costs++) {
+        g_autofree char *priced = g_strconcat(text, ":costs=", *costs, NULL);
+        TRY(inputs_add(study, priced, store, err));
+        const guint added = study->sources->len - 1;
+        g_array_index(study->sources, study_source, added).earlier_twins = added - first;
+    }
+    if (in_suite || !g_str_equal(study_source_at(study, first)->format, "lammps"))
+        return CROWDCUT_OK;
+    g_autofree char *priced = g_strconcat(text, ":costs=lammps", NULL);
+    return inputs_add(study, priced, store, err);
 }
 
 /* Each of the five scenarios gets the options that follow `thesis`. */
-static word_list spell_out_thesis(word_list typed)
+static crowdcut_status add_argument(study *study, const char *word, const store *store,
+                                    crowdcut_error *err)
 {
-    word_list sources = {0};
-    for (size_t s = 0; s < typed.count; s++) {
-        const bool all = g_regex_match_simple("^thesis($|:[a-z-]+=)", typed.at[s], G_REGEX_RAW, 0);
-        for (int test = 0; all && test < THESIS_TESTS; test++) {
-            g_autofree char *one =
-                g_strconcat(thesis_test_names[test], typed.at[s] + strlen("thesis"), NULL);
-            sources = word_list_plus(sources, one);
-        }
-        sources = all ? sources : word_list_plus(sources, typed.at[s]);
+    const suite *named = suite_find(word);
+    for (size_t s = 0; named && named->sources[s]; s++)
+        TRY(add_source(study, named->sources[s], true, store, err));
+    const bool all = g_regex_match_simple("^thesis($|:[a-z-]+=)", word, G_REGEX_RAW, 0);
+    for (int test = 0; all && test < THESIS_TESTS; test++) {
+        g_autofree char *one = g_strconcat(thesis_test_names[test], word + strlen("thesis"), NULL);
+        TRY(add_source(study, one, false, store, err));
     }
-    return sources;
+    return named || all ? CROWDCUT_OK : add_source(study, word, false, store, err);
 }
 
-/* All are set up before any runs, so that a fault in the last shows at once. */
-static crowdcut_status set_up(const campaign *campaign, GPtrArray *sources, crowdcut_error *err)
+/* All is set up before any run, so that a fault in the last source shows at once. A subject that
+ * cannot work in some worlds is judged on the others, and `unfit` lists those. */
+static crowdcut_status set_up(benchmark *self, const store *store, GString *unfit,
+                              crowdcut_error *err)
 {
-    const settings *settings = campaign->settings;
-    for (guint s = 0; s < settings->sources.count; s++) {
-        g_autofree char *journal = g_strdup_printf("%s/source-%u", campaign->folder->work, s);
-        benchmark_source *added = NULL;
-        const crowdcut_status status = benchmark_source_create(
-            settings, settings->sources.at[s], journal, campaign->pool, &added, err);
-        g_ptr_array_add(sources, added);
-        TRY(status);
+    study *study = self->study;
+    settings *settings = study->settings;
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func(g_free);
+    choice subject;
+    TRY(catalogue_list(settings, settings->subject, subjects, err));
+    TRY(catalogue_parse(settings, subjects->pdata[0], &subject, err));
+    for (size_t s = 0; s < settings->sources.count; s++)
+        TRY(add_argument(study, settings->sources.at[s], store, err));
+    const number_list ranks = matrix_ranks(settings);
+    for (guint s = 0; s < study->sources->len; s++) {
+        for (size_t r = 0; r < ranks.count; r++)
+            TRY(benchmark_add_cases(self, s, (int)ranks.at[r], err));
+        const char *text = study_source_result_at(study, s)->name;
+        if (!study_source_at(study, s)->earlier_twins &&
+            study_check_choice(study, s, &subject, NULL) != CROWDCUT_OK)
+            g_string_append_printf(unfit, "%s%.*s", unfit->len ? ", " : "", (int)strcspn(text, ":"),
+                                   text);
     }
-    return CROWDCUT_OK;
+    return self->cases->len ? CROWDCUT_OK : study_check_choice(study, 0, &subject, err);
 }
 
-static crowdcut_status benchmark(campaign *campaign, crowdcut_error *err)
+static void describe(const benchmark *done, const char *suite, const GString *unfit, bool in_full,
+                     article *out)
+{
+    const settings *settings = done->study->settings;
+    article_add(out, BLOCK_TEXT, "%s on %s%s, with %d seed%s.", settings->subject,
+                suite ? "the suite " : "the sources given", suite ? suite : "", settings->seeds,
+                settings->seeds == 1 ? "" : "s");
+    if (unfit->len > 0)
+        article_add(out, BLOCK_WARNING,
+                    "These are left out, since the subject does not declare that it works in three "
+                    "dimensions or without a grid: %s.",
+                    unfit->str);
+    if (!in_full && done->cases->len <= MOST_LISTED)
+        ratios_list(done, out);
+    ratios_summarise(done, out);
+    if (done->cases->len > MOST_LISTED)
+        ratios_list_worst(done, WORST_LISTED, out);
+    rivals_write(done, in_full && !settings->no_plots, out);
+    if (in_full)
+        ratios_list(done, out);
+}
+
+static crowdcut_status write_results(const benchmark *done, publish_options publishing,
+                                     const char *staging, crowdcut_error *err)
+{
+    results own = study_results(done->study);
+    own.run_count = done->subject_runs;
+    TRY(run_tables_write_runs(&own, staging, "runs.csv", err));
+    TRY(ratios_save(done, staging, err));
+    own.run_count = own.source_count = 0;
+    publishing.answered = true;
+    return publish(&own, &publishing, staging, err);
+}
+
+static crowdcut_status work(campaign *campaign, crowdcut_error *err)
 {
     settings *settings = campaign->settings;
-    folder *folder = campaign->folder;
-    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(benchmark_source_destroy);
-    set_defaults(settings);
-    settings->sources = spell_out_thesis(settings->sources);
-    /* It stays without runs, since each source has studies of its own. */
-    TRY(study_create(settings, folder->work, &campaign->study, err));
-    TRY(set_up(campaign, sources, err));
+    const suite *named = set_defaults(settings);
+    g_autofree char *suite = named ? suite_title(named, settings) : NULL;
+    publish_options publishing;
+    TRY(options_for_publishing(settings, &publishing, err));
+    TRY(study_create(settings, campaign->folder->work, &campaign->study, err));
+    g_autoptr(store) store = NULL;
+    TRY(store_open(settings, campaign->folder->work, &store, err));
+    g_auto(benchmark) self = benchmark_create(campaign->study, campaign->pool);
+    g_autoptr(GString) unfit = g_string_new(NULL);
+    TRY(set_up(&self, store, unfit, err));
     TRY(campaign_begin(campaign, false, err));
-    for (guint s = 0; s < sources->len; s++) {
-        json_array_append_new(json_object_get(campaign->manifest, "sources"),
-                              document_text(settings->sources.at[s]));
-        TRY(benchmark_source_run(sources->pdata[s], err));
-    }
+    json_object_set_new(campaign->manifest, "suite", suite ? json_string(suite) : json_null());
+    TRY(benchmark_run(&self, store, err));
     pool_dismiss(campaign->pool);
 
-    g_autoptr(article) tables = article_create();
-    ratios_write(sources, tables);
-    g_autofree char *text = article_terminal(tables, terminal_has_colour());
-    const results none = study_results(campaign->study);
-    TRY(ratios_save(sources, folder->staging, err));
-    TRY(publish(&none, &(publish_options){.opening = tables}, folder->staging, err));
-    TRY(campaign_end(campaign, text, false, err));
-    for (guint s = 0; s < sources->len; s++) {
-        const GPtrArray *studies = ((const benchmark_source *)sources->pdata[s])->studies;
-        for (guint p = 0; p < studies->len; p++)
-            campaign->failed_runs += study_report_failures(studies->pdata[p]);
-    }
-    return CROWDCUT_OK;
+    g_autoptr(article) brief = article_create();
+    g_autoptr(article) page = publishing.opening = article_create();
+    describe(&self, suite, unfit, false, brief);
+    describe(&self, suite, unfit, true, page);
+    article_add(brief, BLOCK_NOTE, "%u of the peers' %u runs came from %s.", store_recalled(store),
+                self.study->runs->len - self.subject_runs, store_folder(store));
+    g_autofree char *text = article_terminal(brief, terminal_has_colour());
+    TRY(write_results(&self, publishing, campaign->folder->staging, err));
+    return campaign_end(campaign, text, publishing.plots, err);
 }
 
 static exit_code run(settings *settings)
 {
-    return campaign_run(&benchmark_command, settings, benchmark);
+    return campaign_run(&benchmark_command, settings, work);
 }
 
 static const option_group benchmark_options = {
     "Benchmark:",
     (const option_spec[]){
         {"subject", FIELD(subject), 'p', "NAME:KEY=VALUE",
-         .help = "the partitioner under test (lookahead)"},
+         .help = "the partitioner under test (lookahead); slack=0.05/0.1 sweeps a parameter"},
         {"against", FIELD(against), .argument = "NAME,...",
          .help = "its peers, as for compare's -p (all)", .repeats = true},
         {FIELD(plugins)},
-        {FIELD(ranks), .help = "rank counts (8,32)"},
-        {FIELD(seeds), .max = 1000, .help = "for the subject and the leading peers (3)"},
-        {FIELD(costs), .help = "one profile, as for compare (walksim and heavy)"},
+        {FIELD(ranks), .help = "rank counts (the suite's, or 8,32)"},
+        {FIELD(seeds), .max = 1000,
+         .help = "for the subject and the leading peers (3; in a suite, 1)"},
+        {FIELD(costs),
+         .help =
+             "one profile, as for compare (walksim and heavy; for a suite or a dump, lammps too)"},
+        {"store", FIELD(store), .argument = "DIR", .incidental = true,
+         .help = "keeps the peers' runs there, for all builds of this version (in your cache, for "
+                 "this build)"},
         {FIELD(out), .help = "the results folder"},
         {FIELD(force)},
+        {FIELD(no_plots)},
+        {FIELD(pdf)},
         {0},
     },
 };
 
 const command benchmark_command = {
     .name = "benchmark",
-    .arguments = "[SOURCE[:OPTION=VALUE...]...]",
+    .arguments = "[SUITE|SOURCE[:OPTION=VALUE...]...]",
     .summary = "Tests one partitioner against the best of its tuned peers.",
     .examples =
-        "The source `thesis`, the default, stands for the five scenarios. An option after a "
-        "colon holds for that source alone. Peers run at the subject's levels: at their own "
-        "interval, on every frame, never again, and "
-        "the better ones at further intervals. A scenario takes some minutes.\n\n"
+        "The suites are `quick`, the default, and `full`. The source `thesis` stands for the five "
+        "scenarios. An option after a colon holds for that source alone. Peers run at the "
+        "subject's "
+        "levels: at their own interval, on every frame, never again, and the better ones at "
+        "further "
+        "intervals. Their runs are stored, so a second benchmark makes only the subject's.\n\n"
         "Examples:\n"
-        "  crowdcut benchmark thesis run.xml.gz:sector-size=25:view=20\n"
-        "  crowdcut benchmark station --plugin mine.so -p mine --seeds 1",
+        "  crowdcut benchmark quick --plugin mine.so -p mine:slack=0.05/0.1\n"
+        "  crowdcut benchmark thesis run.xml.gz:sector-size=25:view=20",
     .max_arguments = SIZE_MAX,
     .options = {&benchmark_options, &movement_options, &trace_options, &jobs_options},
     .run = run,

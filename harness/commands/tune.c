@@ -126,7 +126,7 @@ static crowdcut_status search_and_advise(campaign *campaign, const GPtrArray *se
                                          crowdcut_error *err)
 {
     const settings *settings = campaign->settings;
-    g_auto(evaluator) evaluator = evaluator_create(campaign->pool);
+    g_auto(evaluator) evaluator = evaluator_create(campaign->study, campaign->pool);
     TRY(search_run(searches, &evaluator, "searching", settings->seconds, err));
     g_autoptr(GArray) tunings = NULL;
     guint first_whole = 0;

@@ -6,66 +6,66 @@
 #include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
 
-evaluator evaluator_create(pool *pool)
+evaluator evaluator_create(study *study, pool *pool)
 {
-    return (evaluator){pool, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(evaluation)),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    return (evaluator){study, pool, .made = g_array_new(FALSE, FALSE, sizeof(evaluation)),
+                       .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
 }
 
 void evaluator_clear(evaluator *self)
 {
-    g_ptr_array_unref(self->studies);
     g_array_unref(self->made);
     g_hash_table_unref(self->known);
 }
 
-static char *key_of(const run_request *request, guint seeds, const study *payer)
+static crowdcut_status add_runs(evaluator *self, run_request request, guint seeds,
+                                crowdcut_error *err)
 {
-    return g_strdup_printf(
-        "%s %d %a %" G_GUINT64_FORMAT " %u %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s",
-        request->partitioner, request->ranks, request->sector_size, request->seed, seeds,
-        request->stretch.first, request->stretch.frames, payer->costs_name);
+    study *study = self->study;
+    for (guint s = 0; s < seeds; s++, request.seed++, request.filmed = false) {
+        TRY(study_add_run(study, &request, err));
+        if (study_run_at(study, study->runs->len - 1)->hindsight)
+            return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                                 "%s has read this very movement, and cannot compete on it; plan "
+                                 "it from another run",
+                                 request.partitioner);
+        if (self->store)
+            TRY(store_recall(self->store, study, err));
+    }
+    return CROWDCUT_OK;
 }
 
-static bool look_up(const evaluator *self, const run_request *request, guint seeds,
-                    const study *payer, evaluation *out)
+crowdcut_status evaluator_add(evaluator *self, run_request request, guint seeds, evaluation *out,
+                              crowdcut_error *err)
 {
-    g_autofree char *key = key_of(request, seeds, payer);
+    const study *study = self->study;
+    g_autofree char *key = g_strdup_printf(
+        "%zu %s %d %a %" G_GUINT64_FORMAT " %u %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
+        request.source, request.partitioner, request.ranks, request.sector_size, request.seed,
+        seeds, request.stretch.first, request.stretch.frames);
     const guint *place = g_hash_table_lookup(self->known, key);
-    if (place)
+    if (place) {
         *out = g_array_index(self->made, evaluation, *place);
-    return place != NULL;
-}
-
-crowdcut_status evaluator_add(evaluator *self, study *study, run_request request, guint seeds,
-                              evaluation *out, crowdcut_error *err)
-{
-    if (look_up(self, &request, seeds, study, out))
         return CROWDCUT_OK;
-    if (!g_ptr_array_find(self->studies, study, NULL))
-        g_ptr_array_add(self->studies, study);
+    }
     choice chosen;
     TRY(catalogue_parse(study->settings, request.partitioner, &chosen, err));
-    /* Only a partitioner that looks at the prices has to run again under others. */
-    bool found = false;
-    for (guint s = 0; s < self->studies->len && !found && !chosen.type->uses_costs; s++)
-        found = look_up(self, &request, seeds, self->studies->pdata[s], out);
-    if (!found)
-        *out = (evaluation){.study = study, .first_run = study->runs->len, .seeds = seeds};
-    out->payer = study;
-    g_hash_table_insert(self->known, key_of(&request, seeds, study),
+    const size_t source = request.source;
+    *out = (evaluation){study, source, study->runs->len, seeds};
+    request.source -= chosen.type->uses_costs ? 0 : study_source_at(study, source)->earlier_twins;
+    TRY(request.source == source ? add_runs(self, request, seeds, err)
+                                 : evaluator_add(self, request, seeds, out, err));
+    out->source = source;
+    g_hash_table_insert(self->known, g_steal_pointer(&key),
                         g_memdup2(&self->made->len, sizeof(guint)));
     g_array_append_val(self->made, *out);
-    for (guint s = 0; s < seeds && !found; s++, request.seed++, request.filmed = false)
-        TRY(study_add_run(study, &request, err));
     return CROWDCUT_OK;
 }
 
 crowdcut_status evaluator_run(evaluator *self, const char *label, crowdcut_error *err)
 {
-    for (guint s = 0; s < self->studies->len; s++)
-        TRY(schedule_study(self->studies->pdata[s], self->pool, label, err));
-    return CROWDCUT_OK;
+    TRY(schedule_study(self->study, self->pool, label, err));
+    return self->store ? store_save(self->store, self->study, err) : CROWDCUT_OK;
 }
 
 const run_result *evaluation_run(const evaluation *self)
@@ -77,17 +77,24 @@ const run_result *evaluation_run(const evaluation *self)
     return runs;
 }
 
-static double repriced(const evaluation *self, const double *value, metric which)
+double evaluation_value(const evaluation *self, guint seed, metric which)
 {
-    const crowdcut_costs *paid = &self->study->profile.costs;
-    const crowdcut_costs *due = &self->payer->profile.costs;
-    if (paid == due)
+    const double *value = study_run_at(self->study, self->first_run + seed)->value;
+    const size_t twin = study_state_at(self->study, self->first_run)->source;
+    if (twin == self->source)
         return value[which];
-    const double halo = value[METRIC_OVERHEAD_HALO] * (due->halo / paid->halo - 1);
+    const crowdcut_costs *paid = study_costs(self->study, twin);
+    const crowdcut_costs *due = study_costs(self->study, self->source);
+    const double work =
+        value[METRIC_MEAN_LOAD] > 0 ? value[METRIC_MEAN_WORK] / value[METRIC_MEAN_LOAD] : 1;
+    const double halo = work * value[METRIC_OVERHEAD_HALO] * due->halo / paid->halo;
     const double migration =
-        value[METRIC_OVERHEAD_MIGRATION] * (due->migration / paid->migration - 1);
-    return value[which] + (which == METRIC_OVERHEAD || which == METRIC_OVERHEAD_HALO ? halo : 0) +
-           (which == METRIC_OVERHEAD || which == METRIC_OVERHEAD_MIGRATION ? migration : 0);
+        work * value[METRIC_OVERHEAD_MIGRATION] * due->migration / paid->migration;
+    return which == METRIC_OVERHEAD             ? value[METRIC_IMBALANCE] + halo + migration
+           : which == METRIC_OVERHEAD_IMBALANCE ? value[METRIC_IMBALANCE]
+           : which == METRIC_OVERHEAD_HALO      ? halo
+           : which == METRIC_OVERHEAD_MIGRATION ? migration
+                                                : value[which];
 }
 
 double evaluation_mean(const evaluation *self, metric which)
@@ -96,7 +103,7 @@ double evaluation_mean(const evaluation *self, metric which)
         return INFINITY;
     double sum = 0;
     for (guint s = 0; s < self->seeds; s++)
-        sum += repriced(self, study_run_at(self->study, self->first_run + s)->value, which);
+        sum += evaluation_value(self, s, which);
     return sum / self->seeds;
 }
 

@@ -1,35 +1,42 @@
 /* Runs configurations, each at most once however many searches ask for it. */
 #pragma once
 
-#include "harness/study/study.h"
+#include "harness/search/store.h"
 #include "harness/workers/pool.h"
 
 /* A configuration's runs on successive seeds. */
 typedef struct evaluation {
-    const study *study; /* that holds the runs */
-    const study *payer; /* whose prices apply */
+    const study *study;
+    size_t source; /* whose prices apply; the runs may be its twin's */
     guint first_run, seeds;
 } evaluation;
 
-/* For the studies of one source, which differ in the prices of halo and migration at most. */
 typedef struct evaluator {
+    study *study;
     pool *pool;
-    GPtrArray *studies;
+    store *store;      /* the caller may set it, for the runs that are added from then on */
     GArray *made;      /* of evaluation, each once */
     GHashTable *known; /* a request's key to its place in `made` */
 } evaluator;
 
-evaluator evaluator_create(pool *pool);
+evaluator evaluator_create(study *study, pool *pool);
 void evaluator_clear(evaluator *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(evaluator, evaluator_clear)
 
-/* Plans the request on its seed and those after it. *out can be read after evaluator_run. */
-crowdcut_status evaluator_add(evaluator *self, study *study, run_request request, guint seeds,
-                              evaluation *out, crowdcut_error *err);
+/* Plans the request on its seed and those after it. *out can be read after evaluator_run.
+ *
+ * Sources with one movement and options are twins. A partitioner that ignores the prices runs only
+ * on the first of them, and is repriced. So that one must price halo and migration, and the later
+ * ones nothing else. */
+crowdcut_status evaluator_add(evaluator *self, run_request request, guint seeds, evaluation *out,
+                              crowdcut_error *err);
 crowdcut_status evaluator_run(evaluator *self, const char *label, crowdcut_error *err);
 
 /* A run that failed, or else the first. */
 const run_result *evaluation_run(const evaluation *self);
+
+/* On one of the seeds, counted from 0. */
+double evaluation_value(const evaluation *self, guint seed, metric which);
 
 /* Over the seeds; INFINITY if a run failed. */
 double evaluation_mean(const evaluation *self, metric which);

@@ -206,7 +206,7 @@ static crowdcut_status run_round(const GPtrArray *searches, evaluator *evaluator
         guint t = each->tried->len;
         for (propose_round(each); t < each->tried->len; t++) {
             trial *next = search_tried(each, t);
-            TRY(evaluator_add(evaluator, each->study, next->request, 1, &next->outcome, err));
+            TRY(evaluator_add(evaluator, next->request, 1, &next->outcome, err));
             g_ptr_array_add(pending, next);
         }
     }

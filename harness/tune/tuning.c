@@ -99,8 +99,7 @@ static crowdcut_status add_finals(const tuning *self, evaluator *evaluator, bool
         request.seed += seeded;
         request.stretch = whole ? (stretch){0} : rest;
         request.filmed = whole && !study->settings->no_plots && each->role < FINALIST_DEFAULT;
-        TRY(evaluator_add(evaluator, study, request, seeds, whole ? &each->whole : &each->unseen,
-                          err));
+        TRY(evaluator_add(evaluator, request, seeds, whole ? &each->whole : &each->unseen, err));
         each->unseen = seeded ? each->whole : each->unseen;
     }
     return CROWDCUT_OK;

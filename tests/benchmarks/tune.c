@@ -60,7 +60,7 @@ static crowdcut_status compare_searches(study *study, GArray *space, pool *pool,
     for (guint s = 0; s < SEEDS; s++)
         search_with(searches, study, space, budget)->random = s + 1;
     const search *all = search_with(searches, study, space, leaves);
-    g_auto(evaluator) evaluator = evaluator_create(pool);
+    g_auto(evaluator) evaluator = evaluator_create(study, pool);
     TRY(search_run(searches, &evaluator, name, 0, err));
     double tree[SEEDS];
     double chance[SEEDS];

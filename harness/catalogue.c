@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/live/stripes.h"
+#include "harness/planned/planned.h"
 #include "harness/python/host.h"
 #include "harness/simulator.h"
 #include "partitioners/core/level.h"
@@ -11,9 +12,10 @@
 #include "partitioners/core/status.h"
 #include "scenarios/given.h"
 
-enum { MAX_EXTRAS = 64, FIRST_PLUGIN = 1, MAX_TEXTS = 10000 };
+enum { MAX_EXTRAS = 64, FIRST_PLUGIN = 4, MAX_TEXTS = 10000 };
 
-static const crowdcut_partitioner_type *extras[MAX_EXTRAS] = {&given_type};
+static const crowdcut_partitioner_type *extras[MAX_EXTRAS] = {
+    &given_type, &planned_type, &metis_traffic_type, &metis_network_type};
 static size_t extra_count = FIRST_PLUGIN;
 
 #define THESIS "kmeans,qhull,peschlow,bisection,hybrid"
@@ -142,7 +144,7 @@ static void sweep(const char *start, char **pairs, GPtrArray *texts)
 static bool is_in_set(const crowdcut_partitioner_type *type, const char *set)
 {
     if (g_str_equal(set, "all"))
-        return type != &given_type;
+        return type != &given_type && type != &metis_network_type && !planned_needs_pilot(type);
     if (g_str_equal(set, "peers"))
         return g_regex_match_simple("^(metis|scotch|zoltan-.*)$", type->name, 0, 0);
     g_auto(GStrv) thesis = g_strsplit(THESIS, ",", -1);

@@ -3,6 +3,8 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
+#include "harness/lammps/fixed.h"
+#include "harness/planned/planned.h"
 #include "harness/results/campaign.h"
 #include "harness/results/ownership.h"
 #include "harness/results/study_file.h"
@@ -70,7 +72,9 @@ static crowdcut_status make_runs(study *study, pool *pool, crowdcut_error *err)
         owned_remove(study->assignments, ASSIGNMENTS_NAME);
         owned_remove(study->assignments, PARTITION_NAME);
     }
-    return CROWDCUT_OK;
+    if (!study->assignments || !g_str_equal(study_run_at(study, 0)->algorithm, planned_type.name))
+        return CROWDCUT_OK;
+    return lammps_save_fixed_cuts(study->assignments, "Fixed cuts that crowdcut planned.", err);
 }
 
 static crowdcut_status compare(campaign *campaign, crowdcut_error *err)

@@ -9,7 +9,7 @@
 
 enum { POPULATION = 8 };
 /* V-cycles in all, unless the graph is so large that they would visit more edges than this. */
-enum { MOST_CYCLES = 400, LEAST_CYCLES = 12, MOST_EDGES = 20000000 };
+enum { MOST_CYCLES = 160, LEAST_CYCLES = 12, MOST_EDGES = 20000000 };
 static const double FOUNDERS = 0.15;
 static const double FEWER_PARTS = 0.85;
 

@@ -3,14 +3,16 @@
 #include "partitioners/core/simd.h"
 
 /* The hinge's width, in standard deviations of a rank's work if agents came independently. */
-static const float NOISE_WIDTH = 0.7f;
+static const float NOISE_WIDTH = 1.5f;
 enum { STEPS_TO_CONVERGE = 12 };
 
 peak_model peak_model_of(const phases *ticks, const phases *squares, int ranks)
 {
     peak_model model = {.ticks = *ticks};
-    for (int p = 0; p < PHASES; p++)
+    for (int p = 0; p < PHASES; p++) {
         model.noise.at[p] = fmaxf(1e-6f, NOISE_WIDTH * sqrtf(squares->at[p] / (float)ranks));
+        model.per_noise.at[p] = 1 / model.noise.at[p];
+    }
     return model;
 }
 
@@ -32,7 +34,7 @@ VECTORISED void peak_settle(const peak_model *model, const phases *work, int ran
         for (int r = 0; r < ranks && step < steps; r++)
 #pragma omp simd
             for (int p = 0; p < PHASES; p++) {
-                float base = 1 + (work[r].at[p] - t.at[p]) / (8 * model->noise.at[p]);
+                float base = 1 + (work[r].at[p] - t.at[p]) * model->per_noise.at[p] / 8;
                 base = base > 0 ? base : 0;
                 const float sixth = base * base * base * (base * base * base);
                 slope.at[p] += sixth * base;

@@ -20,7 +20,7 @@ typedef struct phases {
 
 typedef struct peak_model {
     phases ticks;
-    phases noise; /* above 0 */
+    phases noise, per_noise; /* above 0, and its inverse */
 } peak_model;
 
 static inline void phases_add(phases *restrict self, const phases *restrict more, float factor)
@@ -49,7 +49,7 @@ static inline float peak_hinge(const peak_model *model, const phases *threshold,
 #pragma omp simd
     for (int p = 0; p < PHASES; p++) {
         const float over = work->at[p] + sign * change->at[p] - threshold->at[p];
-        float power = 1 + (over < 0 ? over : 0) / (8 * model->noise.at[p]);
+        float power = 1 + (over < 0 ? over : 0) * model->per_noise.at[p] / 8;
         power = power > 0 ? power : 0;
         power *= power;
         power *= power;

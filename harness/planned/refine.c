@@ -3,11 +3,15 @@
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/simd.h"
 
+/* On road networks, a third or three times any of these changes the cost by under 1%. */
 static const int SWEEPS = 12;
-static const float HEAT = 0.3f;
-static const float LARGEST_VERTEX = 0.5f;
-static const unsigned LEAP = 8;
+static const float HEAT = 1; /* the highest first temperature, in typical changes */
+static const float PEAK_HEAT = 0.5f;
+static const float LARGEST_VERTEX = 0.5f; /* of a rank's mean work */
+static const unsigned LEAP = 8; /* one move in so many may go to any rank, on coarse levels */
+
 static const double LEAST_SHRINKING = 0.93;
+enum { COLD_SWEEPS = 3, SETTLING_STEPS = 6, COARSE_VERTICES = 16 /* for each rank */ };
 
 static float random_fraction(uint64_t *random)
 {
@@ -72,7 +76,7 @@ static inline int draw_target(annealer *self, int v, uint32_t bits)
     }
 }
 
-static inline void try_move(annealer *self, int v, int to, float allowed)
+G_ALWAYS_INLINE static inline void try_move(annealer *self, int v, int to, float allowed)
 {
     const work_graph *graph = self->problem->graph;
     const peak_model *peak = &self->problem->peak;
@@ -102,7 +106,7 @@ VECTORISED static void sweep(annealer *self, float temperature)
     for (int r = 0; r < problem->ranks; r++)
         self->hinge[r] =
             peak_hinge(&problem->peak, &self->threshold, &self->work[r], &self->work[r], 0);
-    const bool coarse = problem->graph->count < 16 * problem->ranks;
+    const bool coarse = problem->graph->count < COARSE_VERTICES * problem->ranks;
     for (int v = 0; v < problem->graph->count; v++) {
         if (self->outside[v] == 0 && !coarse)
             continue;
@@ -115,24 +119,41 @@ VECTORISED static void sweep(annealer *self, float temperature)
     }
 }
 
+/* What moving a vertex on the border typically changes, in the cut and in the peak. */
+static float typical_change(const annealer *self)
+{
+    const work_graph *graph = self->problem->graph;
+    const peak_model *peak = &self->problem->peak;
+    double sum = 0;
+    int border = 1;
+    for (int v = 0; v < graph->count; v++) {
+        if (self->outside[v] == 0)
+            continue;
+        border++;
+        for (int e = graph->start[v]; e < graph->start[v + 1]; e++)
+            sum += self->part[v] != self->part[graph->neighbour[e]] ? graph->weight[e] : 0;
+        for (int sign = -1; sign <= 1; sign++)
+            sum += PEAK_HEAT * (sign ? 1.0f : -2.0f) *
+                   peak_hinge(peak, &self->threshold, &self->work[self->part[v]], &graph->work[v],
+                              (float)sign);
+    }
+    return (float)(sum / border);
+}
+
 static void anneal(const graph_problem *problem, int *part, float heat, uint64_t *random)
 {
     const work_graph *graph = problem->graph;
     g_autofree int *outside = g_new0(int, (gsize)graph->count);
     g_autofree phases *work = sum_work(problem, part);
     g_autofree float *hinge = g_new(float, (gsize)problem->ranks);
-    double cut = 0;
-    int border = 1;
-    for (int v = 0; v<graph->count; border += outside[v++]> 0)
+    for (int v = 0; v < graph->count; v++)
         for (int e = graph->start[v]; e < graph->start[v + 1]; e++)
-            if (part[v] != part[graph->neighbour[e]]) {
-                outside[v]++;
-                cut += graph->weight[e];
-            }
+            outside[v] += part[v] != part[graph->neighbour[e]];
     annealer self = {problem, part, outside, work, hinge, .random = random_next(random)};
-    peak_settle(&problem->peak, work, problem->ranks, 6, &self.threshold);
-    for (int s = SWEEPS - 1; s >= -2; s--)
-        sweep(&self, heat * (float)(cut / border * MAX(s, 0) / SWEEPS));
+    peak_settle(&problem->peak, work, problem->ranks, SETTLING_STEPS, &self.threshold);
+    const float start = heat * typical_change(&self);
+    for (int s = SWEEPS - 1; s > -COLD_SWEEPS; s--)
+        sweep(&self, start * (float)MAX(s, 0) / (float)SWEEPS);
 }
 
 /* ---- The levels ---- */

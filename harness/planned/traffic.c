@@ -8,6 +8,8 @@ static const float HALO_SKEW = 1.5f;
 /* Counts are trusted at least as if their true values scattered by this relative variance. */
 static const double LEAST_SPREAD = 0.1;
 
+enum { SIGHT_STRIDE = 4 };
+
 typedef struct tally {
     float crossings;
     float sight; /* the price of the halo and the subscriptions, if the pair is cut */
@@ -21,7 +23,9 @@ typedef struct survey {
     GHashTable *places; /* from 1 */
     phases *work;
     int *seers; /* by sector: how many others saw it in the latest sample */
-    tracker *tracker;
+    tracker *movement, *sight;
+    int samples;
+    float unseen_ticks; /* since sight was last sampled */
 } survey;
 
 static void survey_clear(survey *self)
@@ -31,7 +35,8 @@ static void survey_clear(survey *self)
     g_hash_table_unref(self->places);
     g_free(self->work);
     g_free(self->seers);
-    tracker_destroy(self->tracker);
+    tracker_destroy(self->movement);
+    tracker_destroy(self->sight);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(survey, survey_clear)
 
@@ -79,7 +84,7 @@ static float share_of_sight(const survey *self, int seen)
     return 3.0f / (float)(MAX(self->seers[seen], 1) + 2);
 }
 
-static crowdcut_status sample_sight(survey *self, const pilot *from, const census *census,
+static crowdcut_status sample_sight(survey *self, const crowdcut_costs *costs, const census *census,
                                     crowdcut_error *err)
 {
     crowdcut_rows sees;
@@ -90,51 +95,57 @@ static crowdcut_status sample_sight(survey *self, const pilot *from, const censu
     for (int s = 0; s < self->sectors; s++)
         for (int e = sees.start[s]; e < sees.start[s + 1]; e++) {
             const int seen = sees.sector[e];
-            const double price =
-                from->costs.halo * (double)census->agents[seen] + from->costs.sector;
+            const double price = costs->halo * (double)census->agents[seen] + costs->sector;
             if (price > 0 && seen != s)
                 tally_of(self, s, seen)->sight +=
-                    HALO_SKEW * from->sample_ticks * share_of_sight(self, seen) * (float)price;
+                    HALO_SKEW * self->unseen_ticks * share_of_sight(self, seen) * (float)price;
         }
+    self->unseen_ticks = 0;
     return CROWDCUT_OK;
 }
 
-static void count_changes(survey *self, const pilot *from, const tracked_frame *tracked)
+/* Sight takes most of the time, so it is followed only in some of the samples, unless the start of
+ * each subscription has a price. */
+static crowdcut_status follow_sight(survey *self, const pilot *from, crowdcut_error *err)
 {
-    for (size_t c = 0; c < tracked->change_count; c++) {
-        const agent_change *change = &tracked->changes[c];
-        if (change->from != change->to && MIN(change->from, change->to) != CROWDCUT_NONE)
-            tally_of(self, change->from, change->to)->crossings++;
-    }
-    if (!tracked->census || from->costs.subscription == 0 || tracked->frame->index == 0)
-        return;
-    for (size_t c = 0; c < tracked->census->sight_changes.count; c++) {
-        const sight_change *change = &tracked->census->sight_changes.at[c];
+    const crowdcut_costs *costs = &from->costs;
+    self->unseen_ticks += from->sample_ticks;
+    const bool sampled = from->sample_ticks > 0 && self->samples++ % SIGHT_STRIDE == 0;
+    if (costs->subscription == 0 && !(sampled && costs->halo + costs->sector > 0))
+        return CROWDCUT_OK;
+    tracked_frame tracked;
+    TRY(tracker_advance(self->sight, from->frame, &tracked, err));
+    const census *seen = tracked.census;
+    for (size_t c = 0;
+         costs->subscription > 0 && from->frame->index > 0 && c < seen->sight_changes.count; c++) {
+        const sight_change *change = &seen->sight_changes.at[c];
         if (change->sign > 0 && change->from != change->to)
             tally_of(self, change->from, change->to)->sight +=
-                share_of_sight(self, change->to) * (float)from->costs.subscription;
+                share_of_sight(self, change->to) * (float)costs->subscription;
     }
+    return sampled ? sample_sight(self, costs, seen, err) : CROWDCUT_OK;
 }
 
 static crowdcut_status survey_pilot(survey *self, pilot *from, bool with_sight, crowdcut_error *err)
 {
-    TRY(tracker_create(from->grid, TRACK_SECTORS | (with_sight ? TRACK_CENSUS : 0), &self->tracker,
-                       err));
+    TRY(tracker_create(from->grid, TRACK_SECTORS, &self->movement, err));
+    TRY(tracker_create(from->grid, TRACK_SECTORS | TRACK_CENSUS, &self->sight, err));
     for (;;) {
         TRY(pilot_advance(from, err));
         if (!from->frame)
             break;
         tracked_frame tracked;
-        TRY(tracker_advance(self->tracker, from->frame, &tracked, err));
-        tracked.census = with_sight ? tracked.census : NULL;
-        count_changes(self, from, &tracked);
-        if (from->sample_ticks == 0)
-            continue;
-        for (size_t i = 0; i < from->frame->count; i++)
+        TRY(tracker_advance(self->movement, from->frame, &tracked, err));
+        for (size_t c = 0; c < tracked.change_count; c++) {
+            const agent_change *change = &tracked.changes[c];
+            if (change->from != change->to && MIN(change->from, change->to) != CROWDCUT_NONE)
+                tally_of(self, change->from, change->to)->crossings++;
+        }
+        for (size_t i = 0; from->sample_ticks > 0 && i < from->frame->count; i++)
             self->work[tracked.sector[i]].at[from->phase] +=
                 from->sample_ticks * g_array_index(from->work, float, i);
         if (with_sight)
-            TRY(sample_sight(self, from, tracked.census, err));
+            TRY(follow_sight(self, from, err));
     }
     for (int s = 0; s < self->sectors; s++)
         pilot_average(from, &self->work[s]);
@@ -175,14 +186,13 @@ static void shrink_crossings(const survey *self)
 
 crowdcut_status traffic_price(pilot *from, work_graph *out, crowdcut_error *err)
 {
-    const crowdcut_costs *costs = &from->costs;
     g_auto(survey) self = survey_start(&from->grid->sectors);
-    TRY(survey_pilot(&self, from, costs->halo + costs->sector + costs->subscription > 0, err));
+    TRY(survey_pilot(&self, from, true, err));
     shrink_crossings(&self);
     for (guint e = 0; e < self.edges->len; e++) {
         const tally *sum = &g_array_index(self.tallies, tally, e);
         g_array_index(self.edges, graph_edge, e).weight =
-            (float)((costs->migration * sum->crossings + sum->sight) / from->ranks);
+            (float)((from->costs.migration * sum->crossings + sum->sight) / from->ranks);
     }
     *out = survey_finish(&self);
     return CROWDCUT_OK;

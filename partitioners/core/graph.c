@@ -6,6 +6,7 @@
 
 #include "partitioners/core/shapes.h"
 #include "partitioners/core/status.h"
+#include "partitioners/core/tiles.h"
 
 /* The cells that cover a graph only give algorithms a length, so few will do. */
 enum { MOST_CELLS_ACROSS = 2048 };
@@ -227,5 +228,6 @@ crowdcut_status graph_adopt(grid *self, const crowdcut_graph *graph, crowdcut_er
     sectors->y = y;
     sectors->neighbours = own.neighbours;
     self->geometry = &graph_geometry;
-    return CROWDCUT_OK;
+    self->tiles = tiles_create(self);
+    return self->tiles ? CROWDCUT_OK : fail_memory(err);
 }

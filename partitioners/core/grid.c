@@ -6,6 +6,7 @@
 #include "partitioners/core/graph.h"
 #include "partitioners/core/sight.h"
 #include "partitioners/core/status.h"
+#include "partitioners/core/tiles.h"
 
 /* ---- Laying out the cells ---- */
 
@@ -299,7 +300,9 @@ crowdcut_status grid_create(const crowdcut_world *world, scale scale, grid **out
 
 void grid_destroy(grid *self)
 {
-    if (self)
-        arena_release(&self->memory);
+    if (!self)
+        return;
+    tiles_destroy(self->tiles);
+    arena_release(&self->memory);
     free(self);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "partitioners/core/simd.h"
+#include "partitioners/core/tiles.h"
 
 enum {
     MAX_SPAN = 2 * GRID_MAX_REACH + 3, /* with room for rounding */
@@ -34,6 +35,8 @@ static bool keeps_masks(const grid *grid)
 
 int sight_words(const grid *grid)
 {
+    if (grid->tiles)
+        return TILE_KEY_WORDS;
     return grid->sectors.dimensions + (keeps_masks(grid) ? mask_words(grid) : 0);
 }
 
@@ -156,6 +159,10 @@ find_boxes(const grid *grid, size_t count, mask_work *work, sight_boxes *restric
 VECTORISED void sight_keys(const grid *grid, const int32_t *const *position, size_t count,
                            int32_t *keys, sight_boxes *boxes)
 {
+    if (grid->tiles) {
+        tiles_keys(grid->tiles, position, count, keys, boxes);
+        return;
+    }
     if (keeps_masks(grid)) {
         mask_work work;
         make_masks(grid, position, count, &work, keys, SIGHT_BLOCK);
@@ -179,6 +186,8 @@ static coordinates first_words(const grid *grid, const int32_t *key, size_t stri
 
 int sight_home(const grid *grid, const int32_t *key, size_t stride)
 {
+    if (grid->tiles)
+        return tiles_home(grid->tiles, key);
     const coordinates cell = first_words(grid, key, stride);
     return keeps_masks(grid)
                ? grid_sector_of(grid, (grid_cell){{cell.along[0], cell.along[1], cell.along[2]}})
@@ -239,6 +248,8 @@ int sight_see_cells(const grid *grid, coordinates position, int own, int *sector
 
 int sight_sectors(const grid *grid, const int32_t *key, size_t stride, int own, int *sectors)
 {
+    if (grid->tiles)
+        return tiles_sectors(grid->tiles, key, stride, own, sectors);
     return keeps_masks(grid)
                ? read_mask(grid, key, stride, own, sectors)
                : grid->geometry->see(grid, first_words(grid, key, stride), own, sectors);

@@ -2,7 +2,7 @@
  * key stays the same, an agent stands in the same cell and sees the same sectors.
  *
  * On a grid, a key is the agent's cell, and then a bit for each cell within reach. Where that would
- * take too much memory, and on a graph, the key is the position itself. */
+ * take too much memory, the key is the position itself. For a graph, see tiles.h. */
 #pragma once
 
 #include "partitioners/core/grid.h"

@@ -5,6 +5,8 @@
 #include "harness/replay/replay.h"
 #include "metrics/scoring/neighbours.h"
 #include "partitioners/core/costs.h"
+#include "partitioners/core/graph.h"
+#include "tests/support/graphs.h"
 #include "tests/support/recount.h"
 
 enum { MAX_AGENTS = 300, MAX_RANKS = 6, MAX_CELLS = 1024 };
@@ -63,7 +65,7 @@ static crowdcut_status shuffle_boxes(void *state, const crowdcut_call *call, cro
 static const crowdcut_partitioner_type scripted = {
     .name = "scripted", .interval_ticks = {1}, .assign = follow_script};
 static const crowdcut_partitioner_type shuffler = {
-    .name = "shuffler", .assign = shuffle_some, .cut = shuffle_boxes, .works_in_3d = true};
+    .name = "shuffler", .assign = shuffle_some, .cut = shuffle_boxes, .works_in_3d = true, .works_without_grid = true};
 
 static crowdcut_costs prices = COSTS_WALKSIM;
 
@@ -299,6 +301,41 @@ Test(scoring, equals_a_plain_recount_on_random_traces)
 {
     for (guint32 seed = 0; seed < 750; seed++)
         compare_with_recount(seed, 2);
+}
+
+static void compare_on_graph(guint32 seed)
+{
+    static const double views[] = {0, 1, 3, 5, 12, 25, 200};
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    const int size = g_rand_int_range(random, 1, 11);
+    g_autoptr(sector_map) map = seed % 2 ? random_polygons(random, size) : random_roads(random, size * size);
+    crowdcut_world world = {.view = views[seed % G_N_ELEMENTS(views)], .graph = &map->graph};
+    cr_assert_eq(graph_complete_world(&world, NULL), CROWDCUT_OK);
+    const int ranks = g_rand_int_range(random, 2, MAX_RANKS + 1);
+    const choice how = {&shuffler, seed % 3 ? CROWDCUT_LEVEL_SECTORS : CROWDCUT_LEVEL_AGENTS,
+                        g_rand_int_range(random, 1, 8), .trigger = -1, .linger = seed % 5 == 0 ? 3 : 0};
+    replay *played = start(&world, &how, ranks, seed);
+    recount *plain = NULL;
+    random_crowd crowd = {0};
+    int named[MAX_AGENTS];
+    for (int64_t index = 0; index < 24; index++) {
+        frame next = stir(&crowd, random, 2, 40 + (int)seed % 2, index);
+        for (size_t i = 0; i < next.count; i++)
+            named[i] = (int)((next.id[i] >> 40) + (uint64_t)index / 5) % (map->graph.count + 1) - 1;
+        next.sector = seed % 4 == 0 ? named : NULL;
+        cr_assert_eq(replay_advance(played, &next, NULL), CROWDCUT_OK);
+        cr_assert_null(replay_failure(played, 0), "%s", replay_failure(played, 0));
+        plain = plain ? plain : recount_create(replay_scene(played, 0, NULL).grid, ranks, how.linger);
+        compare_frame(played, plain, &next, ranks, seed);
+    }
+    recount_destroy(plain);
+    replay_destroy(played);
+}
+
+Test(scoring, equals_a_plain_recount_on_roads_and_polygons)
+{
+    for (guint32 seed = 0; seed < 140; seed++)
+        compare_on_graph(seed);
 }
 
 Test(scoring, equals_a_plain_recount_in_three_dimensions)

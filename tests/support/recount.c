@@ -134,6 +134,64 @@ static void look_around(recount *self, const int32_t *at, int rank)
             }
 }
 
+/* Exact, since coordinates are small whole numbers, and one division rounds alike for all ties. */
+static double squared_to_side(const double *a, const double *b, const int32_t *at)
+{
+    const double side[] = {b[0] - a[0], b[1] - a[1]};
+    const double from_a[] = {at[0] - a[0], at[1] - a[1]};
+    const double from_b[] = {at[0] - b[0], at[1] - b[1]};
+    if (from_a[0] * side[0] + from_a[1] * side[1] > 0 && from_b[0] * side[0] + from_b[1] * side[1] < 0)
+        return pow(from_a[0] * side[1] - from_a[1] * side[0], 2) / (side[0] * side[0] + side[1] * side[1]);
+    return MIN(from_a[0] * from_a[0] + from_a[1] * from_a[1], from_b[0] * from_b[0] + from_b[1] * from_b[1]);
+}
+
+/* -1 if the polygon holds `spot`, or one a hair to its right and above. */
+static double squared_to_shape(const crowdcut_graph *graph, int sector, const int32_t *at,
+                               const double *spot)
+{
+    double nearest = INFINITY;
+    double angle = 0;
+    const double x = spot[0] + 1e-5;
+    const double y = spot[1] + 1e-9;
+    for (int p = graph->first_path[sector]; p < graph->first_path[sector + 1]; p++)
+        for (int i = graph->first_point[p]; i < graph->first_point[p + 1]; i++) {
+            const int last = graph->areas ? graph->first_point[p] : i;
+            const int j = i + 1 < graph->first_point[p + 1] ? i + 1 : last;
+            const double a[] = {graph->x[i], graph->y[i]};
+            const double b[] = {graph->x[j], graph->y[j]};
+            nearest = MIN(nearest, squared_to_side(a, b, at));
+            if (graph->areas)
+                angle += atan2((a[0] - x) * (b[1] - y) - (a[1] - y) * (b[0] - x),
+                               (a[0] - x) * (b[0] - x) + (a[1] - y) * (b[1] - y));
+        }
+    return fabs(angle) > 1 ? -1 : nearest;
+}
+
+/* One outside the graph's bounds is first moved just inside them. */
+static int home_in_graph(const grid *grid, const int32_t *at)
+{
+    const crowdcut_graph *graph = grid->sectors.graph;
+    const crowdcut_box *box = &grid->sectors.box;
+    const double spot[] = {CLAMP(at[0], box->low[0], box->high[0] - 1e-3),
+                           CLAMP(at[1], box->low[1], box->high[1] - 1e-3)};
+    int home = 0;
+    double nearest = INFINITY;
+    for (int s = 0; s < graph->count; s++) {
+        const double distance = squared_to_shape(graph, s, at, spot);
+        home = distance < nearest ? s : home;
+        nearest = MIN(nearest, distance);
+    }
+    return home;
+}
+
+static void look_at_graph(recount *self, const int32_t *at, int rank)
+{
+    const grid *grid = self->grid;
+    for (int s = 0; s < grid->sectors.count; s++)
+        if (MAX(0, squared_to_shape(grid->sectors.graph, s, at, (double[]){at[0], at[1]})) < grid->view * grid->view)
+            self->sees[s * self->ranks + rank] = true;
+}
+
 static void hear(recount *self, int receiver, int sender, rank_counts *counts)
 {
     counts[receiver].messages +=
@@ -204,13 +262,16 @@ recount_events recount_frame(recount *self, const frame *frame, const int *secto
     memset(self->sees, 0, pairs * sizeof *self->sees);
     for (size_t i = 0; i < frame->count; i++) {
         const coordinates at = frame_coordinates(frame, i);
-        const int home = home_sector(self->grid, at.along);
+        const bool is_graph = self->grid->sectors.graph != NULL;
+        const int home = frame->sector && frame->sector[i] != CROWDCUT_NONE
+                             ? frame->sector[i]
+                             : (is_graph ? home_in_graph : home_sector)(self->grid, at.along);
         const int rank = sector_owner ? sector_owner[home] : agent_rank[i];
         g_array_index(self->ranks_now, int, i) = rank;
         counts[rank].load += frame_weight(frame, i);
         self->here[home * self->ranks + rank]++;
         self->sees[home * self->ranks + rank] = true;
-        look_around(self, at.along, rank);
+        (is_graph ? look_at_graph : look_around)(self, at.along, rank);
     }
     int64_t began = 0;
     for (int s = 0; s < self->grid->sectors.count; s++)

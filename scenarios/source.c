@@ -7,6 +7,7 @@
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"
 #include "scenarios/scenario.h"
+#include "scenarios/sectors/layout.h"
 #include "scenarios/traces/adjusted.h"
 #include "scenarios/traces/between.h"
 #include "scenarios/traces/foreign/import.h"
@@ -67,7 +68,17 @@ crowdcut_status source_import(const char *name, const source_options *options,
     source_kind kind;
     TRY(find_kind(name, &kind, err));
     *opens_as = kind == FOREIGN ? scratch_path : name;
-    return kind == FOREIGN ? import_trace(name, options, scratch_path, err) : CROWDCUT_OK;
+    if (kind == FOREIGN)
+        TRY(import_trace(name, options, scratch_path, err));
+    if (!source_names_sectors(options) || options->verbatim)
+        return CROWDCUT_OK;
+    source_options own = *options;
+    own.own_frames = true;
+    source *opened = NULL;
+    TRY(source_open(*opens_as, &own, &opened, err));
+    const crowdcut_status status = layout_check_fit(opened, options->sectors, err);
+    source_close(opened);
+    return fail_within(err, status, name);
 }
 
 static crowdcut_status open_whole(const char *name, source_kind kind, const source_options *options,

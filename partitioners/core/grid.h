@@ -55,7 +55,7 @@ struct grid {
     CROWDCUT_BY_AXIS(grid_axis, axis, x, y, z);
     double view;                 /* in the frames' coordinates */
     const struct shapes *shapes; /* of a graph */
-    struct tiles *tiles; /* likewise; fills as it is used, so by one thread at a time */
+    struct tiles *tiles;         /* likewise; fills as it is used, so by one thread at a time */
     arena memory;
 };
 

@@ -1,7 +1,7 @@
 /* A tile is surveyed when the first agent enters it. Some sectors are in sight from all of it. For
- * each of the others it keeps two bounds on the distance: the sector's segment nearest to the tile's
- * centre, and a line that all of the sector lies behind. Only where the view falls between the two is
- * the shape itself asked, so the answer is exact.
+ * each of the others it keeps two bounds on the distance: the sector's segment nearest to the
+ * tile's centre, and a line that all of the sector lies behind. Only where the view falls between
+ * the two is the shape itself asked, so the answer is exact.
  *
  * Outside the tiles, and in one with too many sectors in sight, the key is the position. */
 #include "partitioners/core/tiles.h"
@@ -56,13 +56,15 @@ tiles *tiles_create(const grid *grid)
 {
     const rectangle all = shapes_bounds(grid->shapes, CROWDCUT_NONE);
     const double longest = fmax(all.high[0] - all.low[0], all.high[1] - all.low[1]);
-    const double wanted = grid->shapes->areas ? fmax(grid->view / 2, grid->x.size / 8) : fmax(grid->view, grid->x.size) / 2;
+    const double wanted = grid->shapes->areas ? fmax(grid->view / 2, grid->x.size / 8)
+                                              : fmax(grid->view, grid->x.size) / 2;
     tiles made = {grid, .size = ceil(fmax(fmax(wanted, 1), longest / sqrt(MOST_TILES)))};
     for (int a = 0; a < 2; a++) {
         made.corner[a] = floor(all.low[a]) - made.size;
         made.along[a] = (int)((all.high[a] - made.corner[a]) / made.size) + 2;
     }
-    tiles *self = calloc(1, sizeof made + (size_t)made.along[0] * (size_t)made.along[1] * sizeof(tile *));
+    tiles *self =
+        calloc(1, sizeof made + (size_t)made.along[0] * (size_t)made.along[1] * sizeof(tile *));
     if (self)
         *self = made;
     return self;
@@ -139,8 +141,10 @@ static void push_line(void *context, int sector, const segment *side)
         return;
     self->count += self->found[self->count].sector != sector;
     candidate *own = &self->found[self->count];
-    const double one = (side->x0 - self->x) * own->normal[0] + (side->y0 - self->y) * own->normal[1];
-    const double two = (side->x1 - self->x) * own->normal[0] + (side->y1 - self->y) * own->normal[1];
+    const double one =
+        (side->x0 - self->x) * own->normal[0] + (side->y0 - self->y) * own->normal[1];
+    const double two =
+        (side->x1 - self->x) * own->normal[0] + (side->y1 - self->y) * own->normal[1];
     own->offset = one < own->offset ? one : own->offset;
     own->offset = two < own->offset ? two : own->offset;
 }
@@ -273,11 +277,12 @@ look(const tiles *self, tile *from, const double position[2], const float local[
     for (int c = 0; c < from->doubtful; c++) {
         const float margin = within[c] > beyond[c] ? within[c] : beyond[c];
         least = margin < least ? margin : least;
-        mask |= (uint64_t)(margin > ROUNDING
-                               ? within[c] > 0
-                               : shapes_are_near(self->grid->shapes, sectors_of(from)[c], position[0],
-                                                 position[1], grid_view_squared(self->grid)))
-                << c;
+        mask |=
+            (uint64_t)(margin > ROUNDING
+                           ? within[c] > 0
+                           : shapes_are_near(self->grid->shapes, sectors_of(from)[c], position[0],
+                                             position[1], grid_view_squared(self->grid)))
+            << c;
     }
     *radius = least > ROUNDING ? least - ROUNDING : 0;
     return mask;
@@ -292,13 +297,15 @@ VECTORISED void tiles_keys(tiles *self, const int32_t *const *position, size_t c
         const double row = floor((position[1][i] - self->corner[1]) / self->size);
         inside[0][i] = position[0][i] - self->corner[0] - column * self->size;
         inside[1][i] = position[1][i] - self->corner[1] - row * self->size;
-        const bool is_tiled = column >= 0 && column < self->along[0] && row >= 0 && row < self->along[1];
+        const bool is_tiled =
+            column >= 0 && column < self->along[0] && row >= 0 && row < self->along[1];
         keys[i] = (int32_t)(is_tiled ? row * self->along[0] + column : CROWDCUT_NONE);
     }
     for (size_t i = 0; i < count; i++) {
         const uintptr_t found = (uintptr_t)tile_at(self, keys[i]);
         for (uintptr_t line = 0; line < 10; line++)
-            __builtin_prefetch((const void *)(found + line * CACHE_LINE)); /* NOLINT(*-int-to-ptr) */
+            __builtin_prefetch(
+                (const void *)(found + line * CACHE_LINE)); /* NOLINT(*-int-to-ptr) */
     }
     for (size_t i = 0; i < count; i++) {
         uint64_t mask = (uint32_t)position[0][i] | (uint64_t)(uint32_t)position[1][i] << 32;
@@ -335,7 +342,9 @@ int tiles_sectors(tiles *self, const int32_t *key, size_t stride, int own, int *
                                          own, sectors);
     const int *listed = sectors_of(from);
     uint64_t mask = (uint32_t)key[stride] | (uint64_t)(uint32_t)key[2 * stride] << 32;
-    mask |= from->count > from->doubtful ? UINT64_MAX >> (64 - (from->count - from->doubtful)) << from->doubtful : 0;
+    mask |= from->count > from->doubtful
+                ? UINT64_MAX >> (64 - (from->count - from->doubtful)) << from->doubtful
+                : 0;
     int count = 0;
     sectors[count++] = own;
     for (; mask; mask &= mask - 1)

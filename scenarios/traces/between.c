@@ -40,9 +40,10 @@ typedef struct between {
     frame earlier;    /* the own frame before, in arrays of ours */
     crowdcut_box earlier_box, box;
     GByteArray *kept;
-    void *work; /* holds the next two */
+    void *work; /* holds the next three */
     double *step[3];
     int32_t *position[3];
+    int *later_sector; /* in the own frame */
     int pieces, given; /* of the present interval; it has `added` frames, and then the own */
     int added;
     frame frame;
@@ -91,11 +92,12 @@ static void find_steps(between *self, double jump)
     const frame *to = self->own;
     const int axes = frame_dimensions(from);
     const size_t count = from->count;
-    self->work = g_realloc_n(self->work, 3 * count, sizeof(double) + sizeof(int32_t));
+    self->work = g_realloc_n(self->work, count, 3 * sizeof(double) + 4 * sizeof(int32_t));
     for (int a = 0; a < 3; a++) {
         self->step[a] = (double *)self->work + (size_t)a * count;
         self->position[a] = (int32_t *)((double *)self->work + 3 * count) + (size_t)a * count;
     }
+    self->later_sector = self->position[2] + count;
     for (size_t i = 0, j = 0; i < count; i++) {
         while (j < to->count && to->id[j] < from->id[i])
             j++;
@@ -106,6 +108,8 @@ static void find_steps(between *self, double jump)
         const bool jumps = step[0] * step[0] + step[1] * step[1] + step[2] * step[2] > jump * jump;
         for (int a = 0; a < axes; a++)
             self->step[a][i] = jumps ? 0 : step[a];
+        if (from->sector)
+            self->later_sector[i] = stays && !jumps && to->sector ? to->sector[j] : from->sector[i];
     }
 }
 
@@ -139,6 +143,8 @@ static void make_added(between *self, double share, double ticks)
     *next = *from;
     next->index = self->own->index;
     next->between = true;
+    /* A straight line leaves the roads, so the nearest one would often be a wrong one. */
+    next->road = next->sector = from->sector && share > 0.5 ? self->later_sector : from->sector;
     next->ticks = ticks;
     next->time_s += share * (self->own->time_s - from->time_s);
     for (int a = 0; a < frame_dimensions(from); a++) {

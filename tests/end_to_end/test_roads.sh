@@ -56,7 +56,7 @@ printf 'frame,sector,rank\n0,a,0\n0,b_1,1\n0,back,2\n' >owners.csv
 given=(-p given:file=owners.csv --ranks 3 --view 3.5)
 # Both stay with a inside the junction; the car is in a and back, although nearer to the other.
 by_lanes=$(scores line.xml --sectors line.net.xml "${given[@]}")
-expect_equal "$by_lanes" "$(awk 'BEGIN { print 3, 1.625, 0, 0.333333333333, 2, 1 }' | sed 's/0.333333/&333333/')"
+expect_equal "$by_lanes" '3 1.625 0 0.416666666667 2 1'
 gzip -k line.net.xml
 expect_equal "$(scores line.xml --sectors line.net.xml.gz "${given[@]}")" "$by_lanes"
 

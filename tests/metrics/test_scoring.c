@@ -64,8 +64,11 @@ static crowdcut_status shuffle_boxes(void *state, const crowdcut_call *call, cro
 
 static const crowdcut_partitioner_type scripted = {
     .name = "scripted", .interval_ticks = {1}, .assign = follow_script};
-static const crowdcut_partitioner_type shuffler = {
-    .name = "shuffler", .assign = shuffle_some, .cut = shuffle_boxes, .works_in_3d = true, .works_without_grid = true};
+static const crowdcut_partitioner_type shuffler = {.name = "shuffler",
+                                                   .assign = shuffle_some,
+                                                   .cut = shuffle_boxes,
+                                                   .works_in_3d = true,
+                                                   .works_without_grid = true};
 
 static crowdcut_costs prices = COSTS_WALKSIM;
 
@@ -308,12 +311,14 @@ static void compare_on_graph(guint32 seed)
     static const double views[] = {0, 1, 3, 5, 12, 25, 200};
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     const int size = g_rand_int_range(random, 1, 11);
-    g_autoptr(sector_map) map = seed % 2 ? random_polygons(random, size) : random_roads(random, size * size);
+    g_autoptr(sector_map) map =
+        seed % 2 ? random_polygons(random, size) : random_roads(random, size * size);
     crowdcut_world world = {.view = views[seed % G_N_ELEMENTS(views)], .graph = &map->graph};
     cr_assert_eq(graph_complete_world(&world, NULL), CROWDCUT_OK);
     const int ranks = g_rand_int_range(random, 2, MAX_RANKS + 1);
     const choice how = {&shuffler, seed % 3 ? CROWDCUT_LEVEL_SECTORS : CROWDCUT_LEVEL_AGENTS,
-                        g_rand_int_range(random, 1, 8), .trigger = -1, .linger = seed % 5 == 0 ? 3 : 0};
+                        g_rand_int_range(random, 1, 8), .trigger = -1,
+                        .linger = seed % 5 == 0 ? 3 : 0};
     replay *played = start(&world, &how, ranks, seed);
     recount *plain = NULL;
     random_crowd crowd = {0};
@@ -325,7 +330,8 @@ static void compare_on_graph(guint32 seed)
         next.sector = seed % 4 == 0 ? named : NULL;
         cr_assert_eq(replay_advance(played, &next, NULL), CROWDCUT_OK);
         cr_assert_null(replay_failure(played, 0), "%s", replay_failure(played, 0));
-        plain = plain ? plain : recount_create(replay_scene(played, 0, NULL).grid, ranks, how.linger);
+        plain =
+            plain ? plain : recount_create(replay_scene(played, 0, NULL).grid, ranks, how.linger);
         compare_frame(played, plain, &next, ranks, seed);
     }
     recount_destroy(plain);

@@ -14,7 +14,8 @@ static crowdcut_graph row_of_roads(void)
     static const double y[6] = {0};
     static const int start[] = {0, 1, 3, 4};
     static const int neighbour[] = {1, 0, 2, 1};
-    return (crowdcut_graph){3, false, first_path, first_point, x, y, .neighbours = {start, neighbour}};
+    return (crowdcut_graph){
+        3, false, first_path, first_point, x, y, .neighbours = {start, neighbour}};
 }
 
 Test(graph, an_agent_runs_on_its_named_road_or_else_the_nearest)
@@ -28,7 +29,8 @@ Test(graph, an_agent_runs_on_its_named_road_or_else_the_nearest)
                                     .sector = (const int[]){0, CROWDCUT_NONE, 2, 2}};
     const crowdcut_assignment made = partitioner_assign(cutter, &agents);
     cr_expect_null(made.cell_owner);
-    cr_expect_eq(1 << made.sector_owner[0] | 1 << made.sector_owner[1] | 1 << made.sector_owner[2], 7);
+    cr_expect_eq(1 << made.sector_owner[0] | 1 << made.sector_owner[1] | 1 << made.sector_owner[2],
+                 7);
     for (int i = 0; i < 4; i++)
         cr_expect_eq(made.rank[i], made.sector_owner[MIN(i, 2)]);
 }
@@ -48,7 +50,8 @@ Test(graph, a_faulty_one_is_refused)
     crowdcut_graph roads = row_of_roads();
     const crowdcut_world world = {.graph = &roads};
     expect_refusal("kdtree:level=sectors", world, "needs a grid");
-    expect_refusal("kmeans", (crowdcut_world){.periodic_x = true, .graph = &roads}, "does not wrap");
+    expect_refusal("kmeans", (crowdcut_world){.periodic_x = true, .graph = &roads},
+                   "does not wrap");
     roads.neighbours.sector = (const int[]){2, 0, 2, 1};
     expect_refusal("kmeans", world, "does not list it");
     roads.neighbours.sector = (const int[]){1, 2, 0, 1};
@@ -73,10 +76,12 @@ Test(graph, every_method_runs_on_it_or_says_that_it_needs_a_grid)
     g_auto(GStrv) choices = every_builtin_choice();
     int ran = 0;
     for (int round = 0; round < 4; round++) {
-        g_autoptr(sector_map) map = round % 2 ? random_polygons(random, 7) : random_roads(random, 40);
+        g_autoptr(sector_map) map =
+            round % 2 ? random_polygons(random, 7) : random_roads(random, 40);
         for (char **text = choices; *text; text++) {
             g_autofree char *each_frame = g_strconcat(*text, ":every=1", NULL);
-            const crowdcut_config config = {.partitioner = each_frame, .ranks = 5, .world = {.view = 6, .graph = &map->graph}};
+            const crowdcut_config config = {
+                .partitioner = each_frame, .ranks = 5, .world = {.view = 6, .graph = &map->graph}};
             g_autoptr(crowdcut_partitioner) cutter = NULL;
             crowdcut_error err;
             if (crowdcut_partitioner_create(&config, &cutter, &err) != CROWDCUT_OK) {

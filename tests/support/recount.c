@@ -140,9 +140,12 @@ static double squared_to_side(const double *a, const double *b, const int32_t *a
     const double side[] = {b[0] - a[0], b[1] - a[1]};
     const double from_a[] = {at[0] - a[0], at[1] - a[1]};
     const double from_b[] = {at[0] - b[0], at[1] - b[1]};
-    if (from_a[0] * side[0] + from_a[1] * side[1] > 0 && from_b[0] * side[0] + from_b[1] * side[1] < 0)
-        return pow(from_a[0] * side[1] - from_a[1] * side[0], 2) / (side[0] * side[0] + side[1] * side[1]);
-    return MIN(from_a[0] * from_a[0] + from_a[1] * from_a[1], from_b[0] * from_b[0] + from_b[1] * from_b[1]);
+    if (from_a[0] * side[0] + from_a[1] * side[1] > 0 &&
+        from_b[0] * side[0] + from_b[1] * side[1] < 0)
+        return pow(from_a[0] * side[1] - from_a[1] * side[0], 2) /
+               (side[0] * side[0] + side[1] * side[1]);
+    return MIN(from_a[0] * from_a[0] + from_a[1] * from_a[1],
+               from_b[0] * from_b[0] + from_b[1] * from_b[1]);
 }
 
 /* -1 if the polygon holds `spot`, or one a hair to its right and above. */
@@ -188,7 +191,8 @@ static void look_at_graph(recount *self, const int32_t *at, int rank)
 {
     const grid *grid = self->grid;
     for (int s = 0; s < grid->sectors.count; s++)
-        if (MAX(0, squared_to_shape(grid->sectors.graph, s, at, (double[]){at[0], at[1]})) < grid->view * grid->view)
+        if (MAX(0, squared_to_shape(grid->sectors.graph, s, at, (double[]){at[0], at[1]})) <
+            grid->view * grid->view)
             self->sees[s * self->ranks + rank] = true;
 }
 

@@ -8,7 +8,7 @@ import crowdcut
 import numpy as np
 import pandas as pd
 
-# It reads three arrays and returns a fourth. Two runs take turns, which is the dearest case.
+# It reads three arrays and returns a fourth. Two runs take turns, as in a comparison.
 IDLE = """level = "agents"
 params = {"copy": 0}
 def assign(call):
@@ -20,8 +20,8 @@ def assign(call):
 def crossing():
     with open("idle.py", "w") as file:
         file.write(IDLE)
-    for agents in 100, 1000, 10000, 100000:
-        results = crowdcut.compare("sync", agents=agents, duration=min(200, 2e6 / agents / 2),
+    for agents in 100, 1000, 10000:
+        results = crowdcut.compare("sync", agents=agents, duration=40,
                                    plugin="idle.py", partitioners="idle:copy=0/1", every=1,
                                    no_plots=True, jobs=1)
         each = results.timings.partition_s.sum() / results.runs.calls.sum()

@@ -1,7 +1,7 @@
 """Makes a crowdcut_partitioner_type of a Python file.
 
 Runs share a process, and must not disturb each other. So each gets its own copy of the file's
-globals and, in the program, its own streams from `random` and `numpy.random`.
+globals and, in the program, `random` and `numpy.random` are seeded before each call.
 """
 import ctypes
 import math
@@ -62,36 +62,21 @@ def _frames_of_user(error: BaseException) -> Iterator[traceback.FrameSummary]:
             if os.path.dirname(frame.filename) != own)
 
 
-class _Streams:
-    """Hands the global random generators to the run whose turn it is."""
-
-    def __init__(self) -> None:
-        self._states: dict[int, Any] = {}
-        self._holder: Optional[int] = None
-
-    def lend(self, run: int, seed: Optional[int] = None) -> None:
-        if run == self._holder and seed is None:
-            return
-        if self._holder is not None:
-            self._states[self._holder] = random.getstate(), np.random.get_state()
-        self._holder = run
-        if seed is None:
-            random.setstate(self._states[run][0])
-            np.random.set_state(self._states[run][1])
-        else:
-            random.seed(seed)
-            np.random.seed(divmod(seed, 1 << 32))
+def _seed_global_generators(seed: int, number: int) -> None:
+    """Far quicker than saving and restoring their states."""
+    mixed = (seed * 0x9E3779B1 + number) % (1 << 32)
+    random.seed(mixed)
+    np.random.seed(mixed)
 
 
 class Plugin:
     """Must outlive all use of its `type`."""
 
-    def __init__(self, path: str, recover_boxes: Callable[..., int],
-                 streams: Optional[_Streams] = None) -> None:
+    def __init__(self, path: str, recover_boxes: Callable[..., int], hosted: bool = False) -> None:
         self.error: Optional[BaseException] = None
         self._path = os.path.abspath(path)
         self._recover_boxes = recover_boxes
-        self._streams = streams
+        self._hosted = hosted  # by the program, and not by a simulator in Python
         self._runs: dict[int, tuple[ModuleType, Run]] = {}
         if os.path.dirname(self._path) not in sys.path:
             sys.path.insert(0, os.path.dirname(self._path))
@@ -140,7 +125,7 @@ class Plugin:
             try:
                 return function(*arguments) or abi.OK
             except BaseException as error:
-                if self._streams:
+                if self._hosted:
                     _report(error, arguments[-1])
                 else:
                     self.error = error
@@ -152,28 +137,32 @@ class Plugin:
         params = {name: os.fsdecode(setup.path) or default if isinstance(default, str)
                   else type(default)(setup.params[index])
                   for index, (name, default) in enumerate(self._defaults.items())}
-        if self._streams:
-            self._streams.lend(state, setup.seed)
+        if self._hosted:
+            _seed_global_generators(setup.seed, -1)
         self._runs[state] = self._execute(), Run(setup, params)
 
     def _resume(self, state: int) -> tuple[ModuleType, Run]:
         module, run = self._runs[state]
         sys.modules[module.__name__] = module
-        if self._streams:
-            self._streams.lend(state)
         return module, run
 
-    def _assign(self, state: int, address: int, owner: int, err: int) -> None:
+    def _begin(self, state: int, address: int, owner: int,
+               cuts: Optional[int] = None) -> tuple[ModuleType, Call]:
         module, run = self._resume(state)
-        call = Call(run, abi.Call.from_address(address), owner)
+        call = Call(run, abi.Call.from_address(address), owner, cuts)
+        if self._hosted:
+            _seed_global_generators(call.seed, call.number)
+        return module, call
+
+    def _assign(self, state: int, address: int, owner: int, err: int) -> None:
+        module, call = self._begin(state, address, owner)
         try:
             abi.borrow(owner, call.count, np.intc)[:] = _ranks_of(module.assign(call), call)
         finally:
             call._end()
 
     def _cut(self, state: int, address: int, cuts: int, owner: int, err: int) -> Optional[int]:
-        module, run = self._resume(state)
-        call = Call(run, abi.Call.from_address(address), owner, cuts)
+        module, call = self._begin(state, address, owner, cuts)
         try:
             if not hasattr(module, "cut"):
                 ranks = np.ascontiguousarray(_ranks_of(module.assign(call), call), np.intc)
@@ -200,7 +189,6 @@ class Plugin:
 # ---- In the program ----
 
 _loaded: dict[bytes, Plugin] = {}
-_streams = _Streams()
 _printed: set[str] = set()
 
 
@@ -223,7 +211,7 @@ def host(path: bytes, recover_boxes: int, out: int, err: int) -> None:
     """Stores the type's address at `out`, or else a message in `err`."""
     try:
         if path not in _loaded:
-            _loaded[path] = Plugin(os.fsdecode(path), abi.RecoverBoxes(recover_boxes), _streams)
+            _loaded[path] = Plugin(os.fsdecode(path), abi.RecoverBoxes(recover_boxes), hosted=True)
         ctypes.c_void_p.from_address(out).value = ctypes.addressof(_loaded[path].type)
     except BaseException as error:
         _report(error, err)

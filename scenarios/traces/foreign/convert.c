@@ -260,6 +260,7 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
                                    .world = from->world,
                                    .ground = from->ground,
                                    .facts = &self.facts,
+                                   .recorded_ranks = from->ranks,
                                    .box_assumed = !from->has_box,
                                    .sector_size_assumed = true,
                                    .view_assumed = !from->has_view};

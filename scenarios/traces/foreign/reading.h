@@ -57,7 +57,8 @@ typedef struct reading {
     double seconds_per_step;  /* of the simulator; 0 unless the file implies it */
     bool z_is_height;         /* of a body or a road, so it is 3-D only by --dimensions */
     bool has_z, has_weights, has_ranks, has_box, has_view, takes_kinds;
-    bool spells_kinds;    /* in every id, as vehicle:0 */
+    int ranks;         /* that its simulator had, if that is stated; some may never hold an agent */
+    bool spells_kinds; /* in every id, as vehicle:0 */
     crowdcut_world world; /* the box, the view, and which axes wrap */
     ground *ground;
     GHashTable *labels;   /* id to spelling, owned, where that is not the plain number */

@@ -327,8 +327,7 @@ static crowdcut_status finish(const dump *self, crowdcut_error *err)
         reading_note(from, "the steps go back, as after a restart, and snapshots are put in order "
                            "of step; if the file holds several runs, --run 1 picks the first");
     box_series_finish(&self->boxes, from);
-    if (!from->options->has_view)
-        lammps_log_find_view(from, self->last_count);
+    lammps_log_consult(from, self->last_count);
     return CROWDCUT_OK;
 }
 

@@ -1,6 +1,7 @@
 /* A log lies in the dump's folder, or in the one above, as with post/. It is the dump's if one of
  * its dump commands names the file. Failing that, as for screen output or a renamed dump, it must
- * report the same number of atoms. Logs that disagree give no view. */
+ * report the same number of atoms. Logs that disagree give no view. Only one that names the dump
+ * gives the ranks, since a job is often run on several counts. */
 #include "scenarios/traces/formats/lammps_log.h"
 
 #include <fnmatch.h>
@@ -10,6 +11,7 @@ typedef enum evidence { UNRELATED, SAME_ATOMS, NAMES_DUMP } evidence;
 typedef struct finding {
     evidence strength;
     double cutoff; /* NAN if there is none, or logs disagree */
+    int ranks;     /* 0 likewise */
     char *log;
 } finding;
 
@@ -24,6 +26,16 @@ static bool names_dump(const char *line, const char *dump)
     return fnmatch(pattern, dump, 0) == 0 || fnmatch(packed, dump, FNM_EXTMATCH) == 0;
 }
 
+/* As "3 by 2 by 1 MPI processor grid". The loop time's "procs" would count threads too. */
+static int count_ranks(const char *line)
+{
+    g_auto(GStrv) factors = g_strsplit(line, " by ", -1);
+    double ranks = 1;
+    for (char **factor = factors; *factor; factor++)
+        ranks *= g_ascii_strtod(*factor, NULL);
+    return ranks >= 1 && ranks <= CROWDCUT_MAX_RANKS ? (int)ranks : 0;
+}
+
 static finding read_log(const char *path, const char *dump, double atoms)
 {
     static const char CUTOFF[] = "ghost atom cutoff = ";
@@ -36,11 +48,13 @@ static finding read_log(const char *path, const char *dump, double atoms)
     g_autofree char *count = g_strdup_printf(" steps with %.0f atoms", atoms);
     while (more && input_take_line(&log, &line, NULL) == CROWDCUT_OK && line.size > 0) {
         line = span_trim(span_take_line(&line));
-        if (line.size == 0 || !strchr("dgL", line.at[0]))
+        if (line.size == 0 || !(strchr("dgL", line.at[0]) || g_ascii_isdigit(line.at[0])))
             continue;
         g_autofree char *text = g_strndup(line.at, line.size);
         if (g_str_has_prefix(text, CUTOFF))
             found.cutoff = g_ascii_strtod(text + strlen(CUTOFF), NULL);
+        else if (g_str_has_suffix(text, " MPI processor grid"))
+            found.ranks = count_ranks(text);
         else if (g_str_has_suffix(text, count))
             found.strength = MAX(found.strength, SAME_ATOMS);
         else if (g_str_has_prefix(text, "dump") && names_dump(text, dump))
@@ -67,6 +81,7 @@ static void search_folder(const char *folder, const char *dump, double atoms, ev
             continue;
         const bool is_equal = found.strength == best->strength;
         best->cutoff = is_equal && found.cutoff != best->cutoff ? NAN : found.cutoff;
+        best->ranks = is_equal && found.ranks != best->ranks ? 0 : found.ranks;
         best->strength = found.strength;
         if (!is_equal || strcmp(name, best->log) < 0) {
             g_free(best->log);
@@ -75,7 +90,7 @@ static void search_folder(const char *folder, const char *dump, double atoms, ev
     }
 }
 
-void lammps_log_find_view(reading *from, double atoms)
+void lammps_log_consult(reading *from, double atoms)
 {
     finding best = {.cutoff = NAN};
     if (g_file_test(from->name, G_FILE_TEST_IS_REGULAR)) {
@@ -87,7 +102,9 @@ void lammps_log_find_view(reading *from, double atoms)
             search_folder(above, dump, atoms, NAMES_DUMP, &best);
     }
     g_autofree char *log = best.log;
-    from->has_view = best.cutoff > 0;
+    if (best.strength == NAMES_DUMP && from->has_ranks)
+        from->ranks = best.ranks;
+    from->has_view = best.cutoff > 0 && !from->options->has_view;
     if (!from->has_view)
         return;
     from->world.view = best.cutoff / (from->unit ? from->unit->per_metre : 1);

@@ -67,7 +67,7 @@ static trace_summary summarise(const writer *self, const trace_clock *clock, jso
     summary.info.weight_unit = info->weight_unit > 0 ? info->weight_unit : 1;
     summary.info.stride = tally_stride(counted);
     summary.info.peak_agents = counted->peak_agents;
-    summary.info.recorded_ranks = counted->recorded_ranks;
+    summary.info.recorded_ranks = MAX(info->recorded_ranks, counted->recorded_ranks);
     summary.info.has_weights = counted->has_weights;
     summary.info.has_ranks = counted->has_ranks;
     for (size_t i = 0; i < info->lasting_notes; i++) {

@@ -10,7 +10,7 @@ for text in "Level agents, against the best peer (walksim)" "Level sectors, agai
     expect_output "$text"
 done
 grep -q '| chaos' all/tables.md || fail "tables.md lacks the table"
-grep -q 'Performance profile' all/report.html || fail "the report lacks the profile"
+grep -q 'The share of the cases' all/report.html || fail "the report lacks the profile"
 grep -q tabular all/tables.tex || fail "there is no LaTeX table"
 
 # rows FOLDER COSTS PARTITIONER prints every, seeds and overhead, the lowest overhead first.

@@ -11,15 +11,30 @@
 static const document_format FORMAT = {"crowdcut-costs", 1};
 static const double MAX_PRICE = 1e15;
 
-enum { HALO, MIGRATION, SECTOR, MESSAGE, CALL, SUBSCRIPTION, HANDOVER, PAIR, REBUILD, AGENT, KEYS };
-static const char *const keys[KEYS] = {"halo",         "migration", "sector", "message", "call",
-                                       "subscription", "handover",  "pair",   "rebuild", "agent"};
+enum {
+    HALO,
+    MIGRATION,
+    SECTOR,
+    MESSAGE,
+    CALL,
+    SUBSCRIPTION,
+    HANDOVER,
+    PAIR,
+    REBUILD,
+    OPERATION,
+    AGENT,
+    KEYS
+};
+static const char *const keys[KEYS] = {"halo",    "migration",    "sector",   "message",
+                                       "call",    "subscription", "handover", "pair",
+                                       "rebuild", "operation",    "agent"};
 
 static double *price(crowdcut_costs *costs, int key)
 {
     double *const prices[] = {&costs->halo,     &costs->migration, &costs->sector,
                               &costs->message,  &costs->call,      &costs->subscription,
-                              &costs->handover, &costs->pair,      &costs->rebuild};
+                              &costs->handover, &costs->pair,      &costs->rebuild,
+                              &costs->operation};
     return prices[key];
 }
 
@@ -27,7 +42,9 @@ const named_profile *profile_presets(void)
 {
     static const named_profile presets[] = {
         {"walksim", "a rough fit to the simulator in Thiel's thesis", COSTS_WALKSIM},
-        {"heavy", "costly agents with large state", {.halo = 0.025, .migration = 400}},
+        {"heavy",
+         "costly agents with large state",
+         {.halo = 0.025, .migration = 400, .operation = 4e-6}},
         {"lammps",
          "LAMMPS with a Lennard-Jones liquid, on one machine",
          {.halo = 0.45, .migration = 4.5, .message = 55, .pair = 0.26, .rebuild = 2.4}},
@@ -86,6 +103,8 @@ crowdcut_status profile_parse(const char *text, cost_profile *out, crowdcut_erro
     for (char **word = words; *word; word++)
         TRY(fail_within(err, read_word(*word, &out->costs, given, err), "--costs"));
     out->agent_us = given[AGENT];
+    if (out->agent_us > 0 && out->costs.operation > 0)
+        out->costs.operation = 1e-3 / out->agent_us;
     for (int k = 0; k < AGENT; k++)
         if (given[k] >= 0)
             *price(&out->costs, k) =

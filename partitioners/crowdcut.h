@@ -36,7 +36,7 @@ enum {
     CROWDCUT_NONE = -1, /* no rank, or no sector */
     CROWDCUT_MAX_AXES = 3,
     CROWDCUT_MAX_LEVELS = 8,
-    CROWDCUT_MAX_RANKS = 4096,
+    CROWDCUT_MAX_RANKS = 65536,
     CROWDCUT_MAX_PARAMS = 16,
     CROWDCUT_MESSAGE_SIZE = 1024
 };
@@ -142,7 +142,8 @@ typedef struct crowdcut_costs {
     double handover;     /* one sector changing its owner */
     double pair;         /* a tick of two agents within the view of each other */
     double rebuild;      /* in perfect ticks: a call that is due, made or not */
-    double reserved[7];
+    double operation;    /* about a nanosecond of the work that a call counts */
+    double reserved[6];
 } crowdcut_costs;
 
 typedef struct crowdcut_partitioner_type crowdcut_partitioner_type;

@@ -150,6 +150,7 @@ static crowdcut_status advance_run(run *self, crowdcut_error *err)
         driver_ownership(self->driver)->last = timeline_since_call(self->timeline);
     TRY(driver_advance(self->driver, &seen->tracked, NULL, err));
     TRY(self->scorer->advance(self->scorer, &seen->tracked, &self->score, err));
+    self->score.operations = driver_ownership(self->driver)->operations;
     if (self->neighbours)
         sum_neighbours(self);
     timeline_add(self->timeline, seen->tracked.frame, &self->score);

@@ -102,6 +102,7 @@ static sums measure(const timeline_config *config, const frame_score *score, dou
                    .max_messages = ticks * (double)most.messages,
                    .migrations = (double)score->migrations,
                    .calls = score->called,
+                   .operations = score->operations,
                    .subscriptions = (double)score->subscriptions,
                    .handovers = (double)score->handovers},
         .ticks = ticks,

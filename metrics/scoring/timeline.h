@@ -13,7 +13,8 @@ typedef struct frame_score {
     int64_t subscriptions; /* that began */
     int64_t cut;           /* pairs of neighbours with different owners */
     bool called;
-    double pieces; /* for each rank; 0 if unknown */
+    double operations; /* as in ownership */
+    double pieces;     /* for each rank; 0 if unknown */
 } frame_score;
 
 typedef struct timeline_config {

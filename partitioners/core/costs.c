@@ -10,7 +10,8 @@ crowdcut_costs costs_scaled(const crowdcut_costs *costs, double factor)
                             .subscription = factor * costs->subscription,
                             .handover = factor * costs->handover,
                             .pair = factor * costs->pair,
-                            .rebuild = costs->rebuild};
+                            .rebuild = costs->rebuild,
+                            .operation = factor * costs->operation};
 }
 
 overhead_parts costs_apply(const crowdcut_costs *costs, const cost_counts *counts, int ranks)
@@ -24,7 +25,9 @@ overhead_parts costs_apply(const crowdcut_costs *costs, const cost_counts *count
         .sector = costs->sector * counts->max_subscribed / ideal,
         .message = costs->message * counts->max_messages / ideal,
         .migration = costs->migration * counts->migrations / ranks / ideal,
-        .call = (costs->call * counts->calls + costs->rebuild * counts->due_work) / ideal,
+        .call = (costs->call * counts->calls + costs->operation * counts->operations +
+                 costs->rebuild * counts->due_work) /
+                ideal,
         .subscription = costs->subscription * counts->subscriptions / ranks / ideal,
         .handover = costs->handover * counts->handovers / ranks / ideal,
     };

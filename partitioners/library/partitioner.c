@@ -24,9 +24,10 @@ static crowdcut_status check_config(const crowdcut_config *config, crowdcut_erro
     if (!config->partitioner && !config->type)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "name a partitioner, such as \"lookahead\"");
     const crowdcut_costs costs = costs_of(config);
-    const double values[] = {costs.halo,    costs.migration,        costs.sector,   costs.message,
-                             costs.call,    costs.subscription,     costs.handover, costs.pair,
-                             costs.rebuild, config->ticks_per_frame};
+    const double values[] = {
+        costs.halo,    costs.migration,    costs.sector,           costs.message,
+        costs.call,    costs.subscription, costs.handover,         costs.pair,
+        costs.rebuild, costs.operation,    config->ticks_per_frame};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
         if (!(values[i] >= 0 && isfinite(values[i])))
             return crowdcut_fail(err, CROWDCUT_ERR_PARAM,

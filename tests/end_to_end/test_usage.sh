@@ -23,7 +23,7 @@ refuses 2 "did you mean 'peschlow'" compare -p peshlow
 refuses 2 "did you mean 'threshold'" compare -p qhull:treshold=1
 refuses 2 "threshold is '-1'; choose a number from 0" compare -p qhull:threshold=-1
 refuses 2 "works only at level=sectors" compare -p metis:level=agents
-refuses 2 "--ranks is '0'; choose a whole number from 1 to 4096" compare --ranks 2,0
+refuses 2 "--ranks is '0'; choose a whole number from 1 to 65536" compare --ranks 2,0
 refuses 2 "--ranks is '2.5'" compare --ranks 2.5
 refuses 2 "--view is 'nan'" compare --view nan
 refuses 2 "did you mean 'heavy'" compare --costs hevy

@@ -389,7 +389,7 @@ Test(properties, the_most_ranks_work_on_a_small_world)
         crowdcut_partitioner_destroy(self->partitioner);
         swarm_destroy(self->swarm);
         self->swarm = swarm_create(open_world(self->shape[0], self->shape[1]), 50, 1, 0);
-        self->ranks = CROWDCUT_MAX_RANKS;
+        self->ranks = 4096;
         self->partitioner = partitioner_for(*choice, self->ranks, self->swarm->world, 0);
         fixture_run(self);
         cr_expect(self->is_valid, "%s", *choice);

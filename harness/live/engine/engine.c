@@ -178,7 +178,7 @@ static crowdcut_status record(engine *self, log_row *row, crowdcut_error *err)
     row->frame = own->index;
     row->counts.load = self->local.load;
     row->checksum = frame_checksum(own);
-    TRY(frame_log_add(self->log, own, self->owned->called, row, err));
+    TRY(frame_log_add(self->log, own, self->owned, row, err));
     self->migrations += row->migrations;
     const scene shot = own_scene(self, row);
     if (picture_is_due(&self->job->terms, own))

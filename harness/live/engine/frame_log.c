@@ -17,6 +17,7 @@ struct frame_log {
     /* On rank 0. */
     frame headers[BLOCK]; /* without agents */
     bool called[BLOCK];
+    double operations[BLOCK];
     timeline *timeline;
     uint64_t checksum;
     char *path;
@@ -105,6 +106,7 @@ static crowdcut_status write_block(frame_log *self, crowdcut_error *err)
         fwrite(rows, sizeof *rows, ranks, self->file);
         frame_score score = log_rows_score(rows, (int)ranks, counts, neighbours);
         score.called = self->called[f];
+        score.operations = self->operations[f];
         timeline_add(self->timeline, &self->headers[f], &score);
     }
     return fflush(self->file) == 0 && !ferror(self->file) ? CROWDCUT_OK
@@ -121,14 +123,15 @@ crowdcut_status frame_log_flush(frame_log *self, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-crowdcut_status frame_log_add(frame_log *self, const frame *frame, bool called, const log_row *own,
-                              crowdcut_error *err)
+crowdcut_status frame_log_add(frame_log *self, const frame *frame, const ownership *owned,
+                              const log_row *own, crowdcut_error *err)
 {
     self->headers[self->filled] = (struct frame){.index = frame->index,
                                                  .time_s = frame->time_s,
                                                  .ticks = frame->ticks,
                                                  .between = frame->between};
-    self->called[self->filled] = called;
+    self->called[self->filled] = owned->called;
+    self->operations[self->filled] = owned->operations;
     self->rows[self->filled++] = *own;
     return self->filled == BLOCK ? frame_log_flush(self, err) : CROWDCUT_OK;
 }

@@ -6,6 +6,7 @@
 
 #include "harness/live/engine/comm.h"
 #include "metrics/scoring/timeline.h"
+#include "partitioners/core/level.h"
 
 /* The file holds one for each frame and rank, and the rank varies fastest. */
 typedef struct log_row {
@@ -38,8 +39,8 @@ crowdcut_status frame_log_create(const timeline_config *config, const choice *ch
 void frame_log_destroy(frame_log *self);
 
 /* Collective. Takes every frame in turn, and whether the algorithm was called in it. */
-crowdcut_status frame_log_add(frame_log *self, const frame *frame, bool called, const log_row *own,
-                              crowdcut_error *err);
+crowdcut_status frame_log_add(frame_log *self, const frame *frame, const ownership *owned,
+                              const log_row *own, crowdcut_error *err);
 /* Collective. Collects the frames that are left. */
 crowdcut_status frame_log_flush(frame_log *self, crowdcut_error *err);
 

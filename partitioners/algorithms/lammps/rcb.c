@@ -295,6 +295,7 @@ const crowdcut_partitioner_type crowdcut_lammps_rcb = {
     .default_level = CROWDCUT_LEVEL_REGIONS,
     .interval_ticks = {[CROWDCUT_LEVEL_REGIONS] = 100},
     .works_in_3d = true,
+    .operations_per_item = 7,
     .distribution = CROWDCUT_DISTRIBUTED,
     .works_without_grid = true,
     .cut = rcb_cut,

@@ -174,6 +174,7 @@ const crowdcut_partitioner_type crowdcut_lammps_shift = {
     .default_level = CROWDCUT_LEVEL_REGIONS,
     .interval_ticks = {[CROWDCUT_LEVEL_REGIONS] = 100},
     .works_in_3d = true,
+    .operations_per_item = 8,
     .distribution = CROWDCUT_DISTRIBUTED,
     .works_without_grid = true,
     .cut = shift_cut,

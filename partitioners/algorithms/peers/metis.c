@@ -95,6 +95,7 @@ const crowdcut_partitioner_type crowdcut_metis = {
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 500},
     .from_scratch = true,
     .works_in_3d = true,
+    .operations_per_item = 330,
     .works_without_grid = true,
     .assign = metis_assign,
 };

@@ -112,6 +112,7 @@ const crowdcut_partitioner_type crowdcut_scotch = {
     .from_scratch = true,
     .uses_costs = true,
     .works_in_3d = true,
+    .operations_per_item = 1000,
     .works_without_grid = true,
     .state_size = sizeof(int),
     .assign = scotch_assign,

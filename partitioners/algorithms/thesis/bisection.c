@@ -128,6 +128,7 @@ const crowdcut_partitioner_type crowdcut_bisection = {
     .params = bisection_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
     .works_in_3d = true,
+    .operations_per_item = 40,
     .works_without_grid = true,
     .state_size = sizeof(int),
     .assign = bisection_assign,

@@ -117,6 +117,7 @@ const crowdcut_partitioner_type crowdcut_hybrid = {
     .params = hybrid_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
     .works_in_3d = true,
+    .operations_per_item = 35,
     .works_without_grid = true,
     .state_size = sizeof(int),
     .assign = hybrid_assign,

@@ -192,6 +192,7 @@ const crowdcut_partitioner_type crowdcut_kdtree = {
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
     .from_scratch = true,
     .works_in_3d = true,
+    .operations_per_item = 2,
     .state_size = sizeof(kdtree),
     .state_size_per_rank = 2 * sizeof(node),
     .assign = kdtree_assign,

@@ -27,7 +27,9 @@ const crowdcut_partitioner_type crowdcut_kmeans = {
     .params = kmeans_params,
     .interval_ticks = {10, 10},
     .works_in_3d = true,
+    .operations_per_item = 20,
     .works_without_grid = true,
     .state_size = sizeof(clusters),
+    .state_size_per_rank = sizeof(point),
     .assign = kmeans_assign,
 };

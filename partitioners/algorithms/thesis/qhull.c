@@ -111,7 +111,9 @@ const crowdcut_partitioner_type crowdcut_qhull = {
     .params = qhull_params,
     .interval_ticks = {[CROWDCUT_LEVEL_SECTORS] = 10},
     .works_in_3d = true,
+    .operations_per_item = 10,
     .works_without_grid = true,
     .state_size = sizeof(clusters),
+    .state_size_per_rank = sizeof(point),
     .assign = qhull_assign,
 };

@@ -209,6 +209,7 @@ const crowdcut_partitioner_type crowdcut_takahashi = {
     .default_level = CROWDCUT_LEVEL_AGENTS,
     .interval_ticks = {[CROWDCUT_LEVEL_AGENTS] = 50},
     .works_in_3d = true,
+    .operations_per_item = 25,
     .works_without_grid = true,
     .state_size = sizeof(int),
     .assign = takahashi_assign,

@@ -66,6 +66,7 @@ const crowdcut_partitioner_type crowdcut_zoltan_hsfc = {
     .needs_mpi = true,
     .distribution = CROWDCUT_DISTRIBUTED_INEXACT,
     .works_in_3d = true,
+    .operations_per_item = 70,
     .works_without_grid = true,
     .state_size = sizeof(zoltan_session),
     .start = hsfc_start,

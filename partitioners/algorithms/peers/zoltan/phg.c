@@ -159,6 +159,7 @@ const crowdcut_partitioner_type crowdcut_zoltan_phg = {
     .uses_costs = true,
     .needs_mpi = true,
     .works_in_3d = true,
+    .operations_per_item = 4000,
     .works_without_grid = true,
     .state_size = sizeof(phg),
     .start = phg_start,

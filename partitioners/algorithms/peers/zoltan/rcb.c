@@ -168,6 +168,7 @@ const crowdcut_partitioner_type crowdcut_zoltan_rcb = {
     .needs_mpi = true,
     .distribution = CROWDCUT_DISTRIBUTED_INEXACT,
     .works_in_3d = true,
+    .operations_per_item = 50,
     .works_without_grid = true,
     .state_size = sizeof(rcb),
     .start = rcb_start,

@@ -17,6 +17,7 @@ const crowdcut_partitioner_type crowdcut_zoltan_rib = {
     .needs_mpi = true,
     .distribution = CROWDCUT_DISTRIBUTED_INEXACT,
     .works_in_3d = true,
+    .operations_per_item = 50,
     .works_without_grid = true,
     .state_size = sizeof(zoltan_session),
     .start = rib_start,

@@ -6,7 +6,7 @@
 /* The state of the algorithms that start from k-means. */
 typedef struct clusters {
     int occupied_at_start;
-    point centres[CROWDCUT_MAX_RANKS];
+    point centres[];
 } clusters;
 
 #define START_ROUNDS_PARAM                                                                         \

@@ -44,7 +44,7 @@ static crowdcut_status write_page(const article *content, const results *study,
 
     g_autofree char *title = page_title(study);
     g_autoptr(GString) page = g_string_new(NULL);
-    TRY(article_html(content, title, plots_folder, page, err));
+    TRY(article_html(content, options->title ? options->title : title, plots_folder, page, err));
     return write_text(folder, "report.html", page->str, err);
 }
 

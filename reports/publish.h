@@ -12,7 +12,8 @@ typedef struct publish_options {
     /* A command's own blocks (see article/article.h), before and after the answer. Either may be
      * NULL. Publishing empties them. */
     struct article *opening, *sections;
-    bool answered; /* the opening says what to use, so the report picks nothing itself */
+    const char *title; /* of the page; NULL to name the sources */
+    bool answered;     /* the opening says what to use, so the report picks nothing itself */
 } publish_options;
 
 /* Fails if what publishing needs is not installed, which is best known before a long study. */

@@ -67,12 +67,13 @@ static crowdcut_status write_results(const study *study, const GArray *runs,
     const results replays = study_results(study);
     g_autoptr(article) opening = publishing.opening = article_create();
     g_autoptr(article) sections = publishing.sections = article_create();
+    publishing.title = "The thesis's experiments, repeated";
     publishing.answered = true;
-    TRY(reproduction_publish(&replays, runs, opening, sections, folder, err));
     if (study->options.agents > 0 || study->options.duration_s > 0)
-        article_add(opening, BLOCK_TEXT,
+        article_add(opening, BLOCK_WARNING,
                     "--agents or --duration has changed the experiments, so they are no longer "
                     "the thesis's.");
+    TRY(reproduction_publish(&replays, runs, opening, sections, folder, err));
     g_autofree char *details = article_terminal(sections, terminal_has_colour());
     g_autofree char *verdicts = article_terminal(opening, terminal_has_colour());
     *text = g_strconcat(details, "\n", verdicts, NULL);

@@ -45,13 +45,15 @@ char *table_column_heading(const table_column *column)
 
 static void explain(GString *legend, const char *term, const char *help, GHashTable *explained)
 {
-    if (help && (!explained || g_hash_table_add(explained, (char *)g_intern_string(help))))
+    if (help && g_hash_table_add(explained, (char *)g_intern_string(help)))
         g_string_append_printf(legend, "%s%s: %s.", legend->len ? "\n" : "",
                                term + strspn(term, "=+ "), help);
 }
 
 char *table_legend(const table *self, const char *best, const char *close, GHashTable *explained)
 {
+    g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+    explained = explained ? explained : own;
     GString *legend = g_string_new(NULL);
     for (guint c = 0; c < self->columns->len; c++) {
         g_autofree char *heading = table_column_heading(table_column_at(self, c));

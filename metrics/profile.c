@@ -47,7 +47,12 @@ const named_profile *profile_presets(void)
          {.halo = 0.025, .migration = 400, .operation = 4e-6}},
         {"lammps",
          "LAMMPS with a Lennard-Jones liquid, on one machine",
-         {.halo = 0.45, .migration = 4.5, .message = 55, .pair = 0.26, .rebuild = 2.4}},
+         {.halo = 0.45,
+          .migration = 4.5,
+          .message = 55,
+          .pair = 0.26,
+          .rebuild = 2.4,
+          .operation = 0.016}},
         {0},
     };
     return presets;

@@ -72,7 +72,7 @@ static crowdcut_status add_field(benchmark *self, run_request request, field add
                                  crowdcut_error *err)
 {
     space_bounds bounds = {subjects, 1U << added.level, .intervals_only = true,
-                           .source = request.source};
+                           .spares_costly = self->spares_costly, .source = request.source};
     g_autoptr(GArray) own = NULL;
     g_autoptr(GArray) space = NULL;
     TRY(space_create(self->study, &bounds, &own, err));

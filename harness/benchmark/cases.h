@@ -25,6 +25,7 @@ typedef struct benchmark {
     GPtrArray *fields;
     GArray *cases;
     guint subject_runs; /* the study's first runs */
+    bool spares_costly; /* see space_bounds; the caller may set it */
 } benchmark;
 
 benchmark benchmark_create(study *study, pool *pool);

@@ -13,13 +13,15 @@ static const suite SUITES[] = {
                            "station:agents=1000:duration=240:thin=100",
                            "city:agents=400:duration=150", "dam:agents=900:duration=15:thin=2",
                            "drops:agents=800:duration=7.5", NULL},
-     {3, (const double[]){2, 8, 32}}},
+     {3, (const double[]){2, 8, 32}},
+     true},
     {"full",
      1,
      (const char *const[]){AT_BOTH_SIZES("groups:thin=25"), AT_BOTH_SIZES("chaos:thin=25"),
                            AT_BOTH_SIZES("evacuation:thin=25"), AT_BOTH_SIZES("corridor:thin=25"),
                            AT_BOTH_SIZES("station:thin=25"), "city", "town", "dam", "drops", NULL},
-     {4, (const double[]){2, 8, 32, 128}}},
+     {4, (const double[]){2, 8, 32, 128}},
+     false},
 };
 
 const suite *suite_find(const char *name)

@@ -9,6 +9,7 @@ typedef struct suite {
     int version;
     const char *const *sources; /* as inputs.h takes them; ends with NULL */
     number_list ranks;
+    bool spares_costly; /* see space_bounds */
 } suite;
 
 /* By a name such as "quick" or "quick-1"; NULL if there is none. */

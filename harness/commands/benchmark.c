@@ -142,6 +142,7 @@ static crowdcut_status work(campaign *campaign, crowdcut_error *err)
     g_autoptr(store) store = NULL;
     TRY(store_open(settings, campaign->folder->work, &store, err));
     g_auto(benchmark) self = benchmark_create(campaign->study, campaign->pool);
+    self.spares_costly = named && named->spares_costly;
     g_autoptr(GString) unfit = g_string_new(NULL);
     TRY(set_up(&self, store, unfit, err));
     TRY(campaign_begin(campaign, false, err));

@@ -77,6 +77,18 @@ const run_result *evaluation_run(const evaluation *self)
     return runs;
 }
 
+/* The calls' part of the overhead, without the rebuilds. */
+static double counted_calls(const evaluation *self, const double *value)
+{
+    const size_t twin = study_state_at(self->study, self->first_run)->source;
+    const run_result *run = study_run_at(self->study, self->first_run);
+    const double frame = study_source_result_at(self->study, twin)->ticks_per_frame;
+    const double ticks = run->interval > 0 ? run->interval : run->every * frame;
+    const double rebuilds =
+        ticks < CHOICE_MAX_EVERY ? study_costs(self->study, twin)->rebuild / ticks : 0;
+    return fmax(0, value[METRIC_OVERHEAD_CALL] - rebuilds);
+}
+
 double evaluation_value(const evaluation *self, guint seed, metric which)
 {
     const double *value = study_run_at(self->study, self->first_run + seed)->value;
@@ -90,7 +102,8 @@ double evaluation_value(const evaluation *self, guint seed, metric which)
     const double halo = work * value[METRIC_OVERHEAD_HALO] * due->halo / paid->halo;
     const double migration =
         work * value[METRIC_OVERHEAD_MIGRATION] * due->migration / paid->migration;
-    return which == METRIC_OVERHEAD             ? value[METRIC_IMBALANCE] + halo + migration
+    const double calls = work * counted_calls(self, value) * due->operation / paid->operation;
+    return which == METRIC_OVERHEAD             ? value[METRIC_IMBALANCE] + halo + migration + calls
            : which == METRIC_OVERHEAD_IMBALANCE ? value[METRIC_IMBALANCE]
            : which == METRIC_OVERHEAD_HALO      ? halo
            : which == METRIC_OVERHEAD_MIGRATION ? migration

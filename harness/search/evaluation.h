@@ -26,8 +26,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(evaluator, evaluator_clear)
 /* Plans the request on its seed and those after it. *out can be read after evaluator_run.
  *
  * Sources with one movement and options are twins. A partitioner that ignores the prices runs only
- * on the first of them, and is repriced. So that one must price halo and migration, and the later
- * ones nothing else. */
+ * on the first of them, and is repriced. So that one must price halo, migration and operations, and
+ * the later ones nothing else. */
 crowdcut_status evaluator_add(evaluator *self, run_request request, guint seeds, evaluation *out,
                               crowdcut_error *err);
 crowdcut_status evaluator_run(evaluator *self, const char *label, crowdcut_error *err);

@@ -16,6 +16,8 @@ static const double LINGER_TICKS[] = {10, 50, 250};
 /* Finer grids than this make the graph partitioners too slow to search. */
 static const double MOST_SECTORS = 100000;
 
+static const double COSTLY = 1000; /* operations for an item */
+
 static void clear_branch(void *data)
 {
     branch *self = data;
@@ -95,15 +97,15 @@ static void add_usual_intervals(axis *every, const source_result *source)
 }
 
 /* Both ends, and then 2, 5, 10, 25, 50, 100, ... frames. */
-static void add_all_intervals(axis *every, const source_result *source)
+static void add_all_intervals(axis *every, const source_result *source, double shortest)
 {
     static const double STEPS[] = {2.5, 5, 10};
     const double never = fmin((double)source->frames, CHOICE_MAX_EVERY);
-    add_option(every, 1);
+    add_option(every, shortest);
     add_option(every, never);
     for (int64_t decade = 1; (double)decade < never; decade *= 10)
         for (size_t s = 0; s < G_N_ELEMENTS(STEPS); s++)
-            add_option(every, fmin(floor((double)decade * STEPS[s]), never));
+            add_option(every, fmin(fmax(shortest, floor((double)decade * STEPS[s])), never));
 }
 
 /* 25, 50, 100, 250, ... steps, as far as the source can tell them apart, and never. */
@@ -136,8 +138,13 @@ static void add_pace(branch *self, const choice *choice, const study *study,
                   bounds->source);
     } else {
         axis *every = add_axis(self, "every");
-        add_option(every, choice_every(choice, source->ticks_per_frame));
-        (bounds->intervals_only ? add_all_intervals : add_usual_intervals)(every, source);
+        const int usual = choice_every(choice, source->ticks_per_frame);
+        const bool spared = bounds->spares_costly && choice->type->operations_per_item >= COSTLY;
+        add_option(every, usual);
+        if (bounds->intervals_only)
+            add_all_intervals(every, source, spared ? usual : 1);
+        else
+            add_usual_intervals(every, source);
     }
 }
 

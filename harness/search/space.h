@@ -30,7 +30,8 @@ typedef struct space_bounds {
     /* The only axis is then the interval. Its options are the default, every frame, never, and
      * those between. */
     bool intervals_only;
-    int ranks; /* for the grids of ranks; 0 to leave those out */
+    bool spares_costly; /* those with the costliest calls get no interval below their own */
+    int ranks;          /* for the grids of ranks; 0 to leave those out */
     size_t source;
 } space_bounds;
 

@@ -13,7 +13,7 @@
 static const document_format FORMAT = {"crowdcut-peers", 1};
 static const metric KEPT[] = {
     METRIC_OVERHEAD,  METRIC_OVERHEAD_IMBALANCE, METRIC_OVERHEAD_HALO, METRIC_OVERHEAD_MIGRATION,
-    METRIC_IMBALANCE, METRIC_MEAN_LOAD,          METRIC_MEAN_WORK};
+    METRIC_IMBALANCE, METRIC_MEAN_LOAD,          METRIC_MEAN_WORK,     METRIC_OVERHEAD_CALL};
 /* Another build's folder in the cache goes when it has not been used for so long. */
 static const gint64 UNUSED_S = (gint64)7 * 24 * 3600;
 

@@ -80,7 +80,8 @@ static void add_finalists(article *advice, const tuning *tuning, bool on_trace)
     table_add_column(rows, "level", 0);
     table_add_column(rows, "partitioner", 0);
     const bool held_back = pick->unseen.study != NULL;
-    const bool sized = level_has_sectors(evaluation_run(&pick->whole)->level);
+    const bool sized = level_has_sectors(evaluation_run(&pick->whole)->level) &&
+                       !study_source_at(tuning->search->study, 0)->on_graph;
     if (sized)
         table_add_column(rows, "sector size", WORDS_THREE_DIGITS);
     if (held_back) {

@@ -46,7 +46,7 @@ typedef struct traffic {
     GPtrArray *owned;
     uint64_t *id;
     int32_t *x, *y;
-    int *sector;
+    int *road;
     frame frame;
 } traffic;
 
@@ -223,7 +223,7 @@ static crowdcut_status next_frame(source *base, const frame **out,
         const double *x = graph->x + graph->first_point[one->road];
         const double *y = graph->y + graph->first_point[one->road];
         self->id[c] = one->id;
-        self->sector[c] = one->road;
+        self->road[c] = one->road;
         self->x[c] = (int32_t)(PER_UNIT * (x[0] + share * (x[1] - x[0])));
         self->y[c] = (int32_t)(PER_UNIT * (y[0] + share * (y[1] - y[0])));
     }
@@ -274,9 +274,11 @@ static source *open_traffic(const source_options *options, int aspect, bool has_
         .owned = g_ptr_array_new_with_free_func(g_free)};
     lay_roads(self);
     describe_roads(self);
+    self->base.info.roads = map->graph.name;
+    self->base.info.road_count = map->graph.count;
     self->frame = (frame){.ticks = 1,
                           .id = self->id = own(self, most, sizeof *self->id),
-                          .sector = self->sector = own(self, most, sizeof *self->sector)};
+                          .road = self->road = own(self, most, sizeof *self->road)};
     self->frame.x = self->x = own(self, most, sizeof *self->x);
     self->frame.y = self->y = own(self, most, sizeof *self->y);
 

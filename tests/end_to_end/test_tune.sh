@@ -56,6 +56,17 @@ expect_exit 0 "$CROWDCUT" compare "${late[@]}" -p all:level=sectors --out defaul
 csv_column defaults/runs.csv overhead | awk -v pick="$picked" '100 * $1 < pick - 0.05 { exit 1 }' ||
     fail "the pick has $picked%, and some defaults less"
 
+# On a road network there is no sector size. Lingering is tried only where subscribing has a price.
+expect_exit 0 "$CROWDCUT" benchmark city:agents=100:duration=60 -p static:level=sectors --against metis \
+    --ranks 2 --seeds 1 --costs walksim --no-plots --store made --out roads
+for price in 0 200; do
+    expect_exit 0 "$CROWDCUT" tune made/city-*.trace -p static --level sectors --ranks 4 \
+        --costs subscription=$price --no-plots --out roads-$price
+    ! grep -q 'sector.size ' <(grep -v '[.]world' output) || fail "a sector size on roads: $(cat output)"
+done
+expect_equal "$(csv_column roads-0/search.csv partitioner)" static
+expect_output "-p static:linger="
+
 # Without a sound run there is no advice.
 faulty=(--plugin "$CROWDCUT_BUILD_DIR/tests/plugin_faulty.so" --view 5 --no-plots --out failed)
 expect_exit 1 "$CROWDCUT" tune chaos.csv -p faulty:fault=2:every=5:level=agents:trigger=0 "${faulty[@]}"

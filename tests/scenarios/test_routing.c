@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
+#include "scenarios/crowd/file/spec_file.h"
 #include "tests/support/walk.h"
 
 enum { ROOMS = 6, ROOM_M = 4 }; /* rooms along a side of the maze, and their size */
@@ -143,6 +144,82 @@ Test(routing, crowds_cross_fields_of_rubble)
         cr_expect_lt(walk_until_empty(scenario, 1.5), 600, "field %u", seed);
         source_close(scenario);
     }
+}
+
+/* Two villages of over 400 corners each, far apart, and between them a wall with one door. */
+static const char *villages_file(guint32 seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) xml = g_string_new("<area box='-6 -6 500 86'/><wall line='250 -6, 250 70'/>"
+                                          "<wall line='250 70.8, 250 86'/>");
+    for (int piece = 0; piece < 200; piece++) {
+        const double x = g_rand_double_range(random, 0, 80) + 410 * (piece % 2);
+        const double y = g_rand_double_range(random, 0, 80);
+        g_string_append(xml, "<wall polygon='");
+        for (int corner = 0; corner < 3; corner++)
+            g_string_append_printf(xml, "%.3f %.3f ", x + g_rand_double_range(random, -3, 3),
+                                   y + g_rand_double_range(random, -3, 3));
+        g_string_append(xml, "'/>");
+    }
+    g_string_append(xml, "<group count='20' box='-6 -6 -4 86' speed='3'><goal box='495 0 499 80'/>"
+                         "<goal box='0 -6 80 -4'/><exit box='0 85 80 86'/></group>");
+    return walk_file(xml->str);
+}
+
+/* Dijkstra's algorithm over all pairs of corners. */
+static void measure_shortest(const visibility_graph *graph, int32_t to, double *distance)
+{
+    g_autofree bool *done = g_new0(bool, (size_t)graph->count);
+    for (int32_t c = 0; c < graph->count; c++)
+        distance[c] = c == to ? 0 : INFINITY;
+    for (int32_t a = to, next; a != NO_CORNER; a = next) {
+        done[a] = true;
+        next = NO_CORNER;
+        for (int32_t b = 0; b < graph->count; b++) {
+            const point p = graph->at[a], q = graph->at[b];
+            if (distance[a] + distance_between(p, q) < distance[b] &&
+                !walls_in_clearance(graph->walls, (segment){p, q}) &&
+                !walls_in_clearance(graph->walls, (segment){q, p}))
+                distance[b] = distance[a] + distance_between(p, q);
+            if (!done[b] && distance[b] < (next == NO_CORNER ? INFINITY : distance[next]))
+                next = b;
+        }
+    }
+}
+
+Test(routing, ways_among_many_corners_exist_where_they_can_and_are_nearly_the_shortest)
+{
+    for (guint32 seed = 1; seed <= 3; seed++) {
+        crowd_spec *spec = NULL;
+        cr_assert_eq(spec_read(villages_file(seed), &(source_options){0}, &spec, NULL),
+                     CROWDCUT_OK);
+        const visibility_graph *graph = spec->graph;
+        cr_assert_gt(graph->count, 800);
+        const int32_t to = (int32_t)(211 * seed);
+        g_autofree double *shortest = g_new(double, (size_t)graph->count);
+        measure_shortest(graph, to, shortest);
+        for (int32_t from = 0; from < graph->count; from++) {
+            path_node way = paths_from(paths_to(graph, to), from);
+            cr_assert_eq(isinf(way.distance) != 0, isinf(shortest[from]) != 0, "corner %d", from);
+            double length = 0;
+            int32_t at = from;
+            for (; way.next != NO_CORNER; way = paths_from(paths_to(graph, to), at)) {
+                length += distance_between(graph->at[at], graph->at[way.next]);
+                at = way.next;
+            }
+            cr_assert(isinf(shortest[from]) || (at == to && length <= 1.1 * shortest[from]),
+                      "seed %u, corner %d: %g for %g", seed, from, length, shortest[from]);
+        }
+        spec_destroy(spec);
+    }
+}
+
+Test(routing, a_crowd_goes_from_village_to_village_and_back)
+{
+    source *scenario = walk_open(villages_file(1), (source_options){0});
+    const double time_s = walk_until_empty(scenario, 3);
+    cr_expect_lt(time_s, 1200.0 / 3, "%g", time_s);
+    source_close(scenario);
 }
 
 static double time_to_leave(const char *body)

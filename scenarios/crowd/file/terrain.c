@@ -44,10 +44,10 @@ static crowdcut_status build_graph(crowd_spec *spec, crowdcut_error *err)
                              "lengths in metres");
     TRY(ground_inset(spec->ground, CLEARANCE_M, &inset, err));
     region *floor = region_of_ground(inset, spec->info.scale);
-    const crowdcut_status status = visibility_create(floor, &spec->graph, err);
+    spec->graph = visibility_create(floor);
     region_destroy(floor);
     ground_destroy(inset);
-    return status;
+    return CROWDCUT_OK;
 }
 
 crowdcut_status spec_read_terrain(crowd_spec *spec, const element *root, crowdcut_error *err)

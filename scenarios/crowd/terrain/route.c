@@ -1,17 +1,9 @@
 #include "scenarios/crowd/terrain/route.h"
 
-#include "partitioners/core/simd.h"
-
 enum {
-    NEAR_CORNERS = 64,
     NARROWEST_LANE = METRE / 4,
     DETOUR = METRE /* the most that a quick repair may add to a route */
 };
-
-typedef struct visible_corner {
-    int32_t corner;
-    double distance;
-} visible_corner;
 
 static bool sees(const visibility_graph *graph, point from, point to)
 {
@@ -41,78 +33,84 @@ exit_paths *exit_paths_create(const visibility_graph *graph, const region *exit)
     for (int32_t c = 0; c < graph->count; c++) {
         point end = graph->at[c];
         const double distance = nearest_visible_exit(graph, exit, graph->at[c], INFINITY, &end);
-        const bool is_last = walls_leave_clearance(graph->walls, (segment){end, graph->at[c]});
+        const bool is_last = !walls_in_clearance(graph->walls, (segment){end, graph->at[c]});
         self->tree[c] = (path_node){is_last ? (float)distance : INFINITY, NO_CORNER};
     }
-    visibility_shortest_paths(graph, self->tree);
+    paths_complete(graph, self->tree);
     return self;
 }
 
-VECTORISED static int32_t count_within(const visibility_graph *graph, box near)
+/* The way on from a corner: to the exit, or if that is NULL to the corner `last`. */
+static path_node way_from(const visibility_graph *graph, const exit_paths *out, int32_t last,
+                          int32_t corner)
 {
-    int32_t count = 0;
-    for (int32_t c = 0; c < graph->count; c++)
-        count += box_holds(near, graph->at[c]);
-    return count;
+    return out ? out->tree[corner] : paths_from(paths_to(graph, last), corner);
 }
 
-/* The corners in sight. Among very many, the near ones will do: their links lead to the others. */
-static size_t find_visible(const visibility_graph *graph, point from, visible_corner *seen)
+/* The corner of `seen` through which the way from a point is shortest, and shorter than *best. */
+static int32_t pick_corner(const visibility_graph *graph, const exit_paths *out, int32_t last,
+                           point from, const GArray *seen, double *best)
 {
-    size_t count = 0;
-    occluder_cache occluders = {.walls = graph->walls, .from = from};
-    for (int64_t reach = METRE; count == 0; reach += reach / 2) {
-        const box near = box_round(from, (int32_t)MIN(reach, 2 * FARTHEST_UNITS));
-        const int32_t within = count_within(graph, near);
-        if (within < MIN(NEAR_CORNERS, graph->count))
-            continue;
-        for (int32_t c = 0; c < graph->count; c++)
-            if (box_holds(near, graph->at[c]) && occluders_leave_clear(&occluders, graph->at[c]))
-                seen[count++] = (visible_corner){c, distance_between(from, graph->at[c])};
-        if (within == graph->count)
-            break;
-    }
-    return count;
-}
-
-/* Heads for whichever corner in sight gives a way shorter than *best, if any does. */
-static bool pick_corner(route *self, const visible_corner *seen, size_t count,
-                        const path_node *tree, double beyond, double *best)
-{
-    const double before = *best;
-    for (size_t i = 0; i < count; i++) {
-        const double length = seen[i].distance + tree[seen[i].corner].distance + beyond;
+    int32_t found = NO_CORNER;
+    for (guint i = 0; i < seen->len; i++) {
+        const int32_t c = g_array_index(seen, int32_t, i);
+        const double length =
+            distance_between(from, graph->at[c]) + way_from(graph, out, last, c).distance;
         if (length < *best) {
             *best = length;
-            self->next = seen[i].corner;
+            found = c;
         }
     }
-    return *best < before;
+    return found;
 }
 
 static bool plan_to_exit(route *self, const visibility_graph *graph, const exit_paths *out,
                          point from)
 {
     double best = nearest_visible_exit(graph, out->exit, from, INFINITY, &self->goal);
-    g_autofree visible_corner *firsts = g_new(visible_corner, (size_t)graph->count);
-    pick_corner(self, firsts, find_visible(graph, from, firsts), out->tree, 0, &best);
+    g_autoptr(GArray) firsts = sightlines_from(graph->sight, from, false);
+    self->next = pick_corner(graph, out, NO_CORNER, from, firsts, &best);
     return isfinite(best);
+}
+
+/* For a far goal, the ways to one corner by the start tell from which side to come at it. */
+static void narrow_far_lasts(const visibility_graph *graph, point from, const GArray *firsts,
+                             point goal, GArray *lasts)
+{
+    int32_t first = NO_CORNER;
+    for (guint i = 0; i < firsts->len; i++) {
+        const int32_t c = g_array_index(firsts, int32_t, i);
+        if (i == 0 ||
+            distance_between(from, graph->at[c]) < distance_between(from, graph->at[first]))
+            first = c;
+    }
+    double best = INFINITY;
+    const int32_t last =
+        firsts->len ? pick_corner(graph, NULL, first, goal, lasts, &best) : NO_CORNER;
+    if (last != NO_CORNER && !paths_are_near(paths_to(graph, first), last))
+        g_array_append_val(g_array_set_size(lasts, 0), last);
 }
 
 static bool plan_to_point(route *self, const visibility_graph *graph, point from)
 {
     if (sees(graph, from, self->goal))
         return true;
-    g_autofree visible_corner *firsts = g_new(visible_corner, (size_t)graph->count);
-    g_autofree visible_corner *lasts = g_new(visible_corner, (size_t)graph->count);
-    const size_t first_count = find_visible(graph, from, firsts);
-    const size_t last_count = find_visible(graph, self->goal, lasts);
+    g_autoptr(GArray) firsts = sightlines_from(graph->sight, from, false);
+    g_autoptr(GArray) lasts = sightlines_from(graph->sight, self->goal, false);
+    narrow_far_lasts(graph, from, firsts, self->goal, lasts);
     double best = INFINITY;
-    for (size_t i = 0; i < last_count; i++)
-        if (distance_between(from, graph->at[lasts[i].corner]) + lasts[i].distance < best &&
-            pick_corner(self, firsts, first_count, visibility_paths_to(graph, lasts[i].corner),
-                        lasts[i].distance, &best))
-            self->last = lasts[i].corner;
+    for (guint i = 0; i < lasts->len; i++) {
+        const int32_t last = g_array_index(lasts, int32_t, i);
+        const double beyond = distance_between(graph->at[last], self->goal);
+        double to_last = best - beyond;
+        if (distance_between(from, graph->at[last]) >= to_last)
+            continue;
+        const int32_t first = pick_corner(graph, NULL, last, from, firsts, &to_last);
+        if (first != NO_CORNER) {
+            *self = (route){self->goal, first, last, first, 0};
+            best = to_last + beyond;
+        }
+    }
     return isfinite(best);
 }
 
@@ -138,18 +136,12 @@ static bool end_is_visible(route *self, const visibility_graph *graph, const exi
     return isfinite(nearest_visible_exit(graph, out->exit, from, left + WALL_GAP, &self->goal));
 }
 
-static const path_node *tree_of(const route *self, const visibility_graph *graph,
-                                const exit_paths *out)
-{
-    return out ? out->tree : visibility_paths_to(graph, self->last);
-}
-
 static bool skip_corner(route *self, const visibility_graph *graph, const exit_paths *out,
                         point from)
 {
     if (self->next == NO_CORNER)
         return false;
-    const int32_t after = tree_of(self, graph, out)[self->next].next;
+    const int32_t after = way_from(graph, out, self->last, self->next).next;
     if (after == NO_CORNER ? !end_is_visible(self, graph, out, from)
                            : !sees(graph, from, graph->at[after]))
         return false;
@@ -170,14 +162,14 @@ static bool rejoin(route *self, const visibility_graph *graph, const exit_paths 
 {
     if (self->corner == NO_CORNER)
         return false;
-    const path_node *tree = tree_of(self, graph, out);
     const GArray *links = graph->links[self->corner];
-    double best =
-        distance_between(from, graph->at[self->corner]) + tree[self->corner].distance + DETOUR;
+    double best = distance_between(from, graph->at[self->corner]) +
+                  way_from(graph, out, self->last, self->corner).distance + DETOUR;
     int32_t found = NO_CORNER;
     for (guint i = 0; i <= links->len; i++) {
         const int32_t c = i < links->len ? g_array_index(links, corner_link, i).to : self->corner;
-        const double length = distance_between(from, graph->at[c]) + tree[c].distance;
+        const double length =
+            distance_between(from, graph->at[c]) + way_from(graph, out, self->last, c).distance;
         if (length < best && sees(graph, from, graph->at[c])) {
             best = length;
             found = c;
@@ -226,6 +218,6 @@ void route_keep_lane(route *self, const visibility_graph *graph, point from, dou
         return;
     }
     self->lane = (float)(offset / vector_length(gate));
-    if (!walls_leave_clearance(graph->walls, (segment){from, route_aim(self, graph)}))
+    if (walls_in_clearance(graph->walls, (segment){from, route_aim(self, graph)}))
         self->lane = 0;
 }

@@ -1,7 +1,7 @@
 /* Shortest ways round the walls, to a point or to the nearest part of an exit. */
 #pragma once
 
-#include "scenarios/crowd/terrain/visibility.h"
+#include "scenarios/crowd/terrain/paths.h"
 
 /* An exit, with the way to it from every corner. */
 typedef struct exit_paths {

@@ -93,7 +93,7 @@ const segment *walls_blocking(const walls *self, segment line)
     return first_touched(self, &line, 1, 0);
 }
 
-static const segment *wall_in_clearance(const walls *self, segment line)
+const segment *walls_in_clearance(const walls *self, segment line)
 {
     const vector way = vector_between(line.a, line.b);
     const double share = WALL_GAP / (vector_length(way) + 1);
@@ -102,27 +102,6 @@ static const segment *wall_in_clearance(const walls *self, segment line)
                            {line.a, {line.b.x + aside.x, line.b.y + aside.y}},
                            {line.a, {line.b.x - aside.x, line.b.y - aside.y}}};
     return first_touched(self, fan, G_N_ELEMENTS(fan), WALL_GAP);
-}
-
-bool walls_leave_clearance(const walls *self, segment line)
-{
-    return !wall_in_clearance(self, line);
-}
-
-bool occluders_leave_clear(occluder_cache *self, point target)
-{
-    const segment line = {self->from, target};
-    const vector way = vector_between(self->from, target);
-    const double rise = way.y / (fabs(way.x) + fabs(way.y) + 1);
-    const segment **known =
-        &self->occluder[(int)((way.x < 0 ? 3 - rise : 1 + rise) * BEARINGS / 4)];
-    if (*known && segments_touch(line, **known))
-        return false;
-    const segment *found = wall_in_clearance(self->walls, line);
-    if (found && (!*known || vector_length(way_to_segment(self->from, *found)) <
-                                 vector_length(way_to_segment(self->from, **known))))
-        *known = found;
-    return !found;
 }
 
 bool walls_within(const walls *self, point p, int32_t reach)
@@ -145,17 +124,21 @@ static bool clip(segment *s, point p, vector inward)
     return a >= 0 || b >= 0;
 }
 
-double walls_distance_ahead(const walls *self, point p, vector direction, double reach)
+double walls_distance_ahead(const walls *self, point p, vector direction)
 {
     const vector across = {-sqrt(3) * direction.y, sqrt(3) * direction.x};
-    size_t cursor = 0;
-    for (const segment *side; (side = next_wall(self, box_round(p, (int32_t)reach), &cursor));) {
-        segment part = *side;
-        if (clip(&part, p, (vector){direction.x + across.x, direction.y + across.y}) &&
-            clip(&part, p, (vector){direction.x - across.x, direction.y - across.y}))
-            reach = fmin(reach, vector_length(way_to_segment(p, part)));
+    double nearest = FARTHEST_UNITS;
+    for (int32_t reach = METRE / 2; reach < nearest;) {
+        reach *= 2;
+        size_t cursor = 0;
+        for (const segment *side; (side = next_wall(self, box_round(p, reach), &cursor));) {
+            segment part = *side;
+            if (clip(&part, p, (vector){direction.x + across.x, direction.y + across.y}) &&
+                clip(&part, p, (vector){direction.x - across.x, direction.y - across.y}))
+                nearest = fmin(nearest, vector_length(way_to_segment(p, part)));
+        }
     }
-    return reach;
+    return nearest;
 }
 
 /* Cuts on the side where the wall is farthest off, which leaves a long box along a straight wall.

@@ -13,27 +13,15 @@ void walls_destroy(walls *self);
 /* A wall that the line touches, or NULL. */
 const segment *walls_blocking(const walls *self, segment line);
 
-/* Whether the line is clear even if its end is missed by a little, as a walking agent's will be. */
-bool walls_leave_clearance(const walls *self, segment line);
-
-enum { BEARINGS = 128 };
-
-/* Looks at many points from one. Most are hidden by the nearest wall found so far on their bearing,
- * which saves searching the tree. The occluders start as NULL. */
-typedef struct occluder_cache {
-    const walls *walls;
-    point from;
-    const segment *occluder[BEARINGS];
-} occluder_cache;
-
-/* As walls_leave_clearance. */
-bool occluders_leave_clear(occluder_cache *self, point target);
+/* A wall in the way if the line's end is missed by a little, as a walking agent's will be, or NULL.
+ */
+const segment *walls_in_clearance(const walls *self, segment line);
 
 /* Whether any wall is nearer to p than `reach`. */
 bool walls_within(const walls *self, point p, int32_t reach);
 
-/* The distance from p to the nearest wall within 30 degrees of a direction, at most `reach`. */
-double walls_distance_ahead(const walls *self, point p, vector direction, double reach);
+/* The distance from p to the nearest wall within 30 degrees of a direction. */
+double walls_distance_ahead(const walls *self, point p, vector direction);
 
 /* A box near p, within `reach` of it, that keeps clear of the walls. It holds p, or is empty. */
 box walls_free_box(const walls *self, point p, int32_t reach);

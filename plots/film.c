@@ -37,8 +37,10 @@ void film_destroy(film *self)
 
 bool film_wants(const film *self, int64_t frame_index)
 {
-    const int64_t stride = MAX(1, (self->header.frames + FILM_SNAPSHOTS - 1) / FILM_SNAPSHOTS);
-    return frame_index % stride == 0 && frame_index / stride < FILM_SNAPSHOTS;
+    /* The ranks are known from frame 0 on, which is always wanted. */
+    const int most = MAX(3, FILM_SNAPSHOTS * FILM_RANKS / MAX(self->header.ranks, FILM_RANKS));
+    const int64_t stride = MAX(1, (self->header.frames + most - 1) / most);
+    return frame_index % stride == 0 && frame_index / stride < most;
 }
 
 static void push(film *self, film_track track, double value)
@@ -136,7 +138,7 @@ static void add_owners(film *self, const scene *shown)
         int value = FILM_NO_GROUND;
         if (sector != CROWDCUT_NONE) {
             const int owner = shown->sector_owner ? shown->sector_owner[sector] : CROWDCUT_NONE;
-            value = (owner == CROWDCUT_NONE ? FILM_UNOWNED : owner) |
+            value = (owner == CROWDCUT_NONE ? FILM_UNOWNED : owner & FILM_RANK) |
                     (shown->subscribers && shown->subscribers[sector] ? FILM_SUBSCRIBED : 0);
         }
         push(self, FILM_CELL, value);

@@ -4,10 +4,12 @@
 
 #include <glib.h>
 
+#include "plots/palette.h"
 #include "plots/raster.h"
 
 enum {
     FILM_SNAPSHOTS = 120,
+    FILM_RANKS = 1024,  /* with more, there are fewer snapshots */
     FILM_AGENTS = 2000, /* about this many in a snapshot, the same ones in every run */
     FILM_MOST_AGENTS = 2 * FILM_AGENTS,
     FILM_CELLS = 4096,   /* of a finer grid, a sample is shown */
@@ -15,8 +17,8 @@ enum {
     FILM_WALLS = 8192,
     FILM_SPAN = 2000, /* the world's longest side, in the film's coordinates */
 
-    /* A cell or shape is stored as its owner and these flags. */
-    FILM_RANK = 0x0fff,
+    /* A cell or shape is stored as its owner's colour and these flags. */
+    FILM_RANK = PALETTE_RANKS - 1,
     FILM_UNOWNED = 0x2000,
     FILM_NO_GROUND = 0x4000,
     FILM_SUBSCRIBED = 0x8000

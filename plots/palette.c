@@ -16,6 +16,7 @@ uint32_t palette_rank(int rank)
     /* Paul Tol's muted scheme, which has no black to be taken for a wall. */
     static const uint32_t colours[] = {0x332288, 0xcc6677, 0x117733, 0xd4b92f, 0x5ab4e5,
                                        0x882255, 0x44aa99, 0xee7733, 0xaa4499, 0x999933};
+    rank %= PALETTE_RANKS;
     if (rank < (int)G_N_ELEMENTS(colours))
         return colours[rank];
     const double golden_turn = 0.381966, brightness = 110 + 20 * (rank % 3);

@@ -171,6 +171,22 @@ Test(raster, boxes_have_their_ranks_colours)
                    G_N_ELEMENTS(probes));
 }
 
+Test(raster, the_last_rank_keeps_its_colour_and_its_film_stays_small)
+{
+    strewn crowd;
+    strew(&crowd, 1, 0, CROWDCUT_MAX_RANKS, 0);
+    crowd.shown.sector_owner = (const int[]){CROWDCUT_MAX_RANKS - 1};
+    crowd.shown.subscribers = NULL;
+    expect_picture(&crowd.shown,
+                   &(probe){0.5, 0.5, palette_tint(palette_rank(CROWDCUT_MAX_RANKS - 1), 0.2)}, 1);
+    g_autoptr(film) movie = film_create(1000);
+    for (int64_t index = 0; index < 1000; index++)
+        if (film_wants(movie, index))
+            film_add(movie, &crowd.shown);
+    cr_expect_eq(film_length(movie), 3);
+    strewn_release(&crowd);
+}
+
 Test(raster, rooms_are_filled_around_their_holes_and_roads_are_lines)
 {
     crowdcut_graph graph = {

@@ -45,8 +45,7 @@ static const char *const parts[METRIC_COUNT][2] = {
     [METRIC_OVERHEAD_SECTOR] = {"sectors", "the overhead of foreign sectors in sight"},
     [METRIC_OVERHEAD_MESSAGE] = {"messaging", "the overhead of the messages that bring the halo"},
     [METRIC_OVERHEAD_MIGRATION] = {"migration", "the overhead of moving agents between ranks"},
-    [METRIC_OVERHEAD_CALL] = {"partitioning",
-                              "the overhead of the partitioner's calls and rebuilds"},
+    [METRIC_OVERHEAD_CALL] = {"calls", "the overhead of the partitioner's calls and rebuilds"},
     [METRIC_OVERHEAD_SUBSCRIPTION] = {"subscribing",
                                       "the overhead of foreign sectors coming into sight"},
     [METRIC_OVERHEAD_HANDOVER] = {"handover", "the overhead of sectors changing their owner"}};

@@ -15,6 +15,7 @@ const price_info price_infos[] = {
     {PRICE(message), METRIC_OVERHEAD_MESSAGE, METRIC_MESSAGES, "a message received, each tick"},
     {PRICE(migration), METRIC_OVERHEAD_MIGRATION, METRIC_MIGRATIONS, "an agent changing rank"},
     {PRICE(call), METRIC_OVERHEAD_CALL, METRIC_CALLS, "a call of the partitioner"},
+    {PRICE(operation), METRIC_OVERHEAD_CALL, METRIC_COUNT, "a unit of a call's counted work"},
     {PRICE(rebuild), METRIC_OVERHEAD_CALL, METRIC_COUNT, "a call that is due, in perfect ticks"},
     {PRICE(subscription), METRIC_OVERHEAD_SUBSCRIPTION, METRIC_SUBSCRIPTIONS,
      "a foreign sector coming into sight"},
@@ -30,7 +31,8 @@ double price_of(const results *study, const price_info *price)
 bool price_can_vary(const results *study, const price_info *price)
 {
     if (price->count == METRIC_COUNT)
-        return price_of(study, price) > 0;
+        return price_of(study, price) > 0 &&
+               !(study->costs.operation > 0 && study->costs.rebuild > 0);
     for (size_t r = 0; r < study->run_count; r++)
         if (!study->runs[r].failure && study->runs[r].value[price->count] > 0)
             return true;
@@ -57,14 +59,14 @@ static double counted_part(const results *study, const run_result *run, metric w
     return run->value[which] / sharers / (run->value[METRIC_MEAN_WORK] * ticks);
 }
 
-/* Calls and rebuilds share a part, and only calls are counted. */
+/* Calls, their operations and rebuilds share a part, and only calls have a metric. */
 static double part_per_price(const run_result *run, const repricing *at)
 {
     const crowdcut_costs *costs = &at->study->costs;
     const double price = price_of(at->study, at->price), part = run->value[at->price->part];
     if (at->price->count == METRIC_COUNT)
         return (part - costs->call * counted_part(at->study, run, METRIC_CALLS)) / price;
-    const bool shared = at->price->count == METRIC_CALLS && costs->rebuild > 0;
+    const bool shared = at->price->count == METRIC_CALLS && costs->operation + costs->rebuild > 0;
     return price > 0 && !shared ? part / price : counted_part(at->study, run, at->price->count);
 }
 

@@ -94,7 +94,7 @@ static table *start_cases(article *page, const summary *study)
     for (const price_info *price = price_infos; price->name; price++)
         if (price_can_vary(study->results, price))
             table_describe(table_add_column(rows, price->name, 0),
-                           price->count == METRIC_COUNT ? "ticks" : UNIT,
+                           g_str_equal(price->name, "rebuild") ? "ticks" : UNIT,
                            interned("the price of %s; %.6g here", price->paid_for,
                                     price_of(study->results, price)));
     return rows;

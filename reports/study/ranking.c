@@ -5,7 +5,7 @@
 #include "plots/study/charts.h"
 #include "reports/study/sections.h"
 
-enum { MOST_FAILURES = 8 };
+enum { MOST_FAILURES = 8, MOST_PARTS_BESIDE_COUNTS = 4 };
 
 static const struct count_column {
     metric which;
@@ -68,6 +68,7 @@ typedef struct ranking {
     const summary *study;
     const study_case *group;
     GPtrArray *listed;
+    bool brief;
     table *rows;
     metric metrics[METRIC_COUNT];
     size_t metric_count;
@@ -88,7 +89,7 @@ static void add_part_columns(ranking *self)
     }
 }
 
-static void add_count_columns(ranking *self, bool brief)
+static void add_count_columns(ranking *self)
 {
     for (const struct count_column *c = count_columns;
          c < count_columns + G_N_ELEMENTS(count_columns); c++) {
@@ -98,7 +99,7 @@ static void add_count_columns(ranking *self, bool brief)
                       !isnan(((const configuration *)self->listed->pdata[i])->value[c->which].mean);
         /* On roads, the cut is what the field counts. */
         const bool roads = self->group->source && self->group->source->on_graph;
-        if (!applies || (brief && !c->brief && !(roads && c->which == METRIC_CUT)))
+        if (!applies || (self->brief && !c->brief && !(roads && c->which == METRIC_CUT)))
             continue;
         g_autofree char *title = g_strdelimit(g_strdup(metric_infos[c->which].name), "_", ' ');
         table_describe(table_add_column(self->rows, title, c->decimals), c->unit, c->help);
@@ -115,9 +116,8 @@ static void add_table(article *page, ranking self, const char *title, bool times
         ranking_add_time_columns(self.rows, timed);
         add_part_columns(&self);
     }
-    /* A terminal has no room for both the counts and many parts. */
-    if (counts && self.metric_count <= 3)
-        add_count_columns(&self, times);
+    if (counts)
+        add_count_columns(&self);
     for (guint i = 0; i < self.listed->len; i++) {
         const configuration *one = self.listed->pdata[i];
         table_add_text(self.rows, "%s", level_name(one->runs->level));
@@ -197,13 +197,17 @@ void ranking_tabulate(article *page, const summary *study, const study_case *gro
         if (at_level[one->runs->level]++ < most)
             g_ptr_array_add(listed, one);
     }
-    const ranking self = {study, group, .listed = listed};
+    const ranking self = {study, group, .listed = listed, .brief = brief};
+    int parts = 0;
+    for (metric part = METRIC_FIRST_PART; part <= METRIC_LAST_PART; part++)
+        parts += comparison_is_priced(study, part);
+    const bool together = brief && parts <= MOST_PARTS_BESIDE_COUNTS;
     article_add(page, BLOCK_HEADING, "%s", title);
-    add_table(page, self, title, true, brief);
+    add_table(page, self, title, true, together);
+    if (!together)
+        add_table(page, self, interned("%s: counts", title), false, true);
     if (brief)
         note_empty_ranks(page, listed);
-    else
-        add_table(page, self, interned("%s: counts", title), false, true);
     if (listed->len < group->configurations->len)
         article_add(page, BLOCK_NOTE, "These are the best %u of %u%s.", listed->len,
                     group->configurations->len, group->source ? "; summary.csv has all" : "");

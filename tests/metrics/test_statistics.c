@@ -158,6 +158,9 @@ Test(verdict, calls_and_rebuilds_share_a_part_and_have_a_range_each)
     g_autoptr(summary) study = summary_create(invented_results());
     cr_expect_float_eq(range_of(study, "rebuild").high, 4, 1e-4);
     cr_expect_float_eq(range_of(study, "call").high, 1500, 1e-2);
+    invented_results()->costs = (crowdcut_costs){.call = 500, .operation = 2};
+    cr_expect_float_eq(range_of(study, "operation").high, 4, 1e-4);
+    cr_expect_float_eq(range_of(study, "call").high, 1500, 1e-2);
 }
 
 Test(overall, zeros_count_in_the_mean_and_failures_in_the_profile)

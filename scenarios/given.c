@@ -166,9 +166,12 @@ crowdcut_status given_count_ranks(const choice *chosen, int recorded, int *ranks
     return status;
 }
 
-bool given_needs_own_frames(const char *algorithm, crowdcut_level level)
+void given_choose_frames(const choice *chosen, source_options *options)
 {
-    return level == CROWDCUT_LEVEL_AGENTS && g_str_equal(algorithm, given_type.name);
+    if (chosen->type != &given_type)
+        return;
+    options->own_frames |= chosen->level == CROWDCUT_LEVEL_AGENTS;
+    options->follows_ranks = !*chosen->path;
 }
 
 const crowdcut_partitioner_type given_type = {

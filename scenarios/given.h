@@ -3,6 +3,7 @@
 #pragma once
 
 #include "partitioners/core/choice.h"
+#include "scenarios/source.h"
 
 extern const crowdcut_partitioner_type given_type;
 
@@ -14,6 +15,6 @@ crowdcut_status given_complete(choice *chosen, crowdcut_error *err);
 crowdcut_status given_count_ranks(const choice *chosen, int recorded, int *ranks,
                                   crowdcut_error *err);
 
-/* Whether such a run must take its source without added frames: nobody recorded the agents' ranks
- * in those, and the last ones would make the program look worse than it is. */
-bool given_needs_own_frames(const char *algorithm, crowdcut_level level);
+/* Nobody recorded ranks for frames that are added to a sparse trace, and the last ones could make
+ * the program look worse than it is. So this leaves them out for `given`, where that is so. */
+void given_choose_frames(const choice *chosen, source_options *options);

@@ -125,7 +125,9 @@ crowdcut_status source_open(const char *name, const source_options *options, sou
     }
     TRY(open_whole(name, kind, options, out, err));
     adjusted_shorten(*out, frames);
-    if (!options->own_frames)
+    const source_info *info = &(*out)->info;
+    const bool may_miss_calls = options->follows_ranks && info->call_ticks < info->ticks_per_frame;
+    if (!options->own_frames && !may_miss_calls)
         *out = between_open(*out);
     return CROWDCUT_OK;
 }

@@ -25,6 +25,7 @@ typedef struct source_options {
     const char *sectors;  /* a SUMO network or GeoJSON file, or "none" for the grid */
     const char *periodic; /* "none", or any of the letters x, y and z */
     bool own_frames;      /* no frames are added between the source's */
+    bool follows_ranks; /* nor are they, unless its simulator is known to have made no call there */
 
     /* Only for reading a foreign trace; see source_import. */
     const char *format, *columns, *unit, *weight;
@@ -76,6 +77,7 @@ typedef struct source_info {
     bool view_assumed;           /* neither the source nor the user gave the view radius */
     bool has_weights, has_ranks; /* whether frames bring them */
     int recorded_ranks;          /* one more than the highest rank that frames bring; else 0 */
+    double call_ticks;           /* between two calls of its simulator's balancer; 0 if unknown */
     double weight_unit;          /* the frames' weight for an agent of weight 1 */
     bool ticks_assumed;          /* neither the source nor the user gave the ticks per frame */
     scale scale;

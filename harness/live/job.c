@@ -24,7 +24,7 @@ static crowdcut_status job_unpack(GBytes *packed, job *out, crowdcut_error *err)
     TRY(catalogue_load_plugins(settings, err));
     TRY(batch_choice(&out->batch, 0, &out->choice, err));
     TRY(options_for_source(settings, &out->options, err));
-    out->options.own_frames |= given_needs_own_frames(out->choice.type->name, out->choice.level);
+    given_choose_frames(&out->choice, &out->options);
     out->options.ranks = run->ranks;
     out->options.threads = 1; /* a rank has one core */
     return CROWDCUT_OK;

@@ -73,11 +73,12 @@ static char *movement_key(const study *study, guint run)
     const run_state *state = study_state_at(study, run);
     const study_source *source = source_of(study, run);
     const run_result *result = study_run_at(study, run);
+    /* See given_choose_frames. */
+    const bool is_apart = source->adds_frames && g_str_equal(result->algorithm, given_type.name);
     return g_strdup_printf(
-        "%zu %" G_GUINT64_FORMAT " %d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %d", state->source,
+        "%zu %" G_GUINT64_FORMAT " %d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", state->source,
         source->seeded ? result->seed : 0, source->grows_with_ranks ? result->ranks : 0,
-        state->stretch.first, state->stretch.frames,
-        source->is_trace && given_needs_own_frames(result->algorithm, result->level));
+        state->stretch.first, state->stretch.frames, is_apart ? result->partitioner : "");
 }
 
 /* An array of the missing runs for each movement. */

@@ -65,7 +65,7 @@ static crowdcut_status set_up(player *self, crowdcut_error *err)
     TRY(options_for_source(batch->settings, &self->options, err));
     choice first; /* a batch's runs agree in this */
     TRY(batch_choice(batch, 0, &first, err));
-    self->options.own_frames |= given_needs_own_frames(first.type->name, first.level);
+    given_choose_frames(&first, &self->options);
     TRY(open_for(self, batch->runs, &self->source, err));
     const stretch *part = &batch->terms.stretch;
     self->frames = part->frames ? part->frames : self->source->info.frames;

@@ -47,14 +47,28 @@ expect_near calls 0 dense sparse
 compare sparse.trace -p kmeans --assignments --out listed
 expect_equal "$(csv_column listed/assignments.csv frame | uniq -c | xargs)" '400 0 400 1 400 2 400 3'
 
-# Recorded ranks of agents are scored on own frames, whatever runs beside them.
-compare sparse.trace -p given:level=agents --own-frames --out own
+# Recorded ranks are scored on own frames, whatever runs beside them.
+compare sparse.trace -p given:level=agents/regions --own-frames --out own
 compare sparse.trace -p given:level=agents,kmeans,given:level=regions --out mixed
-expect_equal "$(sed -n 2p mixed/runs.csv)" "$(sed -n 2p own/runs.csv)"
+expect_equal "$(sed 3d mixed/runs.csv)" "$(cat own/runs.csv)"
 compare sparse.trace -p kmeans --out alone
 expect_equal "$(sed -n 3p mixed/runs.csv)" "$(sed -n 2p alone/runs.csv)"
-compare sparse.trace -p static:level=regions --out static
-expect_equal "$(csv_column mixed/runs.csv halo | tail -n 1)" "$(csv_column static/runs.csv halo)"
+
+# Boxes last through the added frames only if the log shows that no call fell there.
+awk -F, 'NR > 1 && $1 % 1000 == 0 {
+    if ($2 == 0)
+        print "ITEM: TIMESTEP\n" $1 "\nITEM: NUMBER OF ATOMS\n400\nITEM: BOX BOUNDS ff ff pp\n" \
+              "0 80\n0 20\n-1 1\nITEM: ATOMS id x y proc"
+    print $2 + 1, $3, $4, ($3 >= 10 + $1 / 50)
+}' dense.csv >run.dump
+for case in '100 0 0.1' '1000 0.5 1'; do
+    read -r interval least most <<<"$case"
+    printf '%s\n' 'LAMMPS (29 Sep 2021)' "fix b all balance $interval 1.0 rcb" \
+        'dump d all custom 1000 run.dump id x y proc' '  ghost atom cutoff = 1' >log.lammps
+    compare run.dump -p given:level=regions --out boxes
+    csv_column boxes/runs.csv imbalance | awk "{ exit !(\$1 >= $least && \$1 < $most) }" ||
+        fail "at an interval of $interval: $(cat output)"
+done
 
 # The winner is doubted only where migrations decide.
 rivals=lammps-shift:grid=2x1:interval=100,static:level=regions

@@ -261,6 +261,7 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
                                    .ground = from->ground,
                                    .facts = &self.facts,
                                    .recorded_ranks = from->ranks,
+                                   .call_ticks = from->call_ticks,
                                    .box_assumed = !from->has_box,
                                    .sector_size_assumed = true,
                                    .view_assumed = !from->has_view};

@@ -58,6 +58,7 @@ typedef struct reading {
     bool z_is_height;         /* of a body or a road, so it is 3-D only by --dimensions */
     bool has_z, has_weights, has_ranks, has_box, has_view, takes_kinds;
     int ranks;         /* that its simulator had, if that is stated; some may never hold an agent */
+    double call_ticks; /* as in source_info */
     bool spells_kinds; /* in every id, as vehicle:0 */
     crowdcut_world world; /* the box, the view, and which axes wrap */
     ground *ground;

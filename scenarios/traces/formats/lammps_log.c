@@ -1,7 +1,7 @@
 /* A log lies in the dump's folder, or in the one above, as with post/. It is the dump's if one of
  * its dump commands names the file. Failing that, as for screen output or a renamed dump, it must
  * report the same number of atoms. Logs that disagree give no view. Only one that names the dump
- * gives the ranks, since a job is often run on several counts. */
+ * gives the ranks and the interval, since a job is often run on several counts. */
 #include "scenarios/traces/formats/lammps_log.h"
 
 #include <fnmatch.h>
@@ -10,8 +10,9 @@ typedef enum evidence { UNRELATED, SAME_ATOMS, NAMES_DUMP } evidence;
 
 typedef struct finding {
     evidence strength;
-    double cutoff; /* NAN if there is none, or logs disagree */
-    int ranks;     /* 0 likewise */
+    double cutoff;   /* NAN if there is none, or logs disagree */
+    int ranks;       /* 0 likewise */
+    double interval; /* of `fix balance`; likewise */
     char *log;
 } finding;
 
@@ -36,6 +37,14 @@ static int count_ranks(const char *line)
     return ranks >= 1 && ranks <= CROWDCUT_MAX_RANKS ? (int)ranks : 0;
 }
 
+/* As "fix 1 all balance 1000 1.1 rcb"; 0 for any other line. */
+static double balance_interval(const char *line)
+{
+    g_auto(GStrv) words = g_regex_split_simple("\\s+", line, G_REGEX_RAW, 0);
+    const bool balances = g_strv_length(words) > 4 && g_str_equal(words[3], "balance");
+    return balances ? g_ascii_strtod(words[4], NULL) : 0;
+}
+
 static finding read_log(const char *path, const char *dump, double atoms)
 {
     static const char CUTOFF[] = "ghost atom cutoff = ";
@@ -48,13 +57,15 @@ static finding read_log(const char *path, const char *dump, double atoms)
     g_autofree char *count = g_strdup_printf(" steps with %.0f atoms", atoms);
     while (more && input_take_line(&log, &line, NULL) == CROWDCUT_OK && line.size > 0) {
         line = span_trim(span_take_line(&line));
-        if (line.size == 0 || !(strchr("dgL", line.at[0]) || g_ascii_isdigit(line.at[0])))
+        if (line.size == 0 || !(strchr("dfgL", line.at[0]) || g_ascii_isdigit(line.at[0])))
             continue;
         g_autofree char *text = g_strndup(line.at, line.size);
         if (g_str_has_prefix(text, CUTOFF))
             found.cutoff = g_ascii_strtod(text + strlen(CUTOFF), NULL);
         else if (g_str_has_suffix(text, " MPI processor grid"))
             found.ranks = count_ranks(text);
+        else if (g_str_has_prefix(text, "fix") && balance_interval(text) > 0)
+            found.interval = balance_interval(text);
         else if (g_str_has_suffix(text, count))
             found.strength = MAX(found.strength, SAME_ATOMS);
         else if (g_str_has_prefix(text, "dump") && names_dump(text, dump))
@@ -82,6 +93,7 @@ static void search_folder(const char *folder, const char *dump, double atoms, ev
         const bool is_equal = found.strength == best->strength;
         best->cutoff = is_equal && found.cutoff != best->cutoff ? NAN : found.cutoff;
         best->ranks = is_equal && found.ranks != best->ranks ? 0 : found.ranks;
+        best->interval = is_equal && found.interval != best->interval ? 0 : found.interval;
         best->strength = found.strength;
         if (!is_equal || strcmp(name, best->log) < 0) {
             g_free(best->log);
@@ -102,8 +114,10 @@ void lammps_log_consult(reading *from, double atoms)
             search_folder(above, dump, atoms, NAMES_DUMP, &best);
     }
     g_autofree char *log = best.log;
-    if (best.strength == NAMES_DUMP && from->has_ranks)
+    if (best.strength == NAMES_DUMP && from->has_ranks) {
         from->ranks = best.ranks;
+        from->call_ticks = isfinite(best.interval) ? best.interval : 0;
+    }
     from->has_view = best.cutoff > 0 && !from->options->has_view;
     if (!from->has_view)
         return;

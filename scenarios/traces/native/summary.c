@@ -68,6 +68,7 @@ static const struct field {
     {"bulk_zmin", REAL, AT(bulk.zmin), .since = 2},
     {"bulk_zmax", REAL, AT(bulk.zmax), .since = 2},
     {"dropouts", COUNT, AT(facts.dropouts), .since = 2},
+    {"call_ticks", REAL, AT(info.call_ticks), .since = 2, .may_lack = true},
     {"recorded_ranks", SMALL, AT(info.recorded_ranks), .since = 2},
     {"weight_unit", REAL, AT(info.weight_unit), .since = 2},
     {"ticks_assumed", FLAG, AT(info.ticks_assumed), .since = 2},

@@ -5,6 +5,7 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export CROWDCUT_CACHE_MB=0
 export XDG_CACHE_HOME=$scratch/.cache
 
 fail() {

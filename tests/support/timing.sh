@@ -6,6 +6,7 @@ CROWDCUT=$(realpath "${CROWDCUT:-build/crowdcut}")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export CROWDCUT_CACHE_MB=0
 
 # measure ARGUMENT... sets wall_s, cpu_s, and peak_mb for the largest of its processes.
 measure() {

@@ -86,7 +86,7 @@ static bool continue_in_order(double stamp, const row *rows, size_t count)
 
 crowdcut_status spool_add(spool *self, const row *rows, size_t count, crowdcut_error *err)
 {
-    if (self->batch->len == 0 && count >= PAGE_ROWS &&
+    if (self->batch->len == 0 && count >= PAGE_ROWS / 4 &&
         continue_in_order(self->last_stamp, rows, count))
         return write_sorted(self, rows, count, err);
     g_array_append_vals(self->batch, rows, (guint)count);
@@ -99,14 +99,27 @@ static bool read_on(const spool *self, run *from, void *bytes, size_t size)
     return pread(self->file.descriptor, bytes, size, (off_t)(from->next - size)) == (ssize_t)size;
 }
 
-/* Finds the run's next stamp, in a new page if need be. */
-static crowdcut_status look_ahead(spool *self, run *from, crowdcut_error *err)
+static bool has_only_stamp(const page_head *head, double stamp)
+{
+    return !(head->listed & 1) && head->step[0] == 0 &&
+           memcmp(head->first, &stamp, sizeof stamp) == 0;
+}
+
+/* Finds the run's next stamp, in a new page if need be. Whole pages with the stamp that it had go
+ * straight to `rows`, unless that is NULL. */
+static crowdcut_status look_ahead(spool *self, run *from, GArray *rows, crowdcut_error *err)
 {
     page *packed = &self->page;
-    if (from->taken == from->count && from->next < from->end) {
+    while (from->taken == from->count && from->next < from->end) {
         if (!read_on(self, from, &packed->head, sizeof packed->head) ||
             !read_on(self, from, packed->values, page_values_size(&packed->head)))
             return fail_read("a temporary file", err);
+        if (rows && rows->len <= FRAME_MAX_AGENTS && has_only_stamp(&packed->head, from->stamp)) {
+            const guint before = rows->len;
+            page_unpack(packed,
+                        rows_of(g_array_set_size(rows, before + packed->head.count)) + before);
+            continue;
+        }
         from->rows = from->rows ? from->rows : g_new(row, PAGE_ROWS);
         page_unpack(packed, from->rows);
         from->taken = 0;
@@ -126,11 +139,11 @@ static crowdcut_status take_from(spool *self, run *from, double stamp, GArray *r
         while (from->taken < from->count && from->rows[from->taken].stamp <= last)
             from->taken++;
         g_array_append_vals(rows, from->rows + first, (guint)(from->taken - first));
+        TRY(look_ahead(self, from, rows, err));
         if (rows->len > FRAME_MAX_AGENTS)
             return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                                  "the frame at %.15g has more rows than the limit of %d", stamp,
                                  FRAME_MAX_AGENTS);
-        TRY(look_ahead(self, from, err));
     }
     return CROWDCUT_OK;
 }
@@ -153,7 +166,7 @@ crowdcut_status spool_take_frame(spool *self, GArray *rows, crowdcut_error *err)
     double stamp = INFINITY;
     for (guint r = 0; r < self->runs->len; r++) {
         if (!self->taking)
-            TRY(look_ahead(self, &runs[r], err));
+            TRY(look_ahead(self, &runs[r], NULL, err));
         stamp = MIN(stamp, runs[r].stamp);
     }
     self->taking = true;

@@ -15,6 +15,17 @@ typedef struct dump {
     GArray *rows;
     bool ended; /* the input ran out, perhaps within a line */
 
+    /* From a file's first ATOMS on, lines are parsed ahead as if all were atoms with its columns.
+     */
+    char *first_columns;
+    bool has_first_columns; /* the present snapshot */
+    parsers parsers;
+    blocks *ahead;
+    block *block;
+    guint taken;    /* of the block's lines */
+    int64_t line;   /* the number of the last that was taken */
+    bool cut_short; /* as the input's */
+
     /* The present snapshot. NAN stands for what it has not given. */
     bool begun, has_box, scaled[3];
     double step, count, time;
@@ -29,11 +40,113 @@ typedef struct dump {
     bool goes_back;
 } dump;
 
+/* Leaves a row for each line, which has line 0 unless it is a plain atom's. The marks tell where
+ * the others start. */
+static void parse_ahead(void *context, int thread, block *into)
+{
+    parser *by = &((parsers *)context)->at[thread];
+    row *rows = rows_of(g_array_set_size(into->rows, (guint)into->line_count));
+    guint *starts = (guint *)g_array_set_size(into->marks, (guint)into->line_count)->data;
+    span rest = {into->text->str, into->text->len};
+    for (size_t i = 0; rest.size > 0; i++) {
+        starts[i] = (guint)(rest.at - into->text->str);
+        i += parser_take_plain(by, &rest, into->first_line + (int64_t)i, rows + i, SIZE_MAX);
+        if (rest.size == 0)
+            break;
+        starts[i] = (guint)(rest.at - into->text->str);
+        rows[i].line = 0;
+        span_take_line(&rest);
+    }
+}
+
+static crowdcut_status refill(dump *self, crowdcut_error *err)
+{
+    if (self->block && self->taken < self->block->line_count)
+        return CROWDCUT_OK;
+    self->taken = 0;
+    return blocks_next(self->ahead, &self->block, err);
+}
+
+/* Only the first of a stretch of plain lines has its start marked. */
+static span line_in_block(dump *self)
+{
+    const block *in = self->block;
+    guint *starts = (guint *)in->marks->data;
+    guint first = self->taken;
+    while (first > 0 && rows_of(in->rows)[first].line && rows_of(in->rows)[first - 1].line)
+        first--;
+    span rest = {in->text->str + starts[first], in->text->len - starts[first]};
+    for (; first < self->taken; first++)
+        span_take_line(&rest);
+    const char *start = rest.at;
+    rows_of(in->rows)[self->taken++].line = 0;
+    span_take_line(&rest);
+    if (rest.size > 0)
+        starts[self->taken] = (guint)(rest.at - in->text->str);
+    return (span){start, (size_t)(rest.at - start)};
+}
+
+static crowdcut_status take_raw_line(dump *self, span *line, crowdcut_error *err)
+{
+    input *in = &self->from->input;
+    if (!self->ahead) {
+        TRY(input_take_line(in, line, err));
+        self->cut_short = in->cut_short;
+    } else {
+        TRY(refill(self, err));
+        *line = self->block ? line_in_block(self) : span_of("");
+        self->cut_short |= self->block && self->block->cut_short;
+    }
+    self->line += line->size > 0;
+    return CROWDCUT_OK;
+}
+
+/* Takes the atoms that come next, as far as they are parsed already. */
+static crowdcut_status take_parsed(dump *self, crowdcut_error *err)
+{
+    for (guint count = 1; count > 0 && self->has_first_columns && self->rows->len < self->count;) {
+        TRY(refill(self, err));
+        if (!self->block)
+            break;
+        const row *next = rows_of(self->block->rows) + self->taken;
+        const guint most =
+            MIN(self->block->rows->len - self->taken, (guint)self->count - self->rows->len);
+        count = 0;
+        while (count < most && next[count].line)
+            count++;
+        g_array_append_vals(self->rows, next, count);
+        self->taken += count;
+        self->line += count;
+    }
+    return CROWDCUT_OK;
+}
+
+static void start_ahead(dump *self, const char *columns)
+{
+    if (!self->ahead) {
+        self->first_columns = g_strdup(columns);
+        self->parsers = parsers_start(self->from, &self->parser.schema);
+        self->ahead = blocks_start(&self->from->input, self->parsers.count, false, parse_ahead,
+                                   &self->parsers);
+    }
+    self->has_first_columns = g_str_equal(columns, self->first_columns);
+}
+
+static void stop_ahead(dump *self)
+{
+    if (!self->ahead)
+        return;
+    g_clear_pointer(&self->ahead, blocks_stop);
+    parsers_finish(&self->parsers);
+    g_clear_pointer(&self->first_columns, g_free);
+    self->block = NULL;
+}
+
 /* The next line that is not blank, trimmed. A line without an end counts as the input's end. */
 static crowdcut_status take_line(dump *self, span *line, crowdcut_error *err)
 {
     do {
-        TRY(input_take_line(&self->from->input, line, err));
+        TRY(take_raw_line(self, line, err));
         self->ended = line->size == 0 || line->at[line->size - 1] != '\n';
         *line = span_trim(span_take_line(line));
     } while (line->size == 0 && !self->ended);
@@ -50,8 +163,8 @@ static crowdcut_status take_numbers(dump *self, int count, double *values, crowd
         valid = span_number(split->at[i], '.', &values[i]);
     if (valid || self->ended)
         return CROWDCUT_OK;
-    return fail_at_line(err, self->from->input.line, "expected %d number%s, but found '%.*s'",
-                        count, count > 1 ? "s" : "", SPAN_SHOWN(line));
+    return fail_at_line(err, self->line, "expected %d number%s, but found '%.*s'", count,
+                        count > 1 ? "s" : "", SPAN_SHOWN(line));
 }
 
 static crowdcut_status read_count(dump *self, crowdcut_error *err)
@@ -60,7 +173,7 @@ static crowdcut_status read_count(dump *self, crowdcut_error *err)
     if (self->ended ||
         (self->count >= 0 && self->count <= FRAME_MAX_AGENTS && self->count == floor(self->count)))
         return CROWDCUT_OK;
-    return fail_at_line(err, self->from->input.line,
+    return fail_at_line(err, self->line,
                         "the number of atoms is %.15g; the limit is a whole number from 0 to %d",
                         self->count, FRAME_MAX_AGENTS);
 }
@@ -68,7 +181,7 @@ static crowdcut_status read_count(dump *self, crowdcut_error *err)
 static crowdcut_status read_box(dump *self, const char *written_flags, crowdcut_error *err)
 {
     g_autofree char *flags = g_ascii_strdown(written_flags, -1);
-    g_autofree char *place = g_strdup_printf("line %" PRId64, self->from->input.line);
+    g_autofree char *place = g_strdup_printf("line %" PRId64, self->line);
     double values[3][4] = {0};
     for (int axis = 0; axis < 3; axis++)
         TRY(take_numbers(self, lammps_box_width(flags), values[axis], err));
@@ -149,23 +262,23 @@ static crowdcut_status map_columns(dump *self, const char *header, crowdcut_erro
     table->column[ROLE_END_TIME] = CROWDCUT_NONE;
     if (!schema_has(table, ROLE_ID) || !schema_has(table, ROLE_X) || !schema_has(table, ROLE_Y))
         return fail_at_line(
-            err, self->from->input.line,
+            err, self->line,
             "the columns '%.60s' need id, and x and y as x, xu, xs or xsu; add them "
             "to the dump command%s",
             header,
             schema_has(table, ROLE_Z) ? ", or put z in the place of one with --columns y=z" : "");
     show_axes(self, names, &found);
     if (isnan(self->step + self->count) || !self->has_box)
-        return fail_at_line(err, self->from->input.line,
+        return fail_at_line(err, self->line,
                             "TIMESTEP, NUMBER OF ATOMS and BOX BOUNDS must come before the atoms");
     if (self->box.leans && !schema_has(table, ROLE_Z))
-        return fail_at_line(err, self->from->input.line,
+        return fail_at_line(err, self->line,
                             "the box is tilted in z, so the columns '%.60s' need z too; add it to "
                             "the dump command",
                             header);
     if (self->box.tilted && (self->scaled[0] != self->scaled[1] ||
                              (self->box.leans && self->scaled[0] != self->scaled[2])))
-        return fail_at_line(err, self->from->input.line,
+        return fail_at_line(err, self->line,
                             "the box is tilted, so the columns '%.60s' must be all scaled or none",
                             header);
     self->from->has_z |= self->boxes.axis_of[2] != CROWDCUT_NONE;
@@ -225,31 +338,31 @@ static crowdcut_status end_snapshot(dump *self, crowdcut_error *err)
 
 static crowdcut_status read_atoms(dump *self, crowdcut_error *err)
 {
-    input *in = &self->from->input;
-    const bool has_z = schema_has(&self->parser.schema, ROLE_Z);
-    while (self->rows->len < self->count) {
+    for (;;) {
+        TRY(take_parsed(self, err));
+        if (self->rows->len >= self->count)
+            break;
         span line;
         TRY(take_line(self, &line, err));
         if (span_starts_with(line, "ITEM:"))
             return fail_at_line(
-                err, in->line,
+                err, self->line,
                 "the frame at step %.15g is incomplete, with %u of %.0f rows; remove "
                 "it from the file",
                 self->step, self->rows->len, self->count);
         row atom;
         bool is_row = false;
         const crowdcut_status parsed =
-            parser_read(&self->parser, line, in->line, &atom, &is_row, err);
-        if (self->ended && (!is_row || line_is_cut(in->cut_short, line, parsed, &self->parser)))
+            parser_read(&self->parser, line, self->line, &atom, &is_row, err);
+        if (self->ended && (!is_row || line_is_cut(self->cut_short, line, parsed, &self->parser)))
             return CROWDCUT_OK;
         TRY(parsed);
-        if (!is_row)
-            continue;
-        atom.stamp = self->step;
-        atom.z = has_z ? self->parser.z : 0;
-        unscale(self, &atom);
-        g_array_append_val(self->rows, atom);
+        if (is_row)
+            g_array_append_val(self->rows, atom);
     }
+    for (guint i = 0;
+         i < self->rows->len && (self->scaled[0] || self->scaled[1] || self->scaled[2]); i++)
+        unscale(self, &rows_of(self->rows)[i]);
     return end_snapshot(self, err);
 }
 
@@ -272,11 +385,12 @@ static crowdcut_status read_item(dump *self, const char *item, crowdcut_error *e
         return CROWDCUT_OK;
     }
     if (strcasestr(item, atoms) != item)
-        return fail_at_line(err, self->from->input.line,
+        return fail_at_line(err, self->line,
                             "found '%.60s' where an ITEM: of an atom or custom dump belongs; check "
                             "the NUMBER OF ATOMS before it",
                             item);
     TRY(map_columns(self, span_trim(span_of(item + strlen(atoms))).at, err));
+    start_ahead(self, item);
     return read_atoms(self, err);
 }
 
@@ -287,6 +401,7 @@ static crowdcut_status read_file(dump *self, crowdcut_error *err)
     self->ended = self->begun = self->has_box = false;
     self->step = self->count = self->time = self->last_step = NAN;
     self->run = 1;
+    self->line = 0;
     g_array_set_size(self->rows, 0);
     while (!self->ended) {
         span line;
@@ -296,6 +411,7 @@ static crowdcut_status read_file(dump *self, crowdcut_error *err)
         if (!self->ended)
             TRY(read_item(self, item, err));
     }
+    stop_ahead(self);
     if (self->begun && !isnan(self->step + self->count))
         return reading_truncated(from, err,
                                  "at line %" PRId64 ": the frame at step %.15g has %u of %.0f rows",
@@ -354,6 +470,7 @@ crowdcut_status read_lammps(reading *self, crowdcut_error *err)
                   .boxes = BOX_SERIES_START,
                   .seconds_per_time = NAN};
     const crowdcut_status status = read_files(&state, err);
+    stop_ahead(&state);
     parser_clear(&state.parser);
     return status;
 }

@@ -130,7 +130,8 @@ static crowdcut_box as_shown(const box_series *self, extent bounds, const readin
     return shown;
 }
 
-static void place_rows(box_series *self, const lammps_box *box, GArray *rows, reading *to)
+static void place_rows(box_series *self, const lammps_box *box, double stamp, GArray *rows,
+                       reading *to)
 {
     const lammps_box *first = &self->first;
     bool maps[3];
@@ -138,17 +139,22 @@ static void place_rows(box_series *self, const lammps_box *box, GArray *rows, re
         maps[a] = needs_setting_upright(box) ||
                   (first->periodic[a] &&
                    (box->low[a] != first->low[a] || box->length[a] != first->length[a]));
+    const int *axis_of = self->axis_of;
+    const bool is_turned = axis_of[0] != 0 || axis_of[1] != 1 || axis_of[2] != 2;
+    const bool is_mapped = maps[0] || maps[1] || maps[2];
     extent as_read = to->as_read.extent;
-    for (row *atom = rows_of(rows); atom < rows_of(rows) + rows->len; atom++) {
+    int64_t placed = 0;
+    for (row *atom = rows_of(rows), *end = atom + rows->len; atom < end; atom++) {
+        atom->stamp = stamp;
         if (isnan(atom->x + atom->y + atom->z))
             continue;
         const double read[3] = {atom->x, atom->y, atom->z};
-        for (int a = 0; a < 3; a++)
-            atom->position[a] = self->axis_of[a] == CROWDCUT_NONE ? 0 : read[self->axis_of[a]];
+        for (int a = 0; a < 3 && is_turned; a++)
+            atom->position[a] = axis_of[a] == CROWDCUT_NONE ? 0 : read[axis_of[a]];
         extent_include(&as_read, atom->position);
-        to->as_read.rows++;
-        for (int a = 0; a < 3; a++) {
-            const int own = self->axis_of[a];
+        placed++;
+        for (int a = 0; a < 3 && is_mapped; a++) {
+            const int own = axis_of[a];
             if (own != CROWDCUT_NONE && maps[own]) {
                 atom->position[a] =
                     first->low[own] + fraction_of(box, read, own) * first->length[own];
@@ -157,6 +163,7 @@ static void place_rows(box_series *self, const lammps_box *box, GArray *rows, re
         }
     }
     to->as_read.extent = as_read;
+    to->as_read.rows += placed;
 }
 
 crowdcut_status box_series_add(box_series *self, const lammps_box *box, double stamp, GArray *rows,
@@ -170,7 +177,7 @@ crowdcut_status box_series_add(box_series *self, const lammps_box *box, double s
     for (int a = 0; a < 3; a++)
         self->changes |= own.low[a] != first.low[a] || own.high[a] != first.high[a];
     g_hash_table_insert(to->boxes, g_memdup2(&stamp, sizeof stamp), g_memdup2(&own, sizeof own));
-    place_rows(self, box, rows, to);
+    place_rows(self, box, stamp, rows, to);
     g_array_append_vals(rows, &(row){stamp, .x = NAN}, 1);
     return reading_add(to, rows_of(rows), rows->len, err);
 }

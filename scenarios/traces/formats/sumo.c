@@ -5,6 +5,7 @@
 #include "partitioners/core/status.h"
 #include "scenarios/traces/foreign/kinds.h"
 #include "scenarios/traces/formats/formats.h"
+#include "scenarios/traces/formats/sumo_lines.h"
 #include "scenarios/traces/text/xml.h"
 
 typedef struct fcd {
@@ -111,11 +112,50 @@ static void on_comment(xml_reader *xml, const char *text)
                           : SUMO_SAYS_METRES;
 }
 
+/* Lines that look like agents are none within a comment, or outside a timestep. */
+static crowdcut_status take_run(fcd *self, span text, row *rows, guint count)
+{
+    if (count == 0 || !self->time || !xml_is_between_tags(&self->xml) ||
+        self->rows->len > FRAME_MAX_AGENTS)
+        return xml_feed(&self->xml, text);
+    for (row *at = rows; at < rows + count; at++) {
+        at->stamp = self->stamp;
+        self->from->has_z |= at->z != 0;
+    }
+    g_array_append_vals(self->rows, rows, count);
+    self->xml.skipped_lines += count;
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status take_blocks(fcd *self)
+{
+    schema kinds = schema_blank(' ');
+    memcpy(kinds.kind_weights, self->weight, sizeof self->weight);
+    g_auto(parsers) each = parsers_start(self->from, &kinds);
+    g_autoptr(blocks) lines =
+        blocks_start(&self->from->input, each.count, true, sumo_parse_lines, &each);
+    for (block *next = NULL;;) {
+        TRY(blocks_next(lines, &next, self->xml.err));
+        if (!next)
+            return CROWDCUT_OK;
+        const char *text = next->text->str;
+        row *rows = rows_of(next->rows);
+        const sumo_run *runs = (const sumo_run *)next->marks->data;
+        for (const sumo_run *run = runs; run < runs + next->marks->len / 2; run++) {
+            TRY(take_run(self, (span){text, run->size}, rows, run->rows));
+            text += run->size;
+            rows += run->rows;
+        }
+    }
+}
+
 static crowdcut_status read_all(fcd *self)
 {
     bool is_whole = false;
     TRY(kinds_read_weights(self->from, self->weight, self->xml.err));
-    TRY(xml_read(&self->xml, &self->from->input, &is_whole));
+    TRY(xml_start(&self->xml, &self->from->input));
+    TRY(take_blocks(self));
+    TRY(xml_finish(&self->xml, &is_whole));
     if (!is_whole)
         TRY(reading_truncated(self->from, self->xml.err, "%s%.30s%sline %" PRId64 "%s",
                               self->time ? "in timestep " : "at ", self->time ? self->time : "",

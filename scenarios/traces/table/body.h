@@ -2,6 +2,20 @@
 #pragma once
 
 #include "scenarios/traces/table/schema.h"
+#include "scenarios/traces/text/blocks.h"
+
+/* A parser for each thread. */
+typedef struct parsers {
+    reading *from;
+    int count;
+    parser *at;
+} parsers;
+
+parsers parsers_start(reading *from, const schema *table);
+
+/* Gives the reading the names that they have learnt. Their threads must have ended. */
+void parsers_finish(parsers *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parsers, parsers_finish)
 
 crowdcut_status body_read(reading *from, const schema *table, crowdcut_error *err);
 

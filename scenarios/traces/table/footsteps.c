@@ -1,10 +1,13 @@
+/* Footsteps wait in a spool, under the frame in which they start, and so come back in order of
+ * time. Only each agent's latest is held, until its next tells how long the agent then stood still.
+ */
 #include "scenarios/traces/table/footsteps.h"
 
 #include <inttypes.h>
 
 #include "partitioners/core/status.h"
+#include "scenarios/traces/ids.h"
 #include "scenarios/traces/table/body.h"
-#include "scenarios/traces/tally.h"
 
 static const double DEFAULT_FRAME_DT_S = 0.4;
 static const double MAX_SAMPLES = 1e9;
@@ -13,117 +16,222 @@ static const double MAX_SAMPLES_A_STEP = 1e7;
 /* A sample this near to a step's start or end, in frames, counts as on it. */
 static const double SLACK = 1e-9;
 
-typedef struct footstep {
+enum { SAMPLES_A_BATCH = 4096 };
+
+/* To the spool it is two rows of one stamp and id, which stay together. */
+typedef struct __attribute__((may_alias)) footstep {
     row start;
-    double end_time, end_x, end_y;
+    union {
+        row as_row;
+        struct {
+            double stamp;
+            uint64_t id;
+            double start_time, end_time, end_x, end_y;
+        };
+    };
 } footstep;
 
-static int compare_footsteps(const void *left, const void *right)
-{
-    const footstep *a = left;
-    const footstep *b = right;
-    if (a->start.id != b->start.id)
-        return a->start.id < b->start.id ? -1 : 1;
-    if (a->start.stamp != b->start.stamp)
-        return a->start.stamp < b->start.stamp ? -1 : 1;
-    return (a->end_time > b->end_time) - (a->end_time < b->end_time);
-}
+typedef struct walk {
+    reading *from;
+    parsers parsers;
+    double dt;
+    bool is_cut;
+    spool *steps;
+    GArray *latest;     /* a footstep for each agent */
+    GHashTable *places; /* from its id to its place there, from 1 */
+    GArray *samples;
+    double sample_count;
+    double first, last; /* frames */
+    bool only_counts;
+} walk;
 
-static crowdcut_status collect(reading *from, const schema *table, GArray *steps,
-                               crowdcut_error *err)
+static void parse_block(void *context, int thread, block *into)
 {
-    g_auto(parser) lines = {.schema = *table, .labels = from->labels, .roads = from->roads};
-    bool cut = false;
-    for (span line = span_of(" "); line.size > 0 && !cut;) {
-        TRY(input_take_line(&from->input, &line, err));
-        footstep next;
-        bool is_row = false;
-        const crowdcut_status parsed =
-            parser_read(&lines, span_take_line(&(span){line.at, line.size}), from->input.line,
-                        &next.start, &is_row, err);
-        cut = is_row && line_is_cut(from->input.cut_short, line, parsed, &lines);
-        if (!is_row || cut)
+    walk *self = context;
+    parser *by = &self->parsers.at[thread];
+    footstep *steps = (footstep *)g_array_set_size(into->rows, 2 * (guint)into->line_count)->data;
+    const span text = {into->text->str, into->text->len};
+    footstep *next = steps;
+    int64_t number = into->first_line;
+    for (span rest = text; rest.size > 0 && into->status == CROWDCUT_OK; number++) {
+        bool is_row = parser_take_plain(by, &rest, number, &next->start, 1);
+        if (!is_row)
+            into->status =
+                parser_read(by, span_take_line(&rest), number, &next->start, &is_row, &into->err);
+        if (is_row && text.at[text.size - 1] != '\n' &&
+            line_is_cut(into->cut_short, text, into->status, by)) {
+            self->is_cut = true;
+            into->status = CROWDCUT_OK;
+            break;
+        }
+        if (!is_row || into->status != CROWDCUT_OK)
             continue;
-        TRY(parsed);
-        if (isnan(next.start.x + next.start.y) || lines.end_time < next.start.stamp)
-            return fail_at_line(err, next.start.line,
-                                "a footstep needs a start point, and cannot end before it starts");
-        next = (footstep){next.start, lines.end_time, lines.end_x, lines.end_y};
-        g_array_append_val(steps, next);
-        extent_add(&from->as_read.extent, next.start.x, next.start.y);
-        extent_add(&from->as_read.extent, next.end_x, next.end_y);
+        const double time = next->start.stamp;
+        if (isnan(next->start.x + next->start.y) || by->end_time < time)
+            into->status =
+                fail_at_line(&into->err, number,
+                             "a footstep needs a start point, and cannot end before it starts");
+        next->start.stamp =
+            CLAMP(ceil(time / self->dt - SLACK), -READING_MAX_STAMP, READING_MAX_STAMP);
+        next->as_row = (row){next->start.stamp, .id = next->start.id};
+        next->start_time = time;
+        next->end_time = by->end_time;
+        next->end_x = by->end_x;
+        next->end_y = by->end_y;
+        next++;
     }
-    if (!cut && !from->input.cut_short)
-        return CROWDCUT_OK;
-    return reading_truncated(from, err, "in line %" PRId64, from->input.line);
+    g_array_set_size(into->rows, 2 * (guint)(next - steps));
 }
 
-/* A step has the frames until its agent's next one, and holds its end point through a pause. */
-static void frames_of(const GArray *steps, guint i, double dt, double *first, double *count)
+static crowdcut_status collect(walk *self, crowdcut_error *err)
 {
-    const footstep *step = &g_array_index(steps, footstep, i);
-    const bool is_last = i + 1 == steps->len || step[1].start.id != step->start.id;
-    *first = ceil(step->start.stamp / dt - SLACK);
-    *count = (is_last ? floor(step->end_time / dt + SLACK) + 1
-                      : ceil(step[1].start.stamp / dt - SLACK)) -
-             *first;
+    reading *from = self->from;
+    g_autoptr(blocks) lines =
+        blocks_start(&from->input, self->parsers.count, false, parse_block, self);
+    for (block *next = NULL;;) {
+        TRY(blocks_next(lines, &next, err));
+        if (!next)
+            return CROWDCUT_OK;
+        const footstep *steps = (const footstep *)next->rows->data;
+        for (const footstep *at = steps; at < steps + next->rows->len / 2; at++) {
+            extent_add(&from->as_read.extent, at->start.x, at->start.y);
+            extent_add(&from->as_read.extent, at->end_x, at->end_y);
+            self->first = MIN(self->first, at->stamp);
+            self->last = MAX(self->last, at->end_time / self->dt);
+        }
+        from->as_read.rows += next->rows->len / 2;
+        TRY(spool_add(self->steps, rows_of(next->rows), next->rows->len, err));
+    }
 }
 
-static crowdcut_status check(reading *from, const GArray *steps, double dt, crowdcut_error *err)
+static crowdcut_status hand_in(walk *self, crowdcut_error *err)
 {
-    double samples = 0;
-    for (guint i = 0; i < steps->len; i++) {
-        const footstep *step = &g_array_index(steps, footstep, i);
-        if (i > 0 && compare_footsteps(step - 1, step) == 0 && step->end_time > step->start.stamp)
-            return fail_at_line(err, step->start.line,
-                                "duplicate of the footstep on line %" PRId64 "; remove one",
-                                step[-1].start.line);
-        from->as_read.agents += i == 0 || step[-1].start.id != step->start.id;
-        double first = 0;
-        double count = 0;
-        frames_of(steps, i, dt, &first, &count);
-        samples += count;
-        if (!(samples <= MAX_SAMPLES && count <= MAX_SAMPLES_A_STEP && fabs(first) < 1e15))
-            return fail_at_line(err, step->start.line,
-                                "sampling every %g s passes the limit of %g positions, or %g a "
-                                "footstep; check the times, or choose a longer --frame-dt",
-                                dt, MAX_SAMPLES, MAX_SAMPLES_A_STEP);
+    TRY(reading_add(self->from, rows_of(self->samples), self->samples->len, err));
+    g_array_set_size(self->samples, 0);
+    return CROWDCUT_OK;
+}
+
+/* A step has the frames before `end`, and holds its end point through a pause. */
+static crowdcut_status sample(walk *self, const footstep *step, double end, crowdcut_error *err)
+{
+    const double count = end - step->stamp;
+    self->sample_count += count;
+    if (!(self->sample_count <= MAX_SAMPLES && count <= MAX_SAMPLES_A_STEP &&
+          fabs(step->stamp) < 1e15))
+        return fail_at_line(err, step->start.line,
+                            "sampling every %g s passes the limit of %g positions, or %g a "
+                            "footstep; check the times, or choose a longer --frame-dt",
+                            self->dt, MAX_SAMPLES, MAX_SAMPLES_A_STEP);
+    const double length = step->end_time - step->start_time;
+    for (int k = 0; k < count && !self->only_counts; k++) {
+        row at = step->start;
+        at.stamp += k;
+        const double gone = at.stamp * self->dt - step->start_time;
+        const double part = length > 0 ? CLAMP(gone / length, 0, 1) : gone > SLACK * self->dt;
+        at.x += part * (step->end_x - at.x);
+        at.y += part * (step->end_y - at.y);
+        if (g_array_append_val(self->samples, at)->len == SAMPLES_A_BATCH)
+            TRY(hand_in(self, err));
     }
     return CROWDCUT_OK;
 }
 
-static crowdcut_status sample(reading *from, const footstep *step, double frame_number, double dt,
-                              crowdcut_error *err)
+static crowdcut_status follow(walk *self, const footstep *step, crowdcut_error *err)
 {
-    const double length = step->end_time - step->start.stamp;
-    const double gone = frame_number * dt - step->start.stamp;
-    const double part = length > 0 ? CLAMP(gone / length, 0, 1) : gone > SLACK * dt;
-    row at = step->start;
-    at.stamp = frame_number;
-    at.x += part * (step->end_x - at.x);
-    at.y += part * (step->end_y - at.y);
-    return reading_add(from, &at, 1, err);
+    const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(self->places, ID_KEY(step->id)));
+    if (place == 0) {
+        g_array_append_vals(self->latest, step, 1);
+        g_hash_table_insert(self->places, ID_KEY(step->id), GUINT_TO_POINTER(self->latest->len));
+        return CROWDCUT_OK;
+    }
+    footstep *before = &g_array_index(self->latest, footstep, place - 1);
+    if (before->start_time == step->start_time && before->end_time == step->end_time &&
+        step->end_time > step->start_time)
+        return fail_at_line(err, step->start.line,
+                            "duplicate of the footstep on line %" PRId64 "; remove one",
+                            before->start.line);
+    TRY(sample(self, before, step->stamp, err));
+    *before = *step;
+    return CROWDCUT_OK;
+}
+
+static int compare_times(const void *left, const void *right, G_GNUC_UNUSED void *unused)
+{
+    const footstep *a = left;
+    const footstep *b = right;
+    if (a->start_time != b->start_time)
+        return a->start_time < b->start_time ? -1 : 1;
+    return (a->end_time > b->end_time) - (a->end_time < b->end_time);
+}
+
+static crowdcut_status follow_all(walk *self, crowdcut_error *err)
+{
+    g_autoptr(GArray) rows = rows_new();
+    do {
+        TRY(spool_take_frame(self->steps, rows, err));
+        rows_sort(rows, BY_ID);
+        footstep *steps = (footstep *)rows->data;
+        for (guint i = 0, end = 0; i < rows->len / 2; i++) {
+            for (; end < rows->len / 2 && steps[end].id == steps[i].id; end++)
+                if (end > i && compare_times(&steps[end - 1], &steps[end], NULL) > 0) {
+                    while (end + 1 < rows->len / 2 && steps[end + 1].id == steps[i].id)
+                        end++;
+                    g_qsort_with_data(steps + i, (int)(end + 1 - i), sizeof *steps, compare_times,
+                                      NULL);
+                }
+            TRY(follow(self, &steps[i], err));
+        }
+    } while (rows->len > 0);
+    for (guint a = 0; a < self->latest->len; a++) {
+        const footstep *last = &g_array_index(self->latest, footstep, a);
+        TRY(sample(self, last, floor(last->end_time / self->dt + SLACK) + 1, err));
+    }
+    return hand_in(self, err);
+}
+
+/* Times in a wrong unit may pass the limit, and are refused before their samples fill the disk. */
+static crowdcut_status sample_all(walk *self, crowdcut_error *err)
+{
+    const double frames = self->last - self->first;
+    if (frames > 1e4 && frames * (double)self->from->as_read.rows > MAX_SAMPLES) {
+        self->only_counts = true;
+        TRY(follow_all(self, err));
+        spool_rewind(self->steps);
+        g_hash_table_remove_all(self->places);
+        g_array_set_size(self->latest, 0);
+        self->sample_count = 0;
+        self->only_counts = false;
+    }
+    TRY(follow_all(self, err));
+    self->from->as_read.agents += self->latest->len;
+    return CROWDCUT_OK;
 }
 
 crowdcut_status footsteps_read(reading *from, const schema *table, crowdcut_error *err)
 {
-    const double dt =
-        from->options->frame_dt_s > 0 ? from->options->frame_dt_s : DEFAULT_FRAME_DT_S;
-    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(footstep));
-    TRY(collect(from, table, steps, err));
-    g_array_sort(steps, compare_footsteps);
-    TRY(check(from, steps, dt, err));
-    for (guint i = 0; i < steps->len; i++) {
-        double first = 0;
-        double count = 0;
-        frames_of(steps, i, dt, &first, &count);
-        for (int k = 0; k < count; k++)
-            TRY(sample(from, &g_array_index(steps, footstep, i), first + k, dt, err));
-    }
-    from->as_read.rows = steps->len;
+    g_autoptr(GArray) latest = g_array_new(FALSE, FALSE, sizeof(footstep));
+    g_autoptr(GHashTable) places = id_table_new(NULL);
+    g_autoptr(GArray) samples = rows_new();
+    const double asked = from->options->frame_dt_s;
+    walk self = {from,
+                 parsers_start(from, table),
+                 asked > 0 ? asked : DEFAULT_FRAME_DT_S,
+                 .steps = spool_create(),
+                 latest,
+                 places,
+                 samples,
+                 .first = INFINITY,
+                 .last = -INFINITY};
+    crowdcut_status status = collect(&self, err);
+    parsers_finish(&self.parsers);
+    if (status == CROWDCUT_OK && (self.is_cut || from->input.cut_short))
+        status = reading_truncated(from, err, "in line %" PRId64, from->input.line);
+    if (status == CROWDCUT_OK)
+        status = sample_all(&self, err);
+    spool_destroy(self.steps);
     from->stamps = STAMP_FRAME;
-    from->stamps_per_second = 1 / dt;
+    from->stamps_per_second = 1 / self.dt;
     from->clock_assumed = false;
-    reading_note(from, "footsteps are sampled every %g s; --frame-dt sets that", dt);
-    return CROWDCUT_OK;
+    reading_note(from, "footsteps are sampled every %g s; --frame-dt sets that", self.dt);
+    return status;
 }

@@ -4,7 +4,8 @@
 
 #include "scenarios/traces/table/sample.h"
 
-enum { ORDER_ROWS = 200000 };
+/* More rows are looked at only where these show no tracks, as with very many agents. */
+enum { FIRST_ROWS = 25000, ORDER_ROWS = 200000 };
 
 /* How much smoother one order must make the tracks than the other. */
 static const double CLEAR_RATIO = 3;
@@ -42,7 +43,7 @@ static bool looks_like_obsmat(const input *rows, const schema *shape)
     if (shape->width != 8)
         return false;
     const schema heights = with_columns(rows, *shape, 0, 1, 3, 6);
-    g_autoptr(GArray) sample = sample_rows(rows, &heights, ORDER_ROWS);
+    g_autoptr(GArray) sample = sample_rows(rows, &heights, FIRST_ROWS);
     guint flat = 0;
     for (guint i = 0; i < sample->len; i++)
         flat += rows_of(sample)[i].x == 0 && rows_of(sample)[i].y == 0;
@@ -57,8 +58,13 @@ static const char *format_from_data(const input *rows, const schema *shape)
         return NULL;
     const schema frame_first = with_columns(rows, *shape, 0, 1, 2, obsmat ? 4 : 3);
     const schema id_first = with_columns(rows, *shape, 1, 0, 2, obsmat ? 4 : 3);
-    const tracks by_frame = sample_tracks(rows, &frame_first);
-    const tracks by_id = sample_tracks(rows, &id_first);
+    tracks by_frame = sample_tracks(rows, &frame_first, FIRST_ROWS);
+    tracks by_id = sample_tracks(rows, &id_first, FIRST_ROWS);
+    if (isnan(by_frame.step + by_id.step) ||
+        clearly_better(by_frame, by_id) == clearly_better(by_id, by_frame)) {
+        by_frame = sample_tracks(rows, &frame_first, ORDER_ROWS);
+        by_id = sample_tracks(rows, &id_first, ORDER_ROWS);
+    }
     if (clearly_better(by_frame, by_id) && shape->width != 5)
         return obsmat ? "obsmat" : "eth";
     return clearly_better(by_id, by_frame) && !obsmat ? "petrack" : NULL;

@@ -179,6 +179,12 @@ GArray *sample_rows(const input *rows, const schema *table, guint most)
     for (span lines = input_peek_lines(rows);
          lines.size > 0 && sample->len < most && faults < MAX_FAULTS;) {
         guint kept = sample->len;
+        row plain[64];
+        g_array_append_vals(
+            sample, plain,
+            (guint)parser_take_plain(&by, &lines, 0, plain, MIN(most - kept, G_N_ELEMENTS(plain))));
+        if (sample->len > kept)
+            continue;
         faults += lists_read(&by, span_take_line(&lines), 0, sample, NULL) != CROWDCUT_OK;
         for (guint i = kept; i < sample->len; i++)
             if (!isnan(rows_of(sample)[i].x))
@@ -266,9 +272,9 @@ static void add_length(GArray *values, double dx, double dy)
     g_array_append_vals(values, &(row){.stamp = hypot(dx, dy)}, 1);
 }
 
-tracks sample_tracks(const input *rows, const schema *table)
+tracks sample_tracks(const input *rows, const schema *table, guint most)
 {
-    g_autoptr(GArray) sample = sample_rows(rows, table, TRACK_ROWS);
+    g_autoptr(GArray) sample = sample_rows(rows, table, most);
     g_autoptr(GArray) steps = rows_new();
     g_autoptr(GArray) swerves = rows_new();
     rows_sort(sample, BY_STAMP);
@@ -303,5 +309,5 @@ bool sample_is_shuffled(const input *rows, const schema *table)
     for (guint i = 1; i < sample->len; i++)
         if (at[i].stamp == at[i - 1].stamp)
             add_length(distances, at[i].x - at[i - 1].x, at[i].y - at[i - 1].y);
-    return 2 * sample_tracks(rows, table).step > median_of(distances);
+    return 2 * sample_tracks(rows, table, TRACK_ROWS).step > median_of(distances);
 }

@@ -44,7 +44,7 @@ typedef struct tracks {
     bool ids_skip; /* hardly any two of several ids are successive, as with video frames */
 } tracks;
 
-tracks sample_tracks(const input *rows, const schema *table);
+tracks sample_tracks(const input *rows, const schema *table, guint most);
 
 /* Whether an agent's steps are about as long as the way to any other agent. */
 bool sample_is_shuffled(const input *rows, const schema *table);

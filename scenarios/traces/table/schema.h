@@ -24,7 +24,13 @@ typedef enum role {
     ROLE_COUNT
 } role;
 
-enum { NAME_SIZE = 48, MAX_ID_PARTS = 3, MAX_CONDITIONS = 8, MAX_HEADER_ROWS = 8 };
+enum {
+    NAME_SIZE = 48,
+    MAX_ID_PARTS = 3,
+    MAX_CONDITIONS = 8,
+    MAX_HEADER_ROWS = 8,
+    PLAIN_MAX_WIDTH = 128
+};
 
 /* SUMO's xml2csv.py writes these columns for each kind of agent, and a row fills those of one.
  * SUMO itself writes all kinds into the columns of the first. */
@@ -97,12 +103,21 @@ bool schema_split(const schema *self, span line, cells *out);
 /* The option that leaves a role's column out. The caller releases it with g_free. */
 char *schema_option_to_drop(const schema *self, role of);
 
+/* How parser_take_plain reads a line. Starts as {0}, and must again if the schema changes. */
+typedef struct plain_plan {
+    bool is_made;
+    int credit; /* how many more lines in a row may fail before it gives up */
+    role stamp;
+    uint8_t role[PLAIN_MAX_WIDTH]; /* by column */
+} plain_plan;
+
 /* Reads lines by a schema. Each thread needs its own. */
 typedef struct parser {
     schema schema;
     GHashTable *labels; /* borrowed; gains the spelling of each id that is text */
     GHashTable *roads;  /* likewise the name of each road */
     cells cells;
+    plain_plan plain;
     int64_t place;    /* in a list or snapshot; stands in for an id or a stamp without a column */
     int64_t nameless; /* rows that were left out for lack of an id */
     double z, end_time, end_x, end_y; /* of the last row, where the schema has them */
@@ -116,7 +131,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parser, parser_clear)
 crowdcut_status parser_read(parser *self, span line, int64_t number, row *out, bool *is_row,
                             crowdcut_error *err);
 
-/* Its two halves, between which the cells may be changed. */
+/* Takes up to `most` lines of bare numbers off the text, quickly, and gives how many. The first is
+ * line `number`. It may take none. */
+size_t parser_take_plain(parser *self, span *text, int64_t number, row *rows, size_t most);
+
+/* parser_read's two halves, between which the cells may be changed. */
 crowdcut_status parser_split(parser *self, span line, int64_t number, bool *is_row,
                              crowdcut_error *err);
 crowdcut_status parser_convert(parser *self, int64_t number, row *out, crowdcut_error *err);

@@ -10,8 +10,7 @@
 #include "scenarios/io/file.h"
 #include "scenarios/traces/text/binary.h"
 
-/* A block of lines, and the rows made of it, should stay in a core's cache. */
-enum { BLOCK_SIZE = 1 << 18, MAX_UTF16_MB = 256 };
+enum { MAX_UTF16_MB = 256 };
 
 /* A CR at the very end waits for the next byte. */
 static void end_lines_at_returns(char *text, const char *end)
@@ -125,7 +124,7 @@ span input_take_some(input *self, size_t most)
 
 span input_take_bytes(input *self)
 {
-    return input_take_some(self, BLOCK_SIZE);
+    return input_take_some(self, INPUT_BLOCK_SIZE);
 }
 
 char input_first_sign(const input *self)
@@ -161,13 +160,13 @@ VECTORISED static uint32_t count_line_ends(span text)
     return count;
 }
 
-crowdcut_status input_take_lines(input *self, span *lines, crowdcut_error *err)
+crowdcut_status input_take_lines(input *self, bool splits_lines, span *lines, crowdcut_error *err)
 {
-    fill(self, BLOCK_SIZE);
-    const char *end = memrchr(self->unread.at, '\n', MIN(self->unread.size, BLOCK_SIZE));
-    if (!end)
+    fill(self, INPUT_BLOCK_SIZE);
+    const char *end = memrchr(self->unread.at, '\n', MIN(self->unread.size, INPUT_BLOCK_SIZE));
+    if (!end && !splits_lines)
         return input_take_line(self, lines, err);
-    *lines = take(self, (size_t)(end + 1 - self->unread.at));
+    *lines = end ? take(self, (size_t)(end + 1 - self->unread.at)) : input_take_bytes(self);
     self->line += count_line_ends(*lines);
     return CROWDCUT_OK;
 }

@@ -4,7 +4,8 @@
 #include "partitioners/crowdcut.h"
 #include "scenarios/traces/text/span.h"
 
-enum { INPUT_HEAD_SIZE = 1 << 22, INPUT_MAX_LINE = 1 << 20 };
+/* A block of lines, and the rows made of it, should stay in a core's cache. */
+enum { INPUT_BLOCK_SIZE = 1 << 17, INPUT_HEAD_SIZE = 1 << 22, INPUT_MAX_LINE = 1 << 20 };
 
 typedef struct input {
     const char *name; /* borrowed */
@@ -31,7 +32,9 @@ crowdcut_status input_start_text(input *self, crowdcut_error *err);
 span input_take_bytes(input *self);
 span input_take_some(input *self, size_t most);
 crowdcut_status input_take_line(input *self, span *line, crowdcut_error *err);
-crowdcut_status input_take_lines(input *self, span *lines, crowdcut_error *err);
+
+/* A block of whole lines, or with `splits_lines` perhaps a part of a long one. */
+crowdcut_status input_take_lines(input *self, bool splits_lines, span *lines, crowdcut_error *err);
 
 /* The first unread character but for blanks and a byte-order mark; a blank if there is none. */
 char input_first_sign(const input *self);

@@ -52,6 +52,30 @@ static inline span span_take_line(span *text)
 
 bool span_starts_with(span text, const char *prefix);
 
+/* As decimal_parse, for a finite number in a text that ends in something else. Up to 15 digits and
+ * a power of ten are exact, so one division rounds correctly. */
+static inline const char *decimal_take(const char *first, const char *end, char point,
+                                       double *value)
+{
+    static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const char *const digits = first + (*first == '-');
+    const char *at = digits;
+    uint64_t whole = 0;
+    for (; (unsigned char)(*at - '0') < 10; at++)
+        whole = 10 * whole + (uint64_t)(*at - '0');
+    const char *const fraction = at += at > digits && *at == point;
+    for (; (unsigned char)(*at - '0') < 10; at++)
+        whole = 10 * whole + (uint64_t)(*at - '0');
+    if (at == digits || at - digits > 15 || (*at | 0x20) == 'e') {
+        at = decimal_parse(first, end, point, value);
+        return at && isfinite(*value) ? at : NULL;
+    }
+    const double size = (double)(int64_t)whole / powers[at - fraction];
+    *value = digits > first ? -size : size;
+    return at;
+}
+
 /* Whether all of the text is one finite number, written with this decimal point. */
 static inline bool span_number(span text, char point, double *value)
 {

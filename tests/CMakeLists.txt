@@ -9,9 +9,18 @@ set(test_environment
     "CROWDCUT_SOURCE_DIR=${PROJECT_SOURCE_DIR}"
     "CROWDCUT_BUILD_DIR=${PROJECT_BINARY_DIR}")
 
+# The first tier: the Criterion suites, but for those that walk whole crowds, and a few scripts.
+set(quick_tests "^(partitioners|scenarios|metrics|plots|reports|harness)\\."
+    "^end_to_end\\.(compare|check|sources|partition|released|traces|usage)$")
+list(JOIN quick_tests "|" quick_tests)
+set(slow_tests "\\.(builtins|flow|collective)$")
+
 function(crowdcut_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${test_environment}")
+  if(name MATCHES "${quick_tests}" AND NOT name MATCHES "${slow_tests}")
+    set_tests_properties(${name} PROPERTIES LABELS quick)
+  endif()
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)

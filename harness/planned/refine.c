@@ -3,7 +3,7 @@
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/simd.h"
 
-/* On road networks, a third or three times any of these changes the cost by under 1%. */
+/* On road networks, three times the sweeps or the heat changes the cost by under 1%. */
 static const int SWEEPS = 12;
 static const float HEAT = 1; /* the highest first temperature, in typical changes */
 static const float PEAK_HEAT = 0.5f;

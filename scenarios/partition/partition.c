@@ -99,6 +99,13 @@ static crowdcut_status claim(const partition_row *row, int sector, const partiti
                         row->rank, before->line, before->rank);
 }
 
+/* An accent may be saved as a character of its own. */
+static char *key_of(const char *name)
+{
+    char *composed = g_str_is_ascii(name) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+    return composed ? composed : g_strdup(name);
+}
+
 static crowdcut_status claim_by_name(partition *self, const crowdcut_sectors *sectors,
                                      const partition_row *row, const partition_row **row_of,
                                      crowdcut_error *err)
@@ -107,12 +114,13 @@ static crowdcut_status claim_by_name(partition *self, const crowdcut_sectors *se
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "it has boxes, and these sectors go by name; add a column sector");
     if (!self->numbers) {
-        self->numbers = g_hash_table_new(g_str_hash, g_str_equal);
+        self->numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         for (int s = 0; s < sectors->count; s++)
-            g_hash_table_insert(self->numbers, (void *)name_of(self, sectors, s),
+            g_hash_table_insert(self->numbers, key_of(name_of(self, sectors, s)),
                                 GINT_TO_POINTER(s + 1));
     }
-    const int sector = GPOINTER_TO_INT(g_hash_table_lookup(self->numbers, row->sector)) - 1;
+    g_autofree char *key = key_of(row->sector);
+    const int sector = GPOINTER_TO_INT(g_hash_table_lookup(self->numbers, key)) - 1;
     if (sector >= 0)
         return claim(row, sector, row_of, err);
     if (sectors->graph && *row->sector == ':') /* SUMO's ways across a junction are no sectors */

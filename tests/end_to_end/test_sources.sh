@@ -34,6 +34,13 @@ for command in 'compare -p static --no-plots' 'compare -p static --dry-run' 'rec
     expect_equal "$command: $(grep -c '^note: the unit of length' output)" "$command: 1"
 done
 
+# One of its files alone shows no movement, and four sectors cannot fill six ranks.
+expect_exit 0 "$CROWDCUT" compare steps/dump.0 --view 1.5 "${quick[@]}"
+expect_output "No verdict on dump.0"
+expect_equal "$(grep -c 'has the lowest' output)" 0
+expect_exit 0 "$CROWDCUT" compare groups --duration 1 --sector-size 250 -p metis --ranks 6 "${quick[@]}"
+grep -qE "^Ranks without agents.*metis [2-5]" output || fail "$(cat output)"
+
 # The program's own ranks set the count, and join the default comparison.
 expect_exit 0 "$CROWDCUT" compare steps --view 1.5 "${quick[@]}" --out default
 expect_equal "$(distinct default ranks)" 4

@@ -55,6 +55,8 @@ Test(partition, sectors_go_by_their_names)
            "\xef\xbb\xbfOur cut\r\n\r\nPart;Edge "
            "ID\r\n1;a\r\n;\r\n1,0;-a\r\n2;=b\r\n0;c,d\r\n0;7\r\n0;007\r\n2;:J_0",
            "112000");
+    expect(level, (const char *[]){"1", "2", "3", "4", "5", "caf\xc3\xa9"}, 0,
+           "room,rank\n1,0\n2,0\n3,0\n4,0\n5,0\ncafe\xcc\x81,2\n", "000002");
     expect(level, roads, 0, "id rank\na 0\n", "for 5 of the 6 sectors, such as '-a'");
     expect(level, roads, 0, "sector,rank\nb,0\n", "line 2: there is no sector 'b'");
     expect(level, roads, 0, "sector,rank\na,0\na,1\n",

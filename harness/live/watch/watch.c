@@ -8,7 +8,7 @@
 #include "partitioners/core/sort.h"
 #include "partitioners/core/status.h"
 
-/* Snapshots come at most ten times a second, and take at most a twentieth of the time. */
+/* Snapshots come at most ten times a second, and take at most a twentieth of rank 0's time. */
 enum { SNAPSHOT_EVERY_US = 100000, SNAPSHOT_SHARE = 20, HOLD_POLL_US = 20000 };
 
 typedef struct decision {
@@ -138,7 +138,7 @@ static void show_gathered(watch *self, scene whole, int64_t agents, const char *
 static void take_snapshot(watch *self, const scene *own, const char *state)
 {
     comm *comm = self->comm;
-    const int64_t start_us = g_get_monotonic_time();
+    const double start_s = thread_cpu_seconds();
     int64_t agents = (int64_t)own->frame->count;
     MPI_Allreduce(MPI_IN_PLACE, &agents, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
     const int sectors = own->grid->sectors.count;
@@ -152,8 +152,8 @@ static void take_snapshot(watch *self, const scene *own, const char *state)
     scene whole = *own;
     whole.subscribers = subscribers;
     show_gathered(self, whole, agents, state);
-    const int64_t took_us = g_get_monotonic_time() - start_us;
-    self->next_snapshot_us = start_us + MAX(SNAPSHOT_EVERY_US, SNAPSHOT_SHARE * took_us);
+    const int64_t took_us = (int64_t)(1e6 * (thread_cpu_seconds() - start_s));
+    self->next_snapshot_us = g_get_monotonic_time() + MAX(SNAPSHOT_EVERY_US, SNAPSHOT_SHARE * took_us);
 }
 
 static decision decide(watch *self, int64_t frame_index)

@@ -42,7 +42,7 @@ async function follow() {
 }
 
 // The run has the clock, so the player's own controls of time go.
-byId("play").hidden = byId("snapshot").hidden = true;
+byId("play").hidden = byId("snapshot").hidden = document.querySelector(".side select").hidden = true;
 byId("player").addEventListener("keydown", (event) => event.stopPropagation(), { capture: true });
 const buttons = [
   addButton("pause", "Pause", () => (paused ? "resume" : "pause")),

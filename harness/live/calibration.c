@@ -22,10 +22,11 @@ static const unsigned TERMS_OF[PHASE_START] = {
     [PHASE_AGENTS] = 1 << LOAD | 1 << HALO,
     [PHASE_SYNCHRONISATION] =
         1 << LOAD | 1 << HALO | 1 << SECTOR | 1 << MESSAGE | 1 << SUBSCRIPTION,
-    [PHASE_PARTITIONING] = 1 << CALL,
     [PHASE_MIGRATION] = 1 << LOAD | 1 << MESSAGE | 1 << MIGRATION | 1 << HANDOVER,
     [PHASE_OUTPUT] = 1 << LOAD | 1 << MESSAGE,
 };
+
+static const double OPERATION_S = 1e-9;
 
 static const unsigned SURCHARGED =
     1 << HALO | 1 << MESSAGE | 1 << MIGRATION | 1 << SUBSCRIPTION | 1 << HANDOVER;
@@ -125,16 +126,31 @@ static observation mean_counts(const live_outcome *live)
                    [HANDOVER] = number_or_zero(value[METRIC_HANDOVERS]) / ranks / ticks}};
 }
 
-/* All ranks wait for rank 0's calls. Only those of the user's partitioner get a price. */
-static observation observe_phase(const live_outcome *live, const design *plan, phase which)
+static observation observe_phase(const live_outcome *live, phase which)
 {
-    const double ticks = (double)live->frames - 1;
     observation seen = mean_counts(live);
     for (int r = 0; r < live->run->ranks; r++)
-        seen.measured += live->usage[r].cpu_s[which] / live->run->ranks / ticks;
-    if (which == PHASE_PARTITIONING)
-        seen.measured = plan->partitioner ? 0 : live->usage[0].cpu_s[which] / ticks;
+        seen.measured +=
+            live->usage[r].cpu_s[which] / live->run->ranks / ((double)live->frames - 1);
     return seen;
+}
+
+/* The counted work of a mean call after the first, in seconds. These runs have the default prices,
+ * of which only that of an operation goes into the overhead of calls. */
+static double counted_s(const live_outcome *live)
+{
+    const double *value = live->run->value;
+    const double steps =
+        value[METRIC_OVERHEAD_CALL] * value[METRIC_MEAN_WORK] * (double)live->frames;
+    return OPERATION_S * steps / live->study->profile.costs.operation /
+           fmax(1, value[METRIC_CALLS] - 1);
+}
+
+/* What a call takes beyond that. All ranks wait for rank 0's. */
+static double uncounted_s(const live_outcome *live)
+{
+    const double calls = live->run->value[METRIC_CALLS] - 1;
+    return calls > 0 ? live->usage[0].cpu_s[PHASE_PARTITIONING] / calls - counted_s(live) : 0;
 }
 
 /* Ranks never sleep, so each gets a core's whole time unless it has to share the core. */
@@ -148,66 +164,104 @@ static bool shared_cores(const live_outcome *live)
            cpu_s < 0.9 * live->run->ranks * usage_wall_s(live->usage, live->run->ranks);
 }
 
-/* The counts as overhead takes them, and the tick's wall time. */
-static observation observe_tick(const live_outcome *live, const design *plan)
+/* One of the fitted runs. */
+typedef struct sample {
+    observation phases[PHASE_START];
+    observation tick; /* the counts as overhead takes them, and the wall time */
+    bool is_users;    /* only that partitioner's calls get a price, and count in `tick` */
+    double counted_s, uncounted_s; /* of a call */
+    bool disturbed;
+} sample;
+
+static sample observe(const live_outcome *live, const design *plan)
 {
     const double *value = live->run->value;
-    observation seen = mean_counts(live);
-    seen.amount[LOAD] = value[METRIC_LOAD_MAX];
-    seen.amount[HALO] = value[METRIC_HALO_MAX];
-    seen.amount[SECTOR] = number_or_zero(value[METRIC_SUBSCRIBED_MAX]);
-    seen.measured = usage_wall_s(live->usage, live->run->ranks);
-    if (plan->partitioner) {
-        seen.amount[CALL] = 0;
-        seen.measured -= live->usage[0].wall_s[PHASE_PARTITIONING];
+    sample out = {.tick = mean_counts(live),
+                  .is_users = !plan->partitioner,
+                  .counted_s = counted_s(live),
+                  .uncounted_s = uncounted_s(live),
+                  .disturbed = shared_cores(live)};
+    for (phase p = 0; p < PHASE_START; p++)
+        out.phases[p] = observe_phase(live, p);
+    out.tick.amount[LOAD] = value[METRIC_LOAD_MAX];
+    out.tick.amount[HALO] = value[METRIC_HALO_MAX];
+    out.tick.amount[SECTOR] = number_or_zero(value[METRIC_SUBSCRIBED_MAX]);
+    out.tick.amount[CALL] *= out.is_users;
+    out.tick.measured = (usage_wall_s(live->usage, live->run->ranks) -
+                         (out.is_users ? 0 : live->usage[0].wall_s[PHASE_PARTITIONING])) /
+                        ((double)live->frames - 1);
+    return out;
+}
+
+static void fit_phases(const sample *runs, double *price_s)
+{
+    for (phase p = 0; p < PHASE_START; p++) {
+        observation seen[FITS];
+        for (size_t d = 0; d < FITS; d++)
+            seen[d] = runs[d].phases[p];
+        double part[FIT_MAX_TERMS];
+        fit_prices(seen, FITS, TERMS_OF[p], part);
+        for (int t = 0; t < TERMS; t++)
+            price_s[t] += part[t];
     }
-    seen.measured /= (double)live->frames - 1;
-    return seen;
+    double calls_s[FITS];
+    size_t count = 0;
+    for (size_t d = 0; d < FITS; d++)
+        if (runs[d].is_users)
+            calls_s[count++] = runs[d].uncounted_s;
+    price_s[CALL] = fmax(0, gsl_stats_median(calls_s, 1, count));
 }
 
 /* The prediction so far takes the place of the load, and its price is a factor on all others. */
-static void add_waiting(observation *ticks, size_t count, double *price_s)
+static void fit_waiting(const sample *runs, double *price_s)
 {
-    for (observation *seen = ticks; seen < ticks + count; seen++) {
-        double predicted_s = 0;
+    observation seen[FITS];
+    size_t count = 0;
+    for (const sample *run = runs; run < runs + FITS; run++) {
+        double predicted_s = run->tick.amount[CALL] * run->counted_s;
         for (int t = 0; t < TERMS; t++)
-            predicted_s += price_s[t] * seen->amount[t];
-        seen->amount[LOAD] = predicted_s;
+            predicted_s += price_s[t] * run->tick.amount[t];
+        seen[count] = run->tick;
+        seen[count].amount[LOAD] = predicted_s;
+        count += !run->disturbed;
     }
     double found[FIT_MAX_TERMS];
-    fit_prices(ticks, count, 1 << LOAD | SURCHARGED, found);
+    fit_prices(seen, count, 1 << LOAD | SURCHARGED, found);
     for (int t = 0; t < TERMS && found[LOAD] > 0; t++)
         price_s[t] = found[LOAD] * price_s[t] + (t == LOAD ? 0 : found[t]);
 }
 
+static double fit_load_only(const sample *runs, bool undisturbed_only)
+{
+    observation seen[FITS];
+    size_t count = 0;
+    for (const sample *run = runs; run < runs + FITS; run++)
+        if (!run->disturbed || !undisturbed_only)
+            seen[count++] = run->tick;
+    double found[FIT_MAX_TERMS];
+    fit_prices(seen, count, 1 << LOAD, found);
+    return found[LOAD];
+}
+
 static crowdcut_status fit_profile(calibrator *self, calibration *out, crowdcut_error *err)
 {
-    observation phases[PHASE_START][FITS];
-    observation ticks[FITS];
-    size_t undisturbed = 0; /* these come first */
+    sample runs[FITS];
+    int undisturbed = 0;
     for (size_t d = 0; d < FITS; d++) {
         g_autoptr(live_outcome) live = NULL;
         TRY(run_design(self, &FITTED[d], &live, err));
         /* A partitioner that is seldom due would show no price for its calls. */
         if (d == 0 && live->run->value[METRIC_CALLS] < FEWEST_CALLS)
             self->every = number_list_of(floor((double)live->frames / FEWEST_CALLS));
-        for (phase p = 0; p < PHASE_START; p++)
-            phases[p][d] = observe_phase(live, &FITTED[d], p);
-        const size_t place = shared_cores(live) ? FITS - 1 - (d - undisturbed) : undisturbed++;
-        ticks[place] = observe_tick(live, &FITTED[d]);
-    }
-    double price_s[TERMS] = {0};
-    double part[FIT_MAX_TERMS];
-    for (phase p = 0; p < PHASE_START; p++) {
-        fit_prices(phases[p], FITS, TERMS_OF[p], part);
-        for (int t = 0; t < TERMS; t++)
-            price_s[t] += part[t];
+        runs[d] = observe(live, &FITTED[d]);
+        undisturbed += !runs[d].disturbed;
     }
     out->prices_waiting = undisturbed >= FEWEST_UNDISTURBED;
-    fit_prices(ticks, out->prices_waiting ? undisturbed : FITS, 1 << LOAD, part);
-    out->load_only_us = 1e6 * part[LOAD];
+    out->load_only_us = 1e6 * fit_load_only(runs, out->prices_waiting);
+    double price_s[TERMS] = {0};
+    fit_phases(runs, price_s);
     if (out->prices_waiting)
-        add_waiting(ticks, undisturbed, price_s);
+        fit_waiting(runs, price_s);
     const double step_s = price_s[LOAD];
     if (!(step_s > 0))
         return crowdcut_fail(err, CROWDCUT_ERR_SYSTEM, "the agents took no measurable time");
@@ -217,7 +271,8 @@ static crowdcut_status fit_profile(calibrator *self, calibration *out, crowdcut_
                                    .message = price_s[MESSAGE] / step_s,
                                    .call = price_s[CALL] / step_s,
                                    .subscription = price_s[SUBSCRIPTION] / step_s,
-                                   .handover = price_s[HANDOVER] / step_s},
+                                   .handover = price_s[HANDOVER] / step_s,
+                                   .operation = OPERATION_S / step_s},
                                   1e6 * step_s};
     return CROWDCUT_OK;
 }

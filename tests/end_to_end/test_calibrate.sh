@@ -5,7 +5,7 @@ source "$(dirname "$0")/../support/script.sh"
 
 expect_exit 0 "$CROWDCUT" calibrate --ranks 2 --agent-work 20 --duration 0.6 -o mine.json
 expect_output "From the largest load alone"
-jq -e '.agent_us > 16 and .agent_us < 40 and .prices.migration > 0 and .prices.call > 0' mine.json \
+jq -e '.agent_us > 16 and .agent_us < 40 and .prices.migration > 0 and .prices.operation > 0' mine.json \
     >/dev/null || fail "unlikely prices: $(cat mine.json)"
 
 # Under mpirun, where large halo agents and sectors make their prices rise.

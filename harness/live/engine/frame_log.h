@@ -38,7 +38,7 @@ crowdcut_status frame_log_create(const timeline_config *config, const choice *ch
                                  frame_log **out, crowdcut_error *err);
 void frame_log_destroy(frame_log *self);
 
-/* Collective. Takes every frame in turn, and whether the algorithm was called in it. */
+/* Collective. Takes every frame in turn, and notes its call, if any. */
 crowdcut_status frame_log_add(frame_log *self, const frame *frame, const ownership *owned,
                               const log_row *own, crowdcut_error *err);
 /* Collective. Collects the frames that are left. */

@@ -153,7 +153,8 @@ static void take_snapshot(watch *self, const scene *own, const char *state)
     whole.subscribers = subscribers;
     show_gathered(self, whole, agents, state);
     const int64_t took_us = (int64_t)(1e6 * (thread_cpu_seconds() - start_s));
-    self->next_snapshot_us = g_get_monotonic_time() + MAX(SNAPSHOT_EVERY_US, SNAPSHOT_SHARE * took_us);
+    self->next_snapshot_us =
+        g_get_monotonic_time() + MAX(SNAPSHOT_EVERY_US, SNAPSHOT_SHARE * took_us);
 }
 
 static decision decide(watch *self, int64_t frame_index)

@@ -140,15 +140,15 @@ static inline float excess(float value, float least)
 }
 
 /* Needs neither a branch nor a square root. The force ends at RANGE, and the overlap at WIDTH. */
-static inline void add_pair(block_sums *sums, size_t lane, float x, float y)
+static inline void add_pair(block_sums *sums, size_t lane, float x, float y, bool with_overlap)
 {
     const float near = nearness(x * x + y * y);
     const float within_range = excess(near, nearness((float)RANGE * RANGE));
-    const float depth = excess(near, nearness(WIDTH * WIDTH));
     const float strength = within_range * within_range;
     sums->x[lane] += (uint32_t)(int32_t)(strength * x);
     sums->y[lane] += (uint32_t)(int32_t)(strength * y);
     sums->contact[lane] += (uint32_t)(int32_t)strength;
+    const float depth = with_overlap ? excess(near, nearness(WIDTH * WIDTH)) : 0;
     sums->overlap_x[lane] += (uint32_t)(int32_t)(depth * x);
     sums->overlap_y[lane] += (uint32_t)(int32_t)(depth * y);
 }
@@ -161,7 +161,17 @@ static inline uint32_t overlap_length(uint32_t sum)
     return (uint32_t)(int32_t)(unit * (float)(int32_t)sum);
 }
 
-G_ALWAYS_INLINE static inline void compute_block(const forces *self, size_t first, size_t lanes)
+/* Of two agents at this distance. */
+static inline uint32_t contact_at(float distance)
+{
+    const float within_range =
+        excess(nearness(distance * distance), nearness((float)RANGE * RANGE));
+    return (uint32_t)(within_range * within_range);
+}
+
+/* Tells whether any agent has so much contact that it may overlap another. */
+G_ALWAYS_INLINE static inline bool compute_block(const forces *self, size_t first, size_t lanes,
+                                                 bool with_overlap)
 {
     const int32_t *x = self->x;
     const int32_t *y = self->y;
@@ -171,7 +181,11 @@ G_ALWAYS_INLINE static inline void compute_block(const forces *self, size_t firs
     const uint32_t low = below + bucket_of(x[first], y[first], self->bits) - 1;
     const uint32_t high = below + bucket_of(x[last], y[last], self->bits) + 2;
 
-    block_sums sums = {0};
+    block_sums sums;
+    for (size_t i = 0; i < lanes; i++) {
+        sums.x[i] = sums.y[i] = sums.overlap_x[i] = sums.overlap_y[i] = 0;
+        sums.contact[i] = -contact_at(0); /* each meets itself */
+    }
     size_t at = ring_position(self, low);
     const size_t full_turn = at + self->count;
     for (uint32_t row = 0; row < 3; row++) {
@@ -183,30 +197,39 @@ G_ALWAYS_INLINE static inline void compute_block(const forces *self, size_t firs
             for (size_t j = from; j < from + length; j++)
 #pragma omp simd
                 for (size_t i = 0; i < lanes; i++)
-                    add_pair(&sums, i, (float)(x[first + i] - x[j]), (float)(y[first + i] - y[j]));
+                    add_pair(&sums, i, (float)(x[first + i] - x[j]), (float)(y[first + i] - y[j]),
+                             with_overlap);
             at += length;
         }
     }
-    block_sums alone = {0};
-    add_pair(&alone, 0, 0, 0);
+    uint32_t most_contact = 0;
     for (size_t i = 0; i < lanes; i++) {
         const uint32_t overlap =
             overlap_length(sums.overlap_x[i]) + (overlap_length(sums.overlap_y[i]) << 16);
-        self->net[first + i] =
-            (force){(int32_t)sums.x[i], (int32_t)sums.y[i],
-                    (int32_t)(sums.contact[i] - alone.contact[0]), (int32_t)overlap};
+        self->net[first + i] = (force){(int32_t)sums.x[i], (int32_t)sums.y[i],
+                                       (int32_t)sums.contact[i], (int32_t)overlap};
+        most_contact = MAX(most_contact, sums.contact[i]);
     }
+    return most_contact >= contact_at(WIDTH);
+}
+
+/* Overlaps are a third of the work, and are sought only in and after a crowded block. */
+G_ALWAYS_INLINE static inline void compute_range(const forces *self, size_t from, size_t to,
+                                                 size_t lanes)
+{
+    bool is_crowded = false;
+    for (size_t first = from; first < to; first += lanes)
+        if (is_crowded || compute_block(self, first, lanes, false))
+            is_crowded = compute_block(self, first, lanes, true);
 }
 
 /* A block that is wider than one vector would only meet more strangers. */
 VECTORISED static void compute_blocks(const forces *self, size_t from, size_t to)
 {
     if (has_wide_vectors())
-        for (size_t first = from; first < to; first += BLOCK)
-            compute_block(self, first, BLOCK);
+        compute_range(self, from, to, BLOCK);
     else
-        for (size_t first = from; first < to; first += BLOCK / 2)
-            compute_block(self, first, BLOCK / 2);
+        compute_range(self, from, to, BLOCK / 2);
 }
 
 void forces_compute(forces *self, const agents *own, const crowd_position *halo, size_t halo_count,

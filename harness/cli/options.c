@@ -92,8 +92,9 @@ const option_group run_options = {
              "walksim (default), heavy, lammps, a file from calibrate, or prices: halo=,migration=,"
              "sector=,message=,call=, in agent steps or in the unit of agent=",
          .names_files = true},
-        {"plugin", FIELD(plugins), .argument = "FILE.so", .help = "loads a partitioner",
-         .repeats = true, .names_files = true},
+        {"plugin", FIELD(plugins), .argument = "FILE",
+         .help = "loads a partitioner from a .so or .py file", .repeats = true,
+         .names_files = true},
         {0},
     },
 };

@@ -32,3 +32,7 @@ with crowdcut.Partitioner(sys.argv[1], comm=comm, **settings) as partitioner:
         distance = np.hypot(*(everyone[axis][:, None] - own[axis] for axis in "xy")).min(axis=1)
         assert set(everyone["id"][distance < 1.99]) <= {*own["id"], *halo["id"]}, step
         assert plan.shift.shape == (len(plan.to), 2)
+
+if comm.rank == 0:  # the program that it starts is no rank of this job
+    results = crowdcut.compare(["groups"], duration=0.1, partitioners="kmeans", no_plots=True)
+    assert list(results.runs.status) == ["ok"]

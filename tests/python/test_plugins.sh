@@ -65,6 +65,7 @@ level = "sectors"
 interval = 100
 def assign(call):
     assert call.costs.migration == 400 and call.agents.sum() == 300
+    assert call.number == 0 or call.recent.sum() == 3000
     assert len(call.sees.start) == call.count + 1 and call.sees.agents.sum() > 0
     assert (call.last is None) == (call.number == 0) == (len(call.arrivals.sector) == 0)
     if call.last:

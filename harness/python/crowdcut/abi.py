@@ -16,7 +16,7 @@ OK, ERR_INPUT, ERR_PARTITIONER = 0, 2, 5
 PARAM_REAL, PARAM_INTEGER, PARAM_PATH = 0, 1, 2
 MESSAGE_SIZE = 1024
 PRICES = ("halo", "migration", "sector", "message", "call", "subscription", "handover", "pair",
-          "rebuild")
+          "rebuild", "operation")
 CUT = np.dtype([("axis", np.intc), ("parts_below", np.intc), ("position", np.float64)])
 MOVE = np.dtype([("agent", np.uintp), ("from", np.intc), ("to", np.intc)])
 
@@ -87,7 +87,7 @@ class Sectors(Structure):
 
 
 class Census(Structure):
-    _fields_ = [*_all(c_void_p, "agents load"), *_all(Rows, "sees arrivals")]
+    _fields_ = [*_all(c_void_p, "agents load"), *_all(Rows, "sees arrivals"), ("recent", c_void_p)]
 
 
 class Items(Structure):
@@ -129,7 +129,8 @@ class PartitionerType(Structure):
                 *_all(c_bool, "from_scratch uses_costs needs_mpi"), ("state_size", c_size_t),
                 ("start", Start), ("assign", Assign), ("stop", Stop), ("cut", Cut),
                 *_all(c_bool, "works_in_3d works_without_grid learns"), ("context", c_void_p),
-                ("reserved", c_uint64 * 32)]
+                ("state_size_per_rank", c_size_t),
+                *_all(c_int, "distribution operations_per_item"), ("reserved", c_uint64 * 32)]
 
 
 # ctypes would make a class for each length, so all arrays are cut from this one.
@@ -155,6 +156,6 @@ def whole(values: ArrayLike, dtype: DTypeLike, name: str) -> NDArray[Any]:
         converted = np.ascontiguousarray(given, dtype)
     if converted is not given and not np.array_equal(converted, given):
         limits = np.iinfo(converted.dtype)
-        raise ValueError(f"{name} has {given[converted != given].flat[0]!r}; give whole numbers "
+        raise ValueError(f"{name} has {given[converted != given].flat[0]}; give whole numbers "
                          f"from {limits.min} to {limits.max}")
     return converted

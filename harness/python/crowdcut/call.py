@@ -178,6 +178,11 @@ class Call(Run):
         return _copy_rows(self._needs("sectors").census.contents.arrivals, self.count)
 
     @cached_property
+    def recent(self) -> Counts:
+        """Each sector's agents, summed over the last 10 ticks."""
+        return abi.copy(self._needs("sectors").census.contents.recent, self.count, np.int64)
+
+    @cached_property
     def box(self) -> Reals:
         """The world's lower and upper corner in this frame."""
         box, axes = self._open.box, self.sectors.dimensions

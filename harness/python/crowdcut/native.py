@@ -24,6 +24,12 @@ def environment() -> dict[str, str]:
     return {"CROWDCUT_PYTHON": sys.executable, **os.environ}
 
 
+def child_environment() -> dict[str, str]:
+    """Without what would make the program take itself for a rank of this process's MPI job."""
+    return {name: value for name, value in environment().items()
+            if not name.startswith(("OMPI_", "ORTE_", "PMI_", "PMIX_", "SLURM_"))}
+
+
 def _spell(value: Any) -> str:
     if isinstance(value, Mapping):
         return ",".join(f"{key}={item}" for key, item in value.items())

@@ -116,6 +116,7 @@ class Plugin:
             from_scratch=bool(getattr(module, "from_scratch", False)),
             uses_costs=bool(getattr(module, "uses_costs", True)), works_in_3d=True,
             works_without_grid=True, learns=True,
+            operations_per_item=getattr(module, "operations_per_item", 0),
             start=abi.Start(self._guarded(self._start)), stop=abi.Stop(self._stop),
             assign=abi.Assign(self._guarded(self._assign)), cut=abi.Cut(self._guarded(self._cut)))
 

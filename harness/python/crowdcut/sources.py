@@ -30,7 +30,8 @@ class Frame(NamedTuple):
 def _run(command: str, source: Any, options: dict[str, Any]) -> str:
     with TemporaryDirectory(prefix="crowdcut-") as scratch:
         words = native.command_line(command, [name_of(source, Path(scratch, "data.csv"))], options)
-        done = subprocess.run(words, capture_output=True, encoding="utf-8", errors="replace")
+        done = subprocess.run(words, capture_output=True, encoding="utf-8", errors="replace",
+                              env=native.child_environment())
     if done.returncode != 0:
         raise native.Error(done.stderr.strip())
     return done.stdout
@@ -64,7 +65,8 @@ def frames(source: Any, **options: Any) -> Iterator[Frame]:
     with TemporaryDirectory(prefix="crowdcut-") as scratch, TemporaryFile() as messages:
         name = name_of(source, Path(scratch, "data.csv"))
         with subprocess.Popen(native.command_line("record", [name], {**options, "out": "-"}),
-                              stdout=subprocess.PIPE, stderr=messages) as program:
+                              stdout=subprocess.PIPE, stderr=messages,
+                              env=native.child_environment()) as program:
             assert program.stdout
             yield from _read_frames(program.stdout)
         if program.returncode != 0:

@@ -20,7 +20,7 @@ _FAILED, _DIFFERENT = 1, 3
 
 def _run(words: list[str]) -> tuple[int, str, str]:
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8",
-                          errors="replace", env=native.environment()) as program:
+                          errors="replace", env=native.child_environment()) as program:
         try:
             printed, complaints = program.communicate()
         except BaseException:
@@ -57,6 +57,8 @@ def _fill(folder: Path, data_stem: str, command: str, sources: Sequence[Any],
 
 
 def _study(command: str, sources: Sequence[Any], options: dict[str, Any]) -> Results:
+    if len(sources) == 1 and isinstance(sources[0], list) and any(map(is_name, sources[0])):
+        sources = sources[0]
     if options.get("out"):
         folder = Path(options["out"]).absolute()
         return Results(folder, _fill(folder, folder.name + "-data", command, sources, options))

@@ -16,7 +16,9 @@ _WIDEST = {"f": np.float64, "i": np.int64, "u": np.uint64}
 
 
 def _quote(value: Any) -> bytes:
-    text = " ".join(str(value).splitlines())  # a cell cannot span lines
+    if isinstance(value, (tuple, list, np.ndarray)):
+        value = f"({', '.join(map(str, value))})"  # their own would say np.float64(1.5)
+    text = "" if value is None else " ".join(str(value).splitlines())  # a cell cannot span lines
     if "," in text or '"' in text:
         text = '"' + text.replace('"', '""') + '"'
     return text.encode(errors="replace")
@@ -27,8 +29,11 @@ def _cells(column: NDArray[Any]) -> NDArray[Any]:
         dtype = np.float32 if column.dtype == np.float32 else _WIDEST[column.dtype.kind]
         return np.ascontiguousarray(column, dtype)
     values = column.astype(str).tolist() if column.dtype.kind in "MS" else column.tolist()
-    spelt = [value.tolist() if isinstance(value, np.ndarray) else value for value in values]
-    return np.array([b"" if value is None else _quote(value) for value in spelt], np.bytes_)
+    try:
+        spelt = {value: _quote(value) for value in set(values)}  # ids repeat in every frame
+        return np.array(list(map(spelt.__getitem__, values)), np.bytes_)
+    except TypeError:  # lists and arrays have no hash
+        return np.array(list(map(_quote, values)), np.bytes_)
 
 
 def _spell_rows(columns: list[NDArray[Any]]) -> NDArray[np.uint8]:

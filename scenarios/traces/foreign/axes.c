@@ -16,10 +16,12 @@ void axes_find_degrees(reading *from)
         (options->has_view && options->view > 0 && options->view < length / 4) ||
         (options->sector_size > 0 && options->sector_size < length / 2) ||
         (options->world_axes > 0 && options->world[options->world_axes] - options->world[0] < 1);
-    if (from->unit || from->has_box || is_meant || spread_count(&from->spread) < LEAST_ROWS ||
+    if (from->unit || from->has_box || spread_count(&from->spread) < LEAST_ROWS ||
         from->per_unit < 1e4 || !(length > 0 && length < 1) || box->xmin < -180 ||
-        box->xmax > 180 || box->ymin < -90 || box->ymax > 90 ||
-        offset < (sees_all ? 10 : 100) * length)
+        box->xmax > 180 || box->ymin < -90 || box->ymax > 90)
+        return;
+    from->hangs_on_world = true;
+    if (is_meant || offset < (sees_all ? 10 : 100) * length)
         return;
     from->unit = length_unit_named("deg");
     reading_note(from, "x and y look like degrees of longitude and latitude, and are taken so; "

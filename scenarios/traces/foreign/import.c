@@ -3,11 +3,13 @@
 #include "partitioners/core/status.h"
 #include "scenarios/scenario.h"
 #include "scenarios/traces/foreign/axes.h"
+#include "scenarios/traces/foreign/cache.h"
 #include "scenarios/traces/foreign/convert.h"
 #include "scenarios/traces/foreign/kinds.h"
 #include "scenarios/traces/foreign/midnight.h"
 #include "scenarios/traces/foreign/strays.h"
 #include "scenarios/traces/formats/formats.h"
+#include "scenarios/traces/formats/lammps_log.h"
 #include "scenarios/traces/native/chunks.h"
 
 enum { MAX_IDS_COMPARED = 20000 };
@@ -177,8 +179,15 @@ crowdcut_status import_trace(const char *name, const source_options *options,
     crowdcut_status status = reading_open(&self, name, options, err);
     if (status == CROWDCUT_OK && !self.files[1] && is_own_format(self.input.unread))
         return fail_within(err, input_copy(&self.input, trace_path, err), shown(name));
-    if (status == CROWDCUT_OK)
-        status = import_rows(&self, err);
     TRY(fail_within(err, status, shown(self.name)));
-    return fail_within(err, convert(&self, trace_path, err), shown(name));
+    const bool reads_logs = options->format || format_of(self.input.unread)->read == read_lammps;
+    g_autofree char *logs = reads_logs ? lammps_log_survey(self.files[g_strv_length(self.files) - 1]) : NULL;
+    g_auto(import_cache) cache = {0};
+    if (cache_fetch(&cache, &self, logs ? logs : "", trace_path))
+        return CROWDCUT_OK;
+    status = import_rows(&self, err);
+    TRY(fail_within(err, status, shown(self.name)));
+    TRY(fail_within(err, convert(&self, trace_path, err), shown(name)));
+    cache_store(&cache, &self, trace_path);
+    return CROWDCUT_OK;
 }

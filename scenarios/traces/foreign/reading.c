@@ -34,12 +34,32 @@ void reading_begin_part(reading *self)
     self->end_stamp = INFINITY;
 }
 
-static crowdcut_status open_file(reading *self, crowdcut_error *err)
+static void *open_next(void *context)
 {
+    reading *self = context;
+    self->next_status = input_open(&self->next_input, self->files[self->file_index + 1], &self->next_err);
+    return NULL;
+}
+
+/* Turns to the file at this index, which the opener must not see change. */
+static crowdcut_status open_file(reading *self, size_t index, crowdcut_error *err)
+{
+    const bool is_open = self->opener != NULL;
+    g_clear_pointer(&self->opener, g_thread_join);
+    self->file_index = index;
     self->name = self->files[self->file_index];
     self->file_stamp = filename_number(self->name, self->fields.step);
     reading_begin_part(self);
-    return input_open(&self->input, self->name, err);
+    crowdcut_status status = CROWDCUT_OK;
+    if (is_open) {
+        self->input = self->next_input;
+        if (self->next_status != CROWDCUT_OK)
+            status = crowdcut_fail(err, self->next_status, "%s", self->next_err.message);
+    } else
+        status = input_open(&self->input, self->name, err);
+    if (self->files[self->file_index + 1] && self->options->threads > 1)
+        self->opener = g_thread_try_new("opener", open_next, self, NULL);
+    return status;
 }
 
 crowdcut_status reading_next_file(reading *self, bool *more, crowdcut_error *err)
@@ -47,9 +67,8 @@ crowdcut_status reading_next_file(reading *self, bool *more, crowdcut_error *err
     *more = self->files[self->file_index + 1] != NULL;
     if (!*more)
         return CROWDCUT_OK;
-    self->file_index++;
     input_close(&self->input);
-    const crowdcut_status status = open_file(self, err);
+    const crowdcut_status status = open_file(self, self->file_index + 1, err);
     struct stat file;
     if (status == CROWDCUT_OK || stat(self->name, &file) != 0 || file.st_size > 0)
         return status;
@@ -91,11 +110,15 @@ crowdcut_status reading_open_files(reading *self, const char *const *files, numb
     self->name = self->files[0];
     if (options->unit)
         TRY(length_unit_of_option(options->unit, &self->unit, err));
-    return open_file(self, err);
+    return open_file(self, 0, err);
 }
 
 void reading_close(reading *self)
 {
+    if (self->opener) {
+        g_clear_pointer(&self->opener, g_thread_join);
+        input_close(&self->next_input);
+    }
     input_close(&self->input);
     g_clear_pointer(&self->ground, ground_destroy);
     g_clear_pointer(&self->labels, g_hash_table_unref);
@@ -183,6 +206,7 @@ crowdcut_status reading_add(reading *self, row *rows, size_t count, crowdcut_err
     const bool has_z =
         self->has_z && (!self->z_is_height || source_dimensions_asked(self->options) == 3);
     double per_unit = self->per_unit;
+    extent box = self->extent; /* a copy stays in registers */
     for (row *at = rows; at < rows + count; at++) {
         at->z = has_z ? at->z : 0;
         if (fabs(at->x) > READING_MAX_LENGTH || fabs(at->y) > READING_MAX_LENGTH ||
@@ -199,13 +223,14 @@ crowdcut_status reading_add(reading *self, row *rows, size_t count, crowdcut_err
             at->position[a] /= per_metre;
         if (!isnan(file_rank))
             at->rank = (int)file_rank;
-        reading_observe(self, at);
+        reading_observe(self, &box, at);
         while (per_unit < 1e22 && !(is_whole(at->x * per_unit) && is_whole(at->y * per_unit)))
             per_unit *= 10;
         while (has_z && self->z_per_unit < 1e22 && !is_whole(at->z * self->z_per_unit))
             self->z_per_unit *= 10;
     }
     self->per_unit = per_unit;
+    self->extent = box;
     observe_stamps(self, rows, count);
     if (self->has_weights)
         weights_observe(&self->weights, rows, count);

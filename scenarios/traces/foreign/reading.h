@@ -48,6 +48,11 @@ typedef struct reading {
     input input;
     double file_stamp; /* in a series, the number in the file's name; else NAN */
 
+    GThread *opener; /* unpacks the start of the next file meanwhile, into the next three */
+    input next_input;
+    crowdcut_status next_status;
+    crowdcut_error next_err;
+
     /* For the format's reader to set. */
     const char *format;
     const char *line_word; /* what messages call row.line */
@@ -83,6 +88,7 @@ typedef struct reading {
     double last_stamp; /* INFINITY if the rows are not in order of time */
     double end_stamp;  /* frames from here on are not whole */
     double first_stamp, highest_stamp;
+    bool hangs_on_world; /* the options for view, sectors and box bear on how it is read */
     line_list missing, repeated;
     int64_t replaced_rows, replaced_frames; /* by a restart */
 } reading;
@@ -111,10 +117,10 @@ void reading_state_unit(reading *self, const length_unit *unit);
 /* Converts the rows to metres, in place, and keeps them. */
 crowdcut_status reading_add(reading *self, row *rows, size_t count, crowdcut_error *err);
 
-/* Counts a position into the extent and the spread. */
-static inline void reading_observe(reading *self, const row *at)
+/* Counts a position into an extent and the spread. */
+static inline void reading_observe(reading *self, extent *box, const row *at)
 {
-    extent_include(&self->extent, at->position);
+    extent_include(box, at->position);
     if (self->spread.skip-- == 0)
         spread_add(&self->spread, at->id, at->position);
 }

@@ -161,7 +161,7 @@ static crowdcut_status mend_frame(search *self, crowdcut_error *err)
         if (!isnan(at->x) && !is_sound(self, at))
             mend(self, at);
         if (!isnan(at->x))
-            reading_observe(self->from, at);
+            reading_observe(self->from, &self->from->extent, at);
     }
     return spool_add(self->mended, rows_of(rows), rows->len, err);
 }

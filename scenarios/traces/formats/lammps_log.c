@@ -6,6 +6,8 @@
 
 #include <fnmatch.h>
 
+#include "scenarios/io/file.h"
+
 typedef enum evidence { UNRELATED, SAME_ATOMS, NAMES_DUMP } evidence;
 
 typedef struct finding {
@@ -75,17 +77,48 @@ static finding read_log(const char *path, const char *dump, double atoms)
     return found;
 }
 
-static void search_folder(const char *folder, const char *dump, double atoms, evidence least,
-                          finding *best)
+/* The paths of what may be logs in a folder. */
+static GPtrArray *list_logs(const char *folder, const char *dump)
 {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *family = filename_masked(dump, ~0U, "#");
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        if (!(strcasestr(name, "log") || strcasestr(name, "out") || strcasestr(name, "screen")))
+            continue;
         g_autofree char *own_family = filename_masked(name, ~0U, "#");
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!(strcasestr(name, "log") || strcasestr(name, "out") || strcasestr(name, "screen")) ||
-            g_str_equal(own_family, family) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            continue;
+        if (!g_str_equal(own_family, family) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    return paths;
+}
+
+char *lammps_log_survey(const char *dump_path)
+{
+    GString *found = g_string_new(NULL);
+    g_autofree char *dump = g_path_get_basename(dump_path);
+    g_autofree char *folder = g_path_get_dirname(dump_path);
+    g_autofree char *above = g_build_filename(folder, "..", NULL);
+    for (int up = 0; up < 2; up++) {
+        g_autoptr(GPtrArray) paths = list_logs(up ? above : folder, dump);
+        for (guint i = 0; i < paths->len; i++) {
+            const finding log = read_log(paths->pdata[i], dump, NAN);
+            g_autofree char *state = file_state(paths->pdata[i]);
+            if (!isnan(log.cutoff))
+                g_string_append_printf(found, "%s %a %s\n", (char *)paths->pdata[i], log.cutoff, state);
+        }
+    }
+    return g_string_free(found, FALSE);
+}
+
+static void search_folder(const char *folder, const char *dump, double atoms, evidence least,
+                          finding *best)
+{
+    g_autoptr(GPtrArray) paths = list_logs(folder, dump);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        const char *name = strrchr(path, '/') + 1;
         const finding found = read_log(path, dump, atoms);
         if (found.strength < MAX(least, best->strength) ||
             !(found.cutoff > 0 && isfinite(found.cutoff)))

@@ -6,6 +6,7 @@ set(test_environment
     "UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1"
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/sanitizers/mpi_leaks.supp:print_suppressions=0"
     "CROWDCUT=$<TARGET_FILE:crowdcut>"
+    "CROWDCUT_CACHE_MB=0"
     "CROWDCUT_SOURCE_DIR=${PROJECT_SOURCE_DIR}"
     "CROWDCUT_BUILD_DIR=${PROJECT_BINARY_DIR}")
 

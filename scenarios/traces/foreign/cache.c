@@ -1,5 +1,5 @@
-/* An entry is a .trace and then a hash of it. It appears by renaming, and is copied out, so commands
- * need no lock to share the folder. */
+/* An entry is a .trace and then a hash of it. It appears by renaming, and is copied out, so
+ * commands need no lock to share the folder. */
 #include "scenarios/traces/foreign/cache.h"
 
 #include <fcntl.h>
@@ -53,7 +53,8 @@ static void hash_text(XXH3_state_t *hash, const char *text)
 static char *path_for(const import_cache *self, XXH3_state_t *hash)
 {
     const XXH128_hash_t key = XXH3_128bits_digest(hash);
-    return g_strdup_printf("%s/%016" PRIx64 "%016" PRIx64 ".import", self->folder, key.high64, key.low64);
+    return g_strdup_printf("%s/%016" PRIx64 "%016" PRIx64 ".import", self->folder, key.high64,
+                           key.low64);
 }
 
 static bool find_paths(import_cache *self, const reading *from, const char *beside,
@@ -61,11 +62,13 @@ static bool find_paths(import_cache *self, const reading *from, const char *besi
 {
     const source_options *given = from->options;
     g_autofree char *program = file_state("/proc/self/exe");
-    g_autofree char *numbers = g_strdup_printf(
-        "%a %" PRId64 " %d %d %d %d %d", given->frame_dt_s, given->frame_count, given->allow_truncated,
-        given->verbatim, source_dimensions_asked(given), given->geometry != NULL, *beside && given->has_view);
-    const char *const texts[] = {crowdcut_version(), program,       numbers,    beside, given->format,
-                                 given->columns,     given->unit,   given->weight, given->run};
+    g_autofree char *numbers =
+        g_strdup_printf("%a %" PRId64 " %d %d %d %d %d", given->frame_dt_s, given->frame_count,
+                        given->allow_truncated, given->verbatim, source_dimensions_asked(given),
+                        given->geometry != NULL, *beside && given->has_view);
+    const char *const texts[] = {crowdcut_version(), program,        numbers,     beside,
+                                 given->format,      given->columns, given->unit, given->weight,
+                                 given->run};
     XXH3_128bits_reset(hash);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         hash_text(hash, texts[i]);
@@ -78,7 +81,8 @@ static bool find_paths(import_cache *self, const reading *from, const char *besi
             return false;
     }
     self->paths[0] = path_for(self, hash);
-    const double world[] = {given->has_view ? given->view : -1, given->sector_size, given->world_axes};
+    const double world[] = {given->has_view ? given->view : -1, given->sector_size,
+                            given->world_axes};
     XXH3_128bits_update(hash, world, sizeof world);
     XXH3_128bits_update(hash, given->world, sizeof given->world);
     self->paths[1] = path_for(self, hash);
@@ -105,7 +109,9 @@ bool cache_fetch(import_cache *self, const reading *from, const char *beside,
                  const char *trace_path)
 {
     const char *limit = g_getenv("CROWDCUT_CACHE_MB");
-    self->limit = (int64_t)(1e6 * fmin(limit && *limit ? g_ascii_strtod(limit, NULL) : DEFAULT_LIMIT_MB, 1e9));
+    self->limit =
+        (int64_t)(1e6 *
+                  fmin(limit && *limit ? g_ascii_strtod(limit, NULL) : DEFAULT_LIMIT_MB, 1e9));
     self->states = self->limit > 0 ? states_of(from->files) : NULL;
     XXH3_state_t *hash = self->states ? XXH3_createState() : NULL;
     if (!hash)
@@ -136,13 +142,15 @@ static void trim(const import_cache *self)
 {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(entry));
     g_autoptr(GDir) folder = g_dir_open(self->folder, 0, NULL);
-    g_autoptr(GRegex) ours = g_regex_new("^[0-9a-f]{32}\\.import(\\.\\w{6})?$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) ours =
+        g_regex_new("^[0-9a-f]{32}\\.import(\\.\\w{6})?$", G_REGEX_RAW, 0, NULL);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *path = g_build_filename(self->folder, name, NULL);
         struct stat file;
         if (!g_regex_match(ours, name, 0, NULL) || lstat(path, &file) != 0)
             continue;
-        entry found = {(double)file.st_mtim.tv_sec + 1e-9 * (double)file.st_mtim.tv_nsec, .size = file.st_size};
+        entry found = {(double)file.st_mtim.tv_sec + 1e-9 * (double)file.st_mtim.tv_nsec,
+                       .size = file.st_size};
         g_strlcpy(found.name, name, sizeof found.name);
         g_array_append_val(entries, found);
     }
@@ -160,8 +168,9 @@ static bool copy_in(const char *trace_path, FILE *entry)
 {
     XXH3_state_t *hash = XXH3_createState();
     const int trace = open(trace_path, O_RDONLY | O_CLOEXEC);
-    const bool is_whole = hash && XXH3_128bits_reset(hash) == XXH_OK && pass_through(trace, 0, hash, entry) &&
-                          fwrite(&(uint64_t){XXH3_128bits_digest(hash).low64}, sizeof(uint64_t), 1, entry) == 1;
+    const bool is_whole =
+        hash && XXH3_128bits_reset(hash) == XXH_OK && pass_through(trace, 0, hash, entry) &&
+        fwrite(&(uint64_t){XXH3_128bits_digest(hash).low64}, sizeof(uint64_t), 1, entry) == 1;
     close(trace);
     XXH3_freeState(hash);
     return fclose(entry) == 0 && is_whole;

@@ -181,7 +181,8 @@ crowdcut_status import_trace(const char *name, const source_options *options,
         return fail_within(err, input_copy(&self.input, trace_path, err), shown(name));
     TRY(fail_within(err, status, shown(self.name)));
     const bool reads_logs = options->format || format_of(self.input.unread)->read == read_lammps;
-    g_autofree char *logs = reads_logs ? lammps_log_survey(self.files[g_strv_length(self.files) - 1]) : NULL;
+    g_autofree char *logs =
+        reads_logs ? lammps_log_survey(self.files[g_strv_length(self.files) - 1]) : NULL;
     g_auto(import_cache) cache = {0};
     if (cache_fetch(&cache, &self, logs ? logs : "", trace_path))
         return CROWDCUT_OK;

@@ -37,7 +37,8 @@ void reading_begin_part(reading *self)
 static void *open_next(void *context)
 {
     reading *self = context;
-    self->next_status = input_open(&self->next_input, self->files[self->file_index + 1], &self->next_err);
+    self->next_status =
+        input_open(&self->next_input, self->files[self->file_index + 1], &self->next_err);
     return NULL;
 }
 

@@ -106,7 +106,8 @@ char *lammps_log_survey(const char *dump_path)
             const finding log = read_log(paths->pdata[i], dump, NAN);
             g_autofree char *state = file_state(paths->pdata[i]);
             if (!isnan(log.cutoff))
-                g_string_append_printf(found, "%s %a %s\n", (char *)paths->pdata[i], log.cutoff, state);
+                g_string_append_printf(found, "%s %a %s\n", (char *)paths->pdata[i], log.cutoff,
+                                       state);
         }
     }
     return g_string_free(found, FALSE);

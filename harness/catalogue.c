@@ -235,7 +235,8 @@ char *catalogue_describe(const choice *choice, const char *text)
         g_autofree char *key = g_strconcat(":", param->name, "=", NULL);
         /* A path stays as typed, so that the row does not depend on the working folder. */
         const char *typed = g_strrstr(text, key);
-        if (param->kind == CROWDCUT_PARAM_GRID && choice->params[p] == 0)
+        const bool optional = param->kind == CROWDCUT_PARAM_GRID || choice->type == &given_type;
+        if (optional && param->kind != CROWDCUT_PARAM_PATH && choice->params[p] == 0)
             continue;
         if (param->kind == CROWDCUT_PARAM_GRID)
             g_string_append_printf(described, "%s%s", key,

@@ -21,7 +21,9 @@ exit_code campaign_run(const command *command, settings *settings,
         status = open_folder(&self, &err);
     if (status == CROWDCUT_OK && self.pool)
         status = work(&self, &err);
-    interrupt_unguard(); /* a failure that a signal caused needs no message */
+    if (status == CROWDCUT_ERR_PARAM && self.folder && !self.folder->resumed)
+        self.folder->keeps_work = false; /* resuming would fail alike */
+    interrupt_unguard();                 /* a failure that a signal caused needs no message */
     const exit_code code = command_finish(status, &err);
     json_decref(self.manifest);
     study_destroy(self.study);

@@ -112,8 +112,17 @@ static void pin_defaults(const json_t *manifest, settings *settings)
                                            member_number(source, "view"),
                                            member_number(source, "sector_size")});
     }
-    if (first_version && !settings->costs)
-        settings->costs = "walksim";
+}
+
+/* Version 1 knew no price for the work within a call, which the presets now have. */
+static void pin_prices(const json_t *manifest, settings *settings)
+{
+    const char *costs = settings->costs ? settings->costs : "walksim";
+    if (member_number(manifest, "version") > 1 ||
+        g_hash_table_contains(settings->inputs->paths, costs))
+        return;
+    g_autofree char *pinned = g_strconcat(costs, ",operation=0", NULL);
+    settings->costs = g_intern_string(pinned);
 }
 
 /* Files named on the command line stay relative to the working folder. */
@@ -179,6 +188,7 @@ crowdcut_status study_file_load(const command *command, const char *path, const 
         TRY(fail_within(err, check_members(study, err), file));
 
     const bool lists_sources = settings->sources.count == 0;
+    const bool sets_costs = !settings->costs;
     locate_typed_files(command, settings);
     g_autofree char *parent = g_path_get_dirname(file);
     settings->inputs->base = g_intern_string(base ? base : parent);
@@ -188,6 +198,8 @@ crowdcut_status study_file_load(const command *command, const char *path, const 
     TRY(fail_within(
         err, read_options(command, json_object_get(study, "settings"), is_manifest, settings, err),
         file));
+    if (is_manifest && sets_costs)
+        pin_prices(study, settings);
     if (is_manifest)
         pin_defaults(study, settings);
     else if (lists_sources)

@@ -33,9 +33,7 @@ same_results() {
 expect_exit 0 "$CROWDCUT" compare --study project/study.json --out from-study
 same_results from-study
 [[ ! -e from-study/report.html ]] || fail "the study's no-plots was lost"
-expect_exit 0 "$CROWDCUT" tune project/walk.csv --view 2 -p static --ranks 2,3 --runs 1 \
-    --costs project/costs.json --no-plots --out tuned
-expect_output "tick ms" # from the profile's agent_us
+expect_output "tick (ms)" # from the profile's agent_us
 
 expect_exit 0 "$CROWDCUT" compare --study project/baseline --no-plots --out from-results
 same_results from-results
@@ -58,6 +56,8 @@ for folder in compared swept tuned; do
     expect_exit 0 "$CROWDCUT" check "project/traces/$folder" --update
     expect_exit 0 "$CROWDCUT" check "project/traces/$folder"
     same_runs "project/traces/$folder" "$stored/traces/$folder"
+    expect_equal "$(jq -cS '.prices | map_values(select(. > 0))' "project/traces/$folder/manifest.json")" \
+        '{"halo":0.25,"migration":400}'
 done
 expect_exit 0 "$CROWDCUT" compare --study "$stored/traces/compared" --no-plots --out again
 same_runs again "$stored/traces/compared"

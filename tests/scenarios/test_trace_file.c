@@ -62,7 +62,7 @@ static source *make_wanderers(uint32_t seed, int64_t frames)
     *self = (wanderers){{{.frames = frames,
                           .frame_dt_s = 0.1,
                           .ticks_per_frame = 1,
-                          .scale = {5, -5, 1000},
+                          .scale = {.origin = {5, -5}, .per_unit = 1000},
                           .world = {0, 0, 90, 60, 30, 7}},
                          wander,
                          .destroy = destroy_wanderers},

@@ -54,7 +54,7 @@ static crowdcut_status choose_twin(reading *self, row *kept, const row *twin, bo
     part *one = reading_part_of(self, kept->line);
     part *other = reading_part_of(self, twin->line);
     if (one == other) {
-        if (distance(kept, twin) > 0 || kept->weight != twin->weight)
+        if (distance(kept, twin) > 0 || kept->weight != twin->weight || kept->rank != twin->rank)
             return fail_duplicate(self, kept, twin, err);
         line_list_add(&self->repeated, MAX(kept->line, twin->line));
         return CROWDCUT_OK;

@@ -12,6 +12,10 @@
 /* By which share the steps of a log and of its dump may differ. */
 static const double STEPS_TOLERANCE = 0.2;
 
+/* "CPU use" leaves out system time, which is most of the waiting under an MPI that yields. So it
+ * may count only this share of it, though no core was shared. */
+static const double WAITING_SHARE = 0.3;
+
 enum { MOST_WORDS = 16 };
 
 typedef struct reader {
@@ -113,7 +117,12 @@ static void read_report(reader *self, char *const *words)
         last->steps = 0;
     } else if (starts(words, "* CPU use with")) {
         last->lost_s = last->loop_s * (1 - number(words[0]) / 100);
-    } else if (starts(words, "Pair * *") || starts(words, "Neigh * *")) {
+    } else if (starts(words, "Pair * * *")) {
+        last->pair_s += number(words[2]);
+        const double busy = number(words[3]) > 0 ? number(words[2]) / number(words[3]) : 1;
+        const double usual = busy + WAITING_SHARE * (1 - busy);
+        last->lost_s = MAX(0, last->loop_s - (last->loop_s - last->lost_s) / usual);
+    } else if (starts(words, "Neigh * *")) {
         last->pair_s += number(words[2]);
     } else if (starts(words, "Comm * *")) {
         last->comm_s = number(words[1]);

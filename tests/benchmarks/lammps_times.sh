@@ -21,10 +21,10 @@ kept=${kept:-$PWD} REPEATS=${REPEATS:-3}
 run_lammps() {
     [[ ! -f $1 ]] || return 0
     { lammps_script "$job" "$2" "$3" && echo "run $steps"; } >in
-    for _ in 1 2 3; do # again if another program took a core
+    for _ in 1 2; do # again if another program took a core; waiting counts as little use
         "${MPI_RUN[@]}" 2 lmp -in in -log log -screen none -nocite "${variables[@]}" </dev/null ||
             fail "LAMMPS failed: $(tail -n 3 log)"
-        ((steps == 0)) || awk '/CPU use/ { exit $1 + 0 < 88 }' log && break
+        ((steps == 0)) || awk '/CPU use/ { use = $1 + 0 } /^Pair +\|/ { exit use < 85 * (0.3 + 0.7 * $5 / $7) }' log && break
     done
     mv log "$1"
 }
@@ -60,7 +60,7 @@ part_preset() {
         awk -v moving="$(time_moves 0.75)" -v still="$(time_moves 0.25)" \
             'BEGIN { print 1e6 * (moving - still) / (400 * 16000 / 2) }' >migration_us
     echo "a migration takes $(cat migration_us) µs"
-    for liquid in "5 2.5 3000" "8 1.5 1500" "10 2.5 1000" "10 3.5 500" "16 1.5 600" "16 2.5 300"; do
+    for liquid in "10 2.5 1000" "10 3.5 500" "16 1.5 600" "16 2.5 300"; do
         read -r cells cutoff steps <<<"$liquid"
         job=$here/liquid.lmp variables=(-var cells "$cells" -var cutoff "$cutoff")
         pilot "$cells-$cutoff" 10

@@ -99,6 +99,13 @@ paste <(grep -A9 '"agent_us' 1.json) <(grep -A9 '"agent_us' 2.json) | tr -d , |
 expect_exit 0 "$CROWDCUT" compare plain.dump --costs 1.json --no-plots --out priced
 [[ $(csv_column priced/runs.csv pairs | sort -u) ]] || fail "pairs have no price"
 
+# Half the CPU use is a shared core in a balanced run, and may be mere waiting in one that is not.
+for most in 0.003/1 0.009/0; do
+    retime plain.log 1 | sed -E "s/^99%/50%/; s/^Pair .*/Pair | 0 | 0.003 | ${most%/*} |/" >half.log
+    expect_exit 0 "$CROWDCUT" calibrate plain.dump half.log -o half.json --force
+    expect_equal "$(grep -c 'shared cores' output)" "${most#*/}"
+done
+
 # Another run's log is replayed on the same dump, or if it cannot be, on its own.
 expect_exit 0 "$CROWDCUT" calibrate plain.dump plain.log tuned.log once.dump once.log -o several.json
 expect_output "static:level=regions:grid=3x1x1"

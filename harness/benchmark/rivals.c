@@ -72,10 +72,12 @@ static void add_profile(chart *drawn, const char *name, int style, GArray *facto
     const double *factor = (const void *)factors->data;
     chart_series(drawn, name, style);
     guint within = 0;
-    for (double x = 1; x <= PROFILE_END; x = within < factors->len ? factor[within] : INFINITY) {
-        while (within < factors->len && factor[within] <= x)
-            within++;
-        chart_point(drawn, x, 100.0 * within / cases, NAN);
+    if (factor[0] > 1)
+        chart_point(drawn, 1, 0, NAN);
+    while (within < factors->len && factor[within] <= PROFILE_END) {
+        const double x = factor[within++];
+        if (within == factors->len || factor[within] > x)
+            chart_point(drawn, x, 100.0 * within / cases, NAN);
     }
     chart_point(drawn, PROFILE_END, 100.0 * within / cases, NAN);
 }

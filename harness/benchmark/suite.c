@@ -1,6 +1,6 @@
 #include "harness/benchmark/suite.h"
 
-#define AT_BOTH_SIZES(scenario) scenario, scenario ":sector-size=5"
+#define AT_BOTH_SIZES(scenario) scenario, (scenario ":sector-size=5")
 
 /* Scenarios keep a frame every second or two, which stands for its 25 or 50 ticks. */
 static const suite SUITES[] = {

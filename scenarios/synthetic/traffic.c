@@ -172,7 +172,9 @@ static void depart(traffic *self)
 {
     const double progress = (double)self->frame.index / (double)self->base.info.frames;
     const double rush = self->has_rush_hour ? fmax(0, 1 - 4 * fabs(progress - 0.45)) : 0.3;
-    for (self->due += self->departures * (0.5 + 2 * rush); self->due >= 1; self->due--) {
+    self->due += self->departures * (0.5 + 2 * rush);
+    while (self->due >= 1) {
+        self->due--;
         car added = {.id = self->next_id++};
         const bool inbound =
             self->has_rush_hour && random_pair(self->seed, STREAM_TIME, added.id, 0).first < rush;

@@ -31,6 +31,7 @@ typedef struct rank_usage {
     double wall_s[PHASE_COUNT], cpu_s[PHASE_COUNT];
     int64_t bytes[CHANNEL_COUNT], messages[CHANNEL_COUNT]; /* sent to other ranks */
     int64_t peak_memory_bytes;
+    double queued_s; /* waiting for a core after frame 0; NAN if the kernel does not tell */
 } rank_usage;
 
 /* The wall time of the frames after the first, on the slowest rank. */

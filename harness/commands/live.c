@@ -143,8 +143,8 @@ static exit_code close_session(session *self, crowdcut_status status, const crow
 static crowdcut_status launch(session *self, const settings *settings, crowdcut_error *err)
 {
     TRY(prepare(self, settings, err));
-    TRY(launch_job(self->job, self->live->scratch, self->live->run->ranks, self->live->frames,
-                   err));
+    TRY(launch_job(self->job, self->live->scratch, self->live->run->ranks,
+                   self->live->terms.watch ? 0 : self->live->frames, err));
     return report(self, err);
 }
 

@@ -153,15 +153,19 @@ static double uncounted_s(const live_outcome *live)
     return calls > 0 ? live->usage[0].cpu_s[PHASE_PARTITIONING] / calls - counted_s(live) : 0;
 }
 
-/* Ranks never sleep, so each gets a core's whole time unless it has to share the core. */
+/* Ranks never sleep, so each gets a core's whole time unless it has to share the core, or the
+ * kernel takes some to run the network. Only sharing leaves it in the queue for a core. */
 static bool shared_cores(const live_outcome *live)
 {
+    const double core_s = live->run->ranks * usage_wall_s(live->usage, live->run->ranks);
     double cpu_s = 0;
-    for (int r = 0; r < live->run->ranks; r++)
+    double queued_s = 0;
+    for (int r = 0; r < live->run->ranks; r++) {
+        queued_s += live->usage[r].queued_s;
         for (phase p = 0; p < PHASE_START; p++)
             cpu_s += live->usage[r].cpu_s[p];
-    return live->oversubscribed ||
-           cpu_s < 0.9 * live->run->ranks * usage_wall_s(live->usage, live->run->ranks);
+    }
+    return live->oversubscribed || (cpu_s < 0.9 * core_s && !(queued_s < 0.05 * core_s));
 }
 
 /* One of the fitted runs. */

@@ -12,18 +12,23 @@
 
 static const char DEFAULT_PARTITIONER[] = "kmeans";
 
+enum { READING_BYTES = 64 }; /* about what a rank needs for each row of a trace's frame */
+
 /* Ranks that a launcher has spread over machines may well have room. */
 static crowdcut_status check_memory(const live_outcome *self, crowdcut_error *err)
 {
-    const double agents = (double)study_source_at(self->study, 0)->peak_agents;
-    const double needed_gb = agents * (double)self->terms.agent_bytes / 1e9;
+    const study_source *source = study_source_at(self->study, 0);
+    const double state_bytes = (double)MAX(self->terms.agent_bytes, self->terms.halo_bytes);
+    const double reading_bytes = source->is_trace ? (double)self->run->ranks * READING_BYTES : 0;
+    const double needed_gb = (double)source->peak_agents * (state_bytes + reading_bytes) / 1e9;
     const double machine_gb = machine_memory_bytes() / 1e9;
     if (needed_gb <= machine_gb || mpi_launched_size() > 0)
         return CROWDCUT_OK;
     return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
-                         "the agents would take %.1f GB, and this machine has %.1f free; lower "
-                         "--agent-bytes or --agents",
-                         needed_gb, machine_gb);
+                         "the agents would take %.1f GB, and this machine has %.1f free; lower %s",
+                         needed_gb, machine_gb,
+                         state_bytes > reading_bytes ? "--agent-bytes, --halo-bytes or --agents"
+                                                     : "--ranks, since each reads the trace");
 }
 
 static crowdcut_status plan(live_outcome *self, crowdcut_error *err)

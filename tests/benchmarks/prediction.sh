@@ -78,8 +78,9 @@ try() {
     ' results/runs.csv live/ranks.csv
 }
 
-for world in "chaos --sector-size 25 --view 40" "station --sector-size 25 --view 100" \
-    "strong --sector-size 100 --view 700" "groups --sector-size 10 --view 150"; do
+# A view of many sectors would add the time to find what agents see, which is no communication.
+for world in "chaos --sector-size 25 --view 40" "station --sector-size 50 --view 100" \
+    "strong --sector-size 350 --view 700" "groups --sector-size 50 --view 100"; do
     for partitioner in static kmeans peschlow metis:every=10 kmeans:level=agents lammps-rcb:every=10; do
         # shellcheck disable=SC2086 # The world is several words.
         try $world -p "$partitioner"

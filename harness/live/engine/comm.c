@@ -1,6 +1,8 @@
 #include "harness/live/engine/comm.h"
 
+#include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "partitioners/core/status.h"
@@ -77,10 +79,29 @@ void comm_enter(comm *self, phase next)
         switch_phase(self, next);
 }
 
+static double queued_seconds(void)
+{
+    g_autofree char *text = NULL;
+    const char *second_number =
+        g_file_get_contents("/proc/thread-self/schedstat", &text, NULL, NULL) ? strchr(text, ' ')
+                                                                              : NULL;
+    return second_number ? 1e-9 * g_ascii_strtod(second_number, NULL) : NAN;
+}
+
 void comm_end_start(comm *self)
 {
     MPI_Barrier(MPI_COMM_WORLD);
+    self->usage.queued_s = -queued_seconds();
     switch_phase(self, PHASE_OUTPUT);
+}
+
+void comm_end(comm *self)
+{
+    switch_phase(self, PHASE_WAITING);
+    self->usage.queued_s += queued_seconds();
+    struct rusage used;
+    getrusage(RUSAGE_SELF, &used);
+    self->usage.peak_memory_bytes = used.ru_maxrss * 1024;
 }
 
 static int words(size_t size)

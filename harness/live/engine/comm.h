@@ -50,6 +50,8 @@ void comm_release(comm *self);
 /* Charges the time from now on to this phase, unless the rank is still starting. */
 void comm_enter(comm *self, phase next);
 void comm_end_start(comm *self);
+/* Completes the usage. */
+void comm_end(comm *self);
 
 /* Charges a blocking call's time to waiting. */
 #define WAITING(self, call)                                                                        \

@@ -2,8 +2,6 @@
  * rank moves its agents, joins in rebalancing if that is due, migrates, exchanges the halo, and
  * logs what it really held, sent and received. It shares no counting with replay, so that their
  * agreement proves something. */
-#include <sys/resource.h>
-
 #include "harness/live/call_log.h"
 #include "harness/live/engine/frame_log.h"
 #include "harness/live/engine/local_agents.h"
@@ -203,10 +201,7 @@ static crowdcut_status advance(engine *self, crowdcut_error *err)
 static crowdcut_status finish(engine *self, job_record *outcome, crowdcut_error *err)
 {
     comm *comm = &self->comm;
-    comm_enter(comm, PHASE_WAITING);
-    struct rusage used;
-    getrusage(RUSAGE_SELF, &used);
-    comm->usage.peak_memory_bytes = used.ru_maxrss * 1024;
+    comm_end(comm);
     MPI_Gather(&comm->usage, sizeof comm->usage, MPI_BYTE, outcome->usage, sizeof comm->usage,
                MPI_BYTE, 0, MPI_COMM_WORLD);
     if (comm->rank > 0)

@@ -175,6 +175,39 @@ Test(scoring, prices_pairs_as_work_and_subscriptions_as_events)
     cr_expect_eq(result.value[METRIC_CUT], 1);
 }
 
+static crowdcut_status count_some_work(void *state, const crowdcut_call *call, int *owner, crowdcut_error *err)
+{
+    (void)state, (void)err;
+    int64_t sums[10] = {0};
+    crowdcut_reduce(call->setup, CROWDCUT_SUM, sums, 10);
+    crowdcut_count_operations(call->setup, 16);
+    owner[0] = 0;
+    return CROWDCUT_OK;
+}
+
+/* The operations of the second of two calls, with four agents on eight ranks. */
+static double charged_operations(crowdcut_distribution distribution)
+{
+    prices = (crowdcut_costs){.operation = 1};
+    const crowdcut_partitioner_type type = {.name = "worker", .assign = count_some_work, .distribution = distribution, .operations_per_item = 2};
+    const crowdcut_world world = {.x1 = 30, .y1 = 10, .sector_size = 10};
+    replay *played = start(&world, &(choice){&type, CROWDCUT_LEVEL_AGENTS, .every = 1, .trigger = -1}, 8, 1);
+    frame now = {.ticks = 1, .count = 4, .id = (const uint64_t[]){1, 2, 3, 4}, .x = (const int32_t[]){2, 9, 15, 25}, .y = (const int32_t[]){5, 5, 5, 5}};
+    for (; now.index < 2; now.index++)
+        cr_assert_eq(replay_advance(played, &now, NULL), CROWDCUT_OK);
+    run_result result = {0};
+    replay_finish(played, 0, &result);
+    replay_destroy(played);
+    return result.value[METRIC_OVERHEAD_CALL]; /* the mean loads add up to 1 */
+}
+
+Test(scoring, a_call_costs_its_counted_work_and_its_messages)
+{
+    const double work = 16 + 2 * 4 * 3;
+    cr_expect_eq(charged_operations(CROWDCUT_GATHERED), work + 30 * 4 + 3000 * 3);
+    cr_expect_eq(charged_operations(CROWDCUT_DISTRIBUTED), work / 8 + 1500 * 3 + 4 * 10);
+}
+
 Test(scoring, counts_pieces_and_handovers)
 {
     const crowdcut_world world = {.x1 = 40, .y1 = 10, .sector_size = 10};

@@ -175,7 +175,8 @@ Test(scoring, prices_pairs_as_work_and_subscriptions_as_events)
     cr_expect_eq(result.value[METRIC_CUT], 1);
 }
 
-static crowdcut_status count_some_work(void *state, const crowdcut_call *call, int *owner, crowdcut_error *err)
+static crowdcut_status count_some_work(void *state, const crowdcut_call *call, int *owner,
+                                       crowdcut_error *err)
 {
     (void)state, (void)err;
     int64_t sums[10] = {0};
@@ -189,10 +190,18 @@ static crowdcut_status count_some_work(void *state, const crowdcut_call *call, i
 static double charged_operations(crowdcut_distribution distribution)
 {
     prices = (crowdcut_costs){.operation = 1};
-    const crowdcut_partitioner_type type = {.name = "worker", .assign = count_some_work, .distribution = distribution, .operations_per_item = 2};
+    const crowdcut_partitioner_type type = {.name = "worker",
+                                            .assign = count_some_work,
+                                            .distribution = distribution,
+                                            .operations_per_item = 2};
     const crowdcut_world world = {.x1 = 30, .y1 = 10, .sector_size = 10};
-    replay *played = start(&world, &(choice){&type, CROWDCUT_LEVEL_AGENTS, .every = 1, .trigger = -1}, 8, 1);
-    frame now = {.ticks = 1, .count = 4, .id = (const uint64_t[]){1, 2, 3, 4}, .x = (const int32_t[]){2, 9, 15, 25}, .y = (const int32_t[]){5, 5, 5, 5}};
+    replay *played =
+        start(&world, &(choice){&type, CROWDCUT_LEVEL_AGENTS, .every = 1, .trigger = -1}, 8, 1);
+    frame now = {.ticks = 1,
+                 .count = 4,
+                 .id = (const uint64_t[]){1, 2, 3, 4},
+                 .x = (const int32_t[]){2, 9, 15, 25},
+                 .y = (const int32_t[]){5, 5, 5, 5}};
     for (; now.index < 2; now.index++)
         cr_assert_eq(replay_advance(played, &now, NULL), CROWDCUT_OK);
     run_result result = {0};

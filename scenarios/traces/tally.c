@@ -7,11 +7,16 @@ enum { LONGEST_DROPOUT = 2, INTERVALS_ALL_MEASURED = 256, LATER_STEP = 16 };
 
 tally tally_start(const source_info *info)
 {
-    return (tally){.scale = info->scale,
-                   .facts = {.extent = EMPTY_EXTENT, .unit = info->unit ? info->unit : "m"},
-                   .newcomers = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
-                   .present = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
-                   .departed = id_table_new(NULL)};
+    const crowdcut_box box = world_box(&info->world);
+    tally started = {.scale = info->scale,
+                     .facts = {.extent = EMPTY_EXTENT, .unit = info->unit ? info->unit : "m"},
+                     .newcomers = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
+                     .present = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
+                     .departed = id_table_new(NULL)};
+    for (int a = 0; a < 3; a++)
+        if (world_is_periodic(&info->world, a))
+            started.period[a] = (box.high[a] - box.low[a]) * info->scale.per_unit;
+    return started;
 }
 
 VECTORISED static void widen(const int32_t *values, size_t count, double origin, double per_unit,
@@ -71,7 +76,7 @@ static void measure_stride(tally *self, const frame *next)
     const bool is_late = self->facts.frames > INTERVALS_ALL_MEASURED;
     if (self->probes.count > 0) {
         const double weight = is_late ? LATER_STEP : 1;
-        self->strides += weight * motion_measure(&self->probes, next, (double[3]){0}).stride;
+        self->strides += weight * motion_measure(&self->probes, next, self->period).stride;
         self->intervals += weight;
     }
     self->probes.count = 0;

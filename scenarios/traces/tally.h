@@ -9,6 +9,7 @@ typedef struct tally {
     source_facts facts;
     int64_t peak_agents;
     int recorded_ranks;
+    double period[3]; /* as motion_measure takes it */
     bool has_weights, has_ranks;
     GArray *newcomers;    /* uint64_t: the ids that the last frame was the first to hold */
     GArray *present;      /* uint64_t: all of its ids */

@@ -113,3 +113,19 @@ Test(between, a_short_stride_counts_only_where_frames_are_many_ticks_apart)
     g_autoptr(source) apart = open_block(2, 250, (source_options){0});
     cr_expect(!close->info.adds_frames && apart->info.adds_frames);
 }
+
+Test(between, jitter_through_a_periodic_face_is_no_stride)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int f = 0; f < FRAMES; f++) {
+        g_string_append_printf(text,
+                               "ITEM: TIMESTEP\n%d\nITEM: NUMBER OF ATOMS\n%d\nITEM: BOX BOUNDS pp "
+                               "pp pp\n0 10\n0 10\n-1 1\nITEM: ATOMS id x y\n",
+                               500 * f, AGENTS);
+        for (int id = 0; id < AGENTS; id++)
+            g_string_append_printf(text, "%d %g %g\n", id, f % 2 ? 9.99 : 0.01, 0.1 * id);
+    }
+    g_autoptr(source) from = NULL;
+    source_open_once(scratch_write("rest.dump", text->str), &(source_options){0}, &from, NULL);
+    cr_expect_float_eq(from->info.stride, 0.02, 1e-6);
+}

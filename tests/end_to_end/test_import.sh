@@ -5,7 +5,7 @@ source "$CROWDCUT_SOURCE_DIR/tests/support/script.sh"
 export XDG_CACHE_HOME=$PWD/cache CROWDCUT_CACHE_MB=0
 
 awk 'BEGIN { srand(1); print "frame,id,x,y,weight"
-    for (f = 0; f < 100; f++) for (i = 1; i <= 700; i++)
+    for (f = 0; f < 70; f++) for (i = 1; i <= 1000; i++)
         printf "%d,%d,%.3f,%.2f,1\n", f, i, i + f / 50 + rand() / 10, 10 + i % 30 * 9 + rand() }' >rows.csv
 
 # rows FILE OPTION... prints a checksum of the frames and positions.
@@ -28,7 +28,7 @@ tr -d '\n' <sumo >one-line.xml
 expect_equal "$(rows one-line.xml --jobs 3)" "$expected"
 # These bounds look like atoms, and the columns change halfway.
 awk '/^ITEM: BOX/ { print "ITEM: BOX BOUNDS xy xz yz ff ff pp\n0 1000 0\n0 1000 0\n-1 1 0"; getline; getline; getline; next }
-    /^ITEM: ATOMS/ { late = ++snapshots > 50; print "ITEM: ATOMS", late ? "id y x" : "id x y"; next }
+    /^ITEM: ATOMS/ { late = ++snapshots > 35; print "ITEM: ATOMS", late ? "id y x" : "id x y"; next }
     NF == 5 { print $1, $(3 + late), $(4 - late); next } 1' lammps >mixed.dump
 expect_equal "$(rows mixed.dump --jobs 3)" "$expected"
 for file in rows.csv sumo lammps; do
@@ -36,6 +36,12 @@ for file in rows.csv sumo lammps; do
     expect_exit 1 "$CROWDCUT" info faulty --jobs 3
     expect_output 'line 60000'
 done
+sed '30000s/,[0-9]*,/,1,/' rows.csv >twice.csv
+expect_exit 1 "$CROWDCUT" info twice.csv --jobs 2
+expect_output 'lines 29002 and 30000'
+awk 'NF == 5 { $2 = $1 % 2 ? 0.8 : 1.5 } 1' lammps >weighted.dump
+expect_exit 0 "$CROWDCUT" record weighted.dump --columns weight=type -o weights.csv
+expect_equal "$(csv_column weights.csv weight | sort -u | xargs)" '0.8 1.5'
 mkdir steps
 awk '/TIMESTEP/ { close(file); file = "steps/dump." n++ } { print >file }' lammps
 expect_equal "$(rows steps --jobs 2)" "$expected"

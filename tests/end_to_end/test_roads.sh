@@ -70,6 +70,11 @@ awk -F'"' 'BEGIN { print "timestep_time;vehicle_id;vehicle_x;vehicle_y;vehicle_l
     /<person/ { print time ";" $2 ";" $4 ";" $6 ";;" $8 }' line.xml >line.csv
 expect_equal "$(scores line.csv --sectors line.net.xml "${given[@]}")" "$by_lanes"
 
+# In frames that are added, the walker and the car keep to their roads.
+awk '/<vehicle/ { for (i = 0; i < 30; i++) { twin = $0; sub(/car/, "car" i, twin); print twin } } 1' line.xml >many.xml
+expect_equal "$(scores many.xml --sectors line.net.xml "${given[@]}" --ticks-per-frame 200 --verbatim | cut -d' ' -f1)" 63
+expect_output 'frames are added'
+
 # A .trace keeps the lanes, and the sectors too.
 expect_exit 0 "$CROWDCUT" record line.xml -o lanes.trace
 expect_equal "$(scores lanes.trace --sectors line.net.xml "${given[@]}")" "$by_lanes"

@@ -1,7 +1,7 @@
 #include "scenarios/traces/foreign/convert.h"
 
 #include "partitioners/core/status.h"
-#include "scenarios/traces/foreign/overlap.h"
+#include "scenarios/traces/foreign/feed.h"
 #include "scenarios/traces/foreign/placing.h"
 #include "scenarios/traces/ids.h"
 #include "scenarios/traces/native/trace.h"
@@ -21,7 +21,8 @@ typedef struct converter {
     GTree *intervals; /* how often each occurs; a steady clock has few, however many frames */
     GHashTable *road_numbers; /* a row's road to its place among the names, from 1 */
     GPtrArray *road_names;
-    GArray *rows;
+    feed *feed;
+    GArray *rows;    /* of the latest frame; the feed's */
     GArray *columns; /* the frame's arrays, one after the other */
     frame frame;
 } converter;
@@ -201,7 +202,7 @@ static crowdcut_status converter_next(source *base, const frame **out, crowdcut_
     converter *self = (converter *)base;
     double stamp = 0;
     *out = NULL;
-    TRY(reading_take_frame(self->from, self->rows, &stamp, err));
+    TRY(feed_take(self->feed, &self->rows, &stamp, err));
     if (stamp == INFINITY)
         return finish(self, err);
 
@@ -234,7 +235,7 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
     placing placing;
     TRY(placing_choose(from, &placing, err));
     g_autoptr(GTree) intervals = g_tree_new_full(compare_reals, NULL, g_free, NULL);
-    g_autoptr(GArray) rows = rows_new();
+    g_autoptr(feed) frames = feed_start(from);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(uint64_t) + 6 * sizeof(int32_t));
     g_autoptr(GHashTable) road_numbers = id_table_new(NULL);
     g_autoptr(GPtrArray) road_names = g_ptr_array_new();
@@ -250,7 +251,7 @@ crowdcut_status convert_reading(reading *from, const char *trace_path, crowdcut_
         .intervals = intervals,
         .road_numbers = road_numbers,
         .road_names = road_names,
-        .rows = rows,
+        .feed = frames,
         .columns = columns,
         .frame = {.index = -1},
     };

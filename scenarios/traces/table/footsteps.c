@@ -40,6 +40,8 @@ typedef struct walk {
     GArray *latest;     /* a footstep for each agent */
     GHashTable *places; /* from its id to its place there, from 1 */
     GArray *samples;
+    guint place;    /* of the agent that was followed last */
+    size_t waiting; /* samples */
     double sample_count;
     double first, last; /* frames */
     bool only_counts;
@@ -106,8 +108,8 @@ static crowdcut_status collect(walk *self, crowdcut_error *err)
 
 static crowdcut_status hand_in(walk *self, crowdcut_error *err)
 {
-    TRY(reading_add(self->from, rows_of(self->samples), self->samples->len, err));
-    g_array_set_size(self->samples, 0);
+    TRY(reading_add(self->from, rows_of(self->samples), self->waiting, err));
+    self->waiting = 0;
     return CROWDCUT_OK;
 }
 
@@ -130,7 +132,8 @@ static crowdcut_status sample(walk *self, const footstep *step, double end, crow
         const double part = length > 0 ? CLAMP(gone / length, 0, 1) : gone > SLACK * self->dt;
         at.x += part * (step->end_x - at.x);
         at.y += part * (step->end_y - at.y);
-        if (g_array_append_val(self->samples, at)->len == SAMPLES_A_BATCH)
+        rows_of(self->samples)[self->waiting++] = at;
+        if (self->waiting == SAMPLES_A_BATCH)
             TRY(hand_in(self, err));
     }
     return CROWDCUT_OK;
@@ -138,7 +141,12 @@ static crowdcut_status sample(walk *self, const footstep *step, double end, crow
 
 static crowdcut_status follow(walk *self, const footstep *step, crowdcut_error *err)
 {
-    const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(self->places, ID_KEY(step->id)));
+    /* Agents mostly come in the order in which they first did. */
+    const guint next = self->place;
+    const guint place = self->place =
+        next < self->latest->len && g_array_index(self->latest, footstep, next).id == step->id
+            ? next + 1
+            : GPOINTER_TO_UINT(g_hash_table_lookup(self->places, ID_KEY(step->id)));
     if (place == 0) {
         g_array_append_vals(self->latest, step, 1);
         g_hash_table_insert(self->places, ID_KEY(step->id), GUINT_TO_POINTER(self->latest->len));
@@ -211,7 +219,7 @@ crowdcut_status footsteps_read(reading *from, const schema *table, crowdcut_erro
 {
     g_autoptr(GArray) latest = g_array_new(FALSE, FALSE, sizeof(footstep));
     g_autoptr(GHashTable) places = id_table_new(NULL);
-    g_autoptr(GArray) samples = rows_new();
+    g_autoptr(GArray) samples = g_array_set_size(rows_new(), SAMPLES_A_BATCH);
     const double asked = from->options->frame_dt_s;
     walk self = {from,
                  parsers_start(from, table),

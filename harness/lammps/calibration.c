@@ -19,6 +19,9 @@ static const double PAIR_DOUBT = 2;
 static const double COMM_DOUBT = 8;
 static const double PRESET_DOUBT[TERMS] = {15, 15, 15, 3, 8, 8};
 
+/* In pairs. Where those explain all the time, the unit of the prices must still be above 0. */
+static const double LEAST_ATOM_PRICE = 0.01;
+
 static const double MOST_LOST_SHARE = 0.2;
 /* The last count of atoms in a log, over the dump's largest. */
 static const double ATOM_SHARES[] = {0.2, 1.2};
@@ -163,6 +166,7 @@ static crowdcut_status fit(const study *study, GArray *runs, cost_profile *out, 
         add_preset(seen, preset);
         fit_prices((const void *)seen->data, seen->len, (1U << TERMS) - 1, s);
     }
+    s[ATOM] = fmax(s[ATOM], LEAST_ATOM_PRICE * s[PAIR]);
     if (!(s[ATOM] > 0))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "no prices fit these logs; give runs of one kind of job, each rank "

@@ -82,10 +82,10 @@ static double counted_calls(const evaluation *self, const double *value)
 {
     const size_t twin = study_state_at(self->study, self->first_run)->source;
     const run_result *run = study_run_at(self->study, self->first_run);
-    const double frame = study_source_result_at(self->study, twin)->ticks_per_frame;
-    const double ticks = run->interval > 0 ? run->interval : run->every * frame;
-    const double rebuilds =
-        ticks < CHOICE_MAX_EVERY ? study_costs(self->study, twin)->rebuild / ticks : 0;
+    const source_result *source = study_source_result_at(self->study, twin);
+    const double ticks = run->interval > 0 ? run->interval : run->every * source->ticks_per_frame;
+    const bool recurs = ticks < (double)source->frames * source->ticks_per_frame;
+    const double rebuilds = recurs ? study_costs(self->study, twin)->rebuild / ticks : 0;
     return fmax(0, value[METRIC_OVERHEAD_CALL] - rebuilds);
 }
 

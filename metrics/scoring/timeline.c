@@ -18,7 +18,8 @@ typedef struct sums {
 
 struct timeline {
     timeline_config config;
-    double rebuilds; /* in a tick */
+    double rebuilds;        /* in a tick */
+    bool rebuilds_on_calls; /* in their place, for a type that rests between calls as it sees fit */
     bool by_clock;
     double span; /* of a step, in seconds or else in frames */
     sums whole, stretch, since_call;
@@ -55,7 +56,10 @@ void timeline_charge_rebuilds(timeline *self, const choice *choice, double ticks
 {
     const double ticks = choice_interval(choice, ticks_per_frame);
     const bool reports = choice->type->interval_ticks[choice->level] < 1;
-    self->rebuilds = reports || ticks >= CHOICE_MAX_EVERY ? 0 : 1 / ticks;
+    const bool recurs = ticks < (double)self->config.frames * ticks_per_frame;
+    self->rebuilds = recurs && !reports ? 1 / ticks : 0;
+    self->rebuilds_on_calls =
+        choice->type->interval_ticks[choice->level] == 1 && choice->type->uses_costs;
     /* Boxes that are read off each frame do not tell how often they were worked out. */
     if (reports && choice->level == CROWDCUT_LEVEL_REGIONS)
         self->config.costs.call = 0;
@@ -206,7 +210,10 @@ void timeline_add(timeline *self, const frame *frame, const frame_score *score)
         self->stretch_number = stretch_number;
     }
     sums measured = measure(&self->config, score, frame->ticks);
-    measured.costly.due_work = self->rebuilds * measured.costly.mean_work;
+    const double on_call =
+        score->called && frame->index > 0 && frame->ticks > 0 ? 1 / frame->ticks : 0;
+    measured.costly.due_work =
+        (self->rebuilds_on_calls ? on_call : self->rebuilds) * measured.costly.mean_work;
     add(&self->whole, &measured);
     add(&self->stretch, &measured);
     if (score->called)

@@ -106,6 +106,10 @@ for most in 0.003/1 0.009/0; do
     expect_equal "$(grep -c 'shared cores' output)" "${most#*/}"
 done
 
+# A costly potential leaves nothing to price but pairs.
+retime plain.log 1 | sed -E 's/^Pair .*/Pair | 0.05 | 0.05 | 0.05 |/' >costly.log
+expect_exit 0 "$CROWDCUT" calibrate plain.dump costly.log -o costly.json
+
 # Another run's log is replayed on the same dump, or if it cannot be, on its own.
 expect_exit 0 "$CROWDCUT" calibrate plain.dump plain.log tuned.log once.dump once.log -o several.json
 expect_output "static:level=regions:grid=3x1x1"

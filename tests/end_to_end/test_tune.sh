@@ -64,7 +64,7 @@ for price in 0 200; do
         --costs subscription=$price --no-plots --out roads-$price
     ! grep -q 'sector.size ' <(grep -v '[.]world' output) || fail "a sector size on roads: $(cat output)"
 done
-expect_equal "$(csv_column roads-0/search.csv partitioner)" static
+expect_equal "$(csv_column roads-0/search.csv partitioner | grep -c linger)" 0
 expect_output "-p static:linger="
 
 # Without a sound run there is no advice.

@@ -75,7 +75,7 @@ static crowdcut_costs prices = COSTS_WALKSIM;
 static replay *start(const crowdcut_world *world, const choice *choice, int ranks, uint64_t seed)
 {
     replay *self = replay_create(NULL);
-    const source_info info = {.frames = 2,
+    const source_info info = {.frames = 16,
                               .frame_dt_s = NAN,
                               .ticks_per_frame = 1,
                               .scale = {.per_unit = 1},

@@ -42,9 +42,12 @@ static vector gate_at(const walls *outline, point node, segment in, segment out,
     width[!narrow] = MIN(width[!narrow], open * open / width[!narrow]);
     const vector gate = {MIN(widest, width[0]) * normal[0].x + MIN(widest, width[1]) * normal[1].x,
                          MIN(widest, width[0]) * normal[0].y + MIN(widest, width[1]) * normal[1].y};
-    for (double share = 0.95; share * vector_length(gate) > CORNER_OFFSET; share *= 0.9)
+    double share = 0.95;
+    while (share * vector_length(gate) > CORNER_OFFSET) {
         if (!walls_in_clearance(outline, (segment){node, point_along(node, gate, share)}))
             return (vector){share * gate.x, share * gate.y};
+        share *= 0.9;
+    }
     return (vector){0, 0};
 }
 

@@ -53,3 +53,26 @@ END
                        print $1, most, sum / (NF - 2) }' "$folder/loads") \
         <(awk '/^Nghost:/ { print $4, $2 }' "$folder/log") >"$folder/samples"
 }
+
+# lammps_choice JOB STYLE INTERVAL prints two lines: what asks LAMMPS for static, shift or rcb, with
+# semicolons between commands, and what asks crowdcut for the same.
+lammps_choice() {
+    local axes=xyz weight=
+    grep -qE '^\s*dimension\s+2' "$1" && axes=xy
+    job_has_weights "$1" && weight='weight var weight'
+    case $2 in
+    static) printf '%s\n' '' static:level=regions ;;
+    shift) printf '%s\n' "fix balance all balance $3 1.1 shift $axes 20 1.02 $weight" \
+        "lammps-shift:interval=$3:trigger=0.1:stop=0.02" ;;
+    rcb) printf '%s\n' "comm_style tiled;fix balance all balance $3 1.05 rcb $weight" \
+        "lammps-rcb:interval=$3:trigger=0.05" ;;
+    esac
+}
+
+# lammps_reference FOLDER JOB RANKS STYLE INTERVAL samples that choice, unless FOLDER has it already.
+lammps_reference() {
+    local lines
+    mapfile -t lines < <(lammps_choice "$2" "$4" "$5")
+    [[ -s $1/samples ]] || lammps_sample "$1" "$2" "$3" '' "${lines[0]//;/$'\n'}"
+    echo "${lines[1]}" >"$1/choice"
+}

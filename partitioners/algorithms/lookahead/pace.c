@@ -1,39 +1,32 @@
 #include "partitioners/algorithms/lookahead/pace.h"
 
 #include <math.h>
-#include <string.h>
 
-static const double LONGEST_PERIOD = 400;
-static const double UPSET = 0.15;   /* a rise in imbalance that cannot wait for the next plan */
-static const double BURST = 3;      /* growth between two plans that makes the old one worthless */
-static const double DISCOUNT = 0.4; /* at the horizon */
+#include "partitioners/algorithms/lookahead/constants.h"
 
-/* Work is counted and not timed, so that results do not depend on the machine. */
-static const double WORK_A_TICK = 0.35; /* for each agent, on 8 ranks */
-static const double USUAL_WORK = 20;    /* for each agent in one plan */
-static const double SMALL_CROWD = 2500; /* one below this may take as much work as this one */
-
-headcount headcount_take(const crowdcut_call *call, const int *owner)
+headcount headcount_take(const crowdcut_call *call, const int *owner, arena *memory)
 {
     const crowdcut_items *items = &call->items;
     const int ranks = call->setup->ranks;
-    int64_t load[CROWDCUT_MAX_RANKS];
-    memset(load, 0, (size_t)ranks * sizeof *load);
+    int64_t *load = ARENA_NEW(memory, int64_t, ranks);
     int64_t agents = 0;
     int64_t migrants = 0;
-    for (int i = 0; i < items->count; i++) {
-        const bool moves = items->previous[i] != CROWDCUT_NONE && items->previous[i] != owner[i];
+    int64_t newcomers = 0;
+    for (int i = 0; i < items->count && load; i++) {
+        const bool is_new = items->previous[i] == CROWDCUT_NONE;
         load[owner[i]] += items->load[i];
         agents += items->agents[i];
-        migrants += moves * items->agents[i];
+        newcomers += is_new;
+        migrants += (!is_new && items->previous[i] != owner[i]) * items->agents[i];
     }
     double total = 0;
     double most = 0;
-    for (int r = 0; r < ranks; r++) {
+    for (int r = 0; r < ranks && load; r++) {
         total += (double)load[r];
         most = fmax(most, (double)load[r]);
     }
-    return (headcount){(double)agents, (double)migrants, total > 0 ? most * ranks / total - 1 : 0};
+    return (headcount){(double)agents, (double)migrants, (double)newcomers, total / ranks,
+                       total > 0 ? most * ranks / total - 1 : 0};
 }
 
 bool pace_is_overrun(const pace *self, headcount now)
@@ -57,67 +50,52 @@ bool pace_is_settled(const pace *self, headcount now)
  * and bets that take several times as long as that to pay are too unsure. */
 static double payback_ticks(const crowdcut_costs *costs)
 {
-    return costs->migration * fmin(8, 2 / (costs->halo + 1e-9));
+    return costs->migration * PAYBACK / fmax(1, 4 * costs->halo);
 }
 
 /* The stretches grow ever longer, and count for less. Costs are measured at the start of each
- * frame, which makes every moment half a frame earlier. */
-timetable pace_timetable(pace *self, const crowdcut_call *call, bool is_searched)
+ * frame, which makes every stage half a frame earlier. */
+horizon pace_horizon(pace *self, const crowdcut_call *call)
 {
     const double interval = call->setup->interval_ticks;
     if (self->planned.agents == 0) {
         self->started_at = call->tick;
-        self->period = interval;
+        self->period = fmax(interval, SHORTEST_PERIOD);
     }
     const double period = interval * floor(self->period / interval + 0.5);
     const double frame = fmin(interval, call->frame > 0 ? call->tick / (double)call->frame : 0);
     /* A young run may end before a long bet comes off. */
-    const double lasting = 4 * (call->tick - self->started_at);
+    const double lasting = LIFETIME * (call->tick - self->started_at);
     const double payback = payback_ticks(&call->setup->costs);
-    const double horizon = fmax((MOMENTS + 2) * self->period, fmin(payback, lasting));
-    self->is_provisional = is_searched && horizon < payback;
-    timetable times;
+    const double length = fmax((STAGES + 2) * self->period, fmin(payback, lasting));
+    self->is_provisional = length < payback;
+    horizon times;
     double start = 0;
-    for (int m = 0; m < MOMENTS; m++) {
-        const double part = (double)m / (MOMENTS - 1);
+    for (int m = 0; m < STAGES; m++) {
+        const double part = (double)m / (STAGES - 1);
         const double end =
-            period * (m + 1) + (horizon - period * MOMENTS) * part * part * (part + 1) / 2;
+            period * (m + 1) + (length - period * STAGES) * part * part * (part + 1) / 2;
         times.ahead[m] = (float)((start + end - frame) / 2);
-        times.ticks[m] = (float)((end - start) * (1 - DISCOUNT * (start + end) / 2 / horizon));
-        times.worth[m] = (float)(1 - DISCOUNT * start / horizon);
+        times.ticks[m] = (float)((end - start) * (1 - DISCOUNT * (start + end) / 2 / length));
+        times.discount[m] = (float)(1 - DISCOUNT * start / length);
         start = end;
     }
     return times;
 }
 
-/* A step towards the period at which a plan repairs the share `staleness` of the overhead. Plans
- * that take little work are held to a smaller share. */
-static double period_wanted(const pace *self, const crowdcut_setup *setup, repair made)
+/* The period takes a step towards that at which a plan repairs the share STALENESS of the overhead.
+ * Work is counted and not timed, so that results do not depend on the machine. */
+void pace_adapt(pace *self, const crowdcut_call *call, headcount now, repair made, double shortest,
+                double effort)
 {
-    const headcount planned = self->planned;
-    const double moving = setup->costs.migration * planned.migrants / planned.agents / self->period;
-    const double repaired = fmax(1e-3, made.stale - made.fresh) / (made.fresh + moving + 0.01);
-    const double allowed = self->staleness * fmin(1, made.work / planned.agents / USUAL_WORK);
-    return self->period * fmin(2, fmax(0.7, sqrt(sqrt(allowed / repaired))));
-}
-
-/* Work is earned at a steady rate, a little higher for more ranks. What quiet times leave unspent
- * pays for busy ones, and a debt is paid off slowly. */
-static double period_affordable(pace *self, const crowdcut_call *call, double work)
-{
-    const double income = self->effort * WORK_A_TICK * fmax(self->planned.agents, SMALL_CROWD) *
-                          sqrt(sqrt(call->setup->ranks / 8.0));
-    const double earning = work / income;
-    self->debt += earning - (call->tick - self->planned_at);
-    return fmin(self->debt + earning, 1.2 * earning);
-}
-
-void pace_adapt(pace *self, const crowdcut_call *call, const int *owner, repair made)
-{
-    self->planned = headcount_take(call, owner);
-    const double period =
-        fmax(period_wanted(self, call->setup, made), period_affordable(self, call, made.work));
+    const crowdcut_setup *setup = call->setup;
+    const double moving = setup->costs.migration * now.migrants / setup->ranks / self->period;
+    const double repaired = fmax(0, made.stale - made.fresh) / (made.fresh + moving + 0.01 * now.mean_load);
+    const double step = sqrt(sqrt(STALENESS / effort / (repaired + 1e-9)));
+    const double income = effort * WORK_A_TICK * fmax(now.agents, SMALL_CROWD) * sqrt(sqrt(setup->ranks / 8.0));
+    const double period = fmax(self->period * fmin(2, fmax(0.7, step)), made.work / income);
     const double longest = fmin(LONGEST_PERIOD, call->tick - self->started_at);
-    self->period = fmax(call->setup->interval_ticks, fmin(longest, period));
+    self->period = fmax(fmax(setup->interval_ticks, shortest), fmin(longest, period));
+    self->planned = now;
     self->planned_at = call->tick;
 }

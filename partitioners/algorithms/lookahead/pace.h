@@ -1,40 +1,38 @@
 /* When to plan, and how far ahead. */
 #pragma once
 
-#include "partitioners/algorithms/lookahead/forecast/timetable.h"
-#include "partitioners/crowdcut.h"
+#include "partitioners/algorithms/lookahead/forecast/horizon.h"
+#include "partitioners/algorithms/shared/items.h"
 
 typedef struct headcount {
-    double agents, migrants, imbalance;
+    double agents, migrants, newcomers;
+    double mean_load, imbalance;
 } headcount;
 
-/* What a plan did. */
-typedef struct repair {
-    double stale, fresh; /* the overhead expected until the next plan, without it and with it */
-    double work;         /* pins and stakes handled */
-} repair;
+/* `memory` fails if it runs out. */
+headcount headcount_take(const crowdcut_call *call, const int *owner, arena *memory);
 
-/* Starts as {0}, but for the two settings. Times are in ticks. */
+/* Starts as {0}. Times are in ticks. */
 typedef struct pace {
-    double staleness, effort;
     double started_at, planned_at, period;
-    double debt;         /* how long it takes to earn the work that is spent already */
     headcount planned;   /* just after the last plan */
-    bool is_provisional; /* the last plan was searched for with less than the full horizon */
+    bool is_provisional; /* a later plan might do more, even if nothing has changed */
 } pace;
 
-headcount headcount_take(const crowdcut_call *call, const int *owner);
-
-/* The crowd has grown so much that the last plan is worthless, or there was none. */
+/* Whether the crowd has grown so much that the old partition is worthless. */
 bool pace_is_overrun(const pace *self, headcount now);
 
 bool pace_is_due(const pace *self, const crowdcut_call *call, headcount now);
 
-/* The last plan was final and moved nobody, and the loads are as it left them. */
+/* Whether the last plan moved nobody, and the loads are as it left them. */
 bool pace_is_settled(const pace *self, headcount now);
 
-/* Opens a plan. */
-timetable pace_timetable(pace *self, const crowdcut_call *call, bool is_searched);
+horizon pace_horizon(pace *self, const crowdcut_call *call);
 
-/* Closes a plan, and sets the period until the next. */
-void pace_adapt(pace *self, const crowdcut_call *call, const int *owner, repair made);
+/* What a plan found and did: the costs of a tick before and after it, and its work. */
+typedef struct repair {
+    double stale, fresh, work;
+} repair;
+
+void pace_adapt(pace *self, const crowdcut_call *call, headcount now, repair made, double shortest,
+                double effort);

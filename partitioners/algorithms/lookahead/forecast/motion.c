@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "partitioners/algorithms/lookahead/constants.h"
 #include "partitioners/core/simd.h"
-
-static const double MEMORY = 0.7; /* what is left of the evidence for trust after each plan */
-static const double FADING = 1.2; /* the loss of course to come, for each that was seen */
 
 static inline track locate(const crowdcut_call *call, int item)
 {
@@ -58,46 +56,46 @@ static inline void follow(motion *self, track *now, const track *before)
 }
 
 /* If a share of the velocity is lost in each interval, the way left to go is bounded. */
-static void earn_trust(speed_class *self, const timetable *times, double foresight, double elapsed)
+static void earn_trust(speed_class *self, const horizon *times, double foresight, double elapsed)
 {
     const double trust = self->kept > 0 ? fmin(1, self->kept / self->had) : 0;
-    const double fading = trust > 0 ? FADING * (1 - trust) / elapsed : 0;
-    for (int m = 0; m < MOMENTS; m++)
+    const double fading = trust > 0 ? TRUST_FADING * (1 - trust) / elapsed : 0;
+    for (int m = 0; m < STAGES; m++)
         self->reach[m] =
             (float)(foresight * trust * times->ahead[m] / (1 + fading * times->ahead[m]));
 }
 
 /* Whatever part of its time an agent does not keep its course, it spends on a random walk. */
-static double share_on_course(const motion *self, const timetable *times, int moment,
+static double share_on_course(const motion *self, const horizon *times, int stage,
                               double territory, double elapsed)
 {
     double strays = 0;
     for (const speed_class *each = self->classes; each < self->classes + SPEED_CLASSES; each++) {
         if (each->agents == 0)
             continue;
-        const double reach = each->reach[moment];
-        const double spread = 4 * each->squares / each->agents * (times->ahead[moment] - reach) *
+        const double reach = each->reach[stage];
+        const double spread = 4 * each->squares / each->agents * (times->ahead[stage] - reach) *
                               fmax(reach, elapsed / 2);
         strays += each->agents * spread / (spread + territory);
     }
     return 1 - strays / (double)self->tracks.count;
 }
 
-static void look_ahead(motion *self, double territory, double elapsed, timetable *times)
+static void look_ahead(motion *self, double territory, double foresight, double elapsed, horizon *times)
 {
     for (int c = 0; c < SPEED_CLASSES; c++)
-        earn_trust(&self->classes[c], times, self->foresight, elapsed);
+        earn_trust(&self->classes[c], times, foresight, elapsed);
     float before = 1;
-    for (int m = 1; m < MOMENTS; m++) {
+    for (int m = 1; m < STAGES; m++) {
         const float share = (float)share_on_course(self, times, m, territory, elapsed);
         times->ticks[m] *= share;
-        times->worth[m] *= (before + share) / 2;
+        times->discount[m] *= (before + share) / 2;
         before = share;
     }
 }
 
 VECTORISED bool motion_observe(motion *self, const crowdcut_call *call, const int *owner,
-                               double territory, timetable *times)
+                               double territory, double foresight, horizon *times)
 {
     const __typeof__(self->tracks) older = self->tracks;
     self->tracks = self->older;
@@ -105,7 +103,7 @@ VECTORISED bool motion_observe(motion *self, const crowdcut_call *call, const in
     if (!VECTOR_RESIZE(self->tracks, (size_t)call->items.count))
         return false;
     for (speed_class *each = self->classes; each < self->classes + SPEED_CLASSES; each++)
-        *each = (speed_class){.kept = MEMORY * each->kept, .had = MEMORY * each->had};
+        *each = (speed_class){.kept = TRUST_MEMORY * each->kept, .had = TRUST_MEMORY * each->had};
     const double elapsed = fmax(1e-6, call->tick - self->tick);
     size_t before = 0;
     size_t stayed = 0;
@@ -115,30 +113,31 @@ VECTORISED bool motion_observe(motion *self, const crowdcut_call *call, const in
         while (before < older.count && older.at[before].id < now->id)
             before++;
         if (before == older.count || older.at[before].id != now->id) {
-            now->route = itinerary_staying(owner[i]);
+            now->path = schedule_staying(owner[i]);
             continue;
         }
-        now->route = itinerary_continued(older.at[before].route, owner[i]);
+        now->path = schedule_continued(older.at[before].path, owner[i]);
         find_velocity(now, &older.at[before], call->setup->sectors, (float)elapsed);
         follow(self, now, &older.at[before]);
         stayed++;
     }
     self->has_exits |= stayed < older.count;
-    look_ahead(self, territory, elapsed, times);
+    look_ahead(self, territory, foresight, elapsed, times);
     self->tick = call->tick;
     return true;
 }
 
-VECTORISED bool motion_is_rigid(const motion *self, const crowdcut_call *call, const int *owner)
+VECTORISED bool motion_is_rigid(const motion *self, const crowdcut_call *call, const int *owner, arena *memory)
 {
     const int count = call->items.count;
     if ((size_t)count != self->tracks.count)
         return false;
-    struct {
+    struct way {
         point sum;
         double agents;
-    } ways[CROWDCUT_MAX_RANKS];
-    memset(ways, 0, (size_t)call->setup->ranks * sizeof *ways);
+    } *ways = ARENA_NEW(memory, struct way, call->setup->ranks);
+    if (!ways)
+        return false;
     double scatter = 0;
     for (int i = 0; i < count; i++) {
         track now = locate(call, i);
@@ -153,8 +152,7 @@ VECTORISED bool motion_is_rigid(const motion *self, const crowdcut_call *call, c
     }
     for (int r = 0; r < call->setup->ranks; r++)
         scatter -= squared_distance(ways[r].sum, (point){0}) / fmax(1, ways[r].agents);
-    const double slack = 0.1; /* sectors */
-    return scatter < slack * slack * count;
+    return scatter < RIGID * RIGID * count;
 }
 
 void motion_release(motion *self)

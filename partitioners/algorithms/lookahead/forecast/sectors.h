@@ -1,13 +1,12 @@
-/* The outlook at level sectors: each sector in use is a parcel that stays where it is, while agents
- * flow between them. */
+/* The forecast at level sectors, where each sector in use is a vertex. */
 #pragma once
 
-#include "partitioners/algorithms/lookahead/forecast/outlook.h"
-#include "partitioners/algorithms/lookahead/forecast/traffic.h"
+#include "partitioners/algorithms/lookahead/forecast/flows.h"
+#include "partitioners/algorithms/lookahead/forecast/hypergraph.h"
 
-/* Adds parcels to an empty outlook. False if memory ran out. */
-bool sectors_forecast(const traffic *seen, const crowdcut_call *call, const int *owner,
-                      outlook *ahead);
+/* Fills a hypergraph that has been reset. False if memory ran out. */
+bool sectors_forecast(const flows *seen, const crowdcut_call *call, const int *owner,
+                      float foresight, hypergraph *graph);
 
-/* Remembers the itineraries for the next plan. */
-void sectors_remember(traffic *seen, const outlook *ahead);
+/* Keeps the plan as the next one's first guess. */
+void sectors_remember(flows *seen, const hypergraph *graph);

@@ -1,75 +1,83 @@
-/* What the parcels' itineraries would cost, kept up to date as they change. */
+/* What the vertices' schedules would cost, kept up to date as they change. */
 #pragma once
 
-#include "partitioners/algorithms/lookahead/forecast/outlook.h"
+#include "partitioners/algorithms/lookahead/forecast/hypergraph.h"
 
 /* A smooth stand-in for the busiest rank's amount: each rank pays gain * (amount - floor)^2. */
-typedef struct tariff {
-    float floor[MOMENTS], gain[MOMENTS];
-} tariff;
+typedef struct penalty {
+    float floor[STAGES], gain[STAGES];
+} penalty;
 
-typedef struct burden {
-    float load[MOMENTS], halo[MOMENTS];
-} burden;
+typedef struct part_load {
+    float load[STAGES], halo[STAGES];
+} part_load;
 
 /* How many of a rank's items see a net. */
-typedef struct stake {
+typedef struct pin_count {
     int rank;
-    int seers;
-} stake;
+    int pins;
+} pin_count;
 
 typedef struct plan {
-    outlook *ahead;
+    hypergraph *graph;
     int ranks;
     float halo_price, mean_agents;
-    float heaviest[MOMENTS]; /* item, which some rank must carry */
-    float toll[MOMENTS];     /* what a migration just before a moment adds to the slowest rank */
+    float heaviest[STAGES]; /* item, which some rank must carry */
+    float move_cost[STAGES];     /* what a migration just before a stage adds to the slowest rank */
     double migration_cost;   /* of all that are planned, up to a constant */
-    tariff load, halo;
-    burden *burdens; /* by rank */
-    stake *stakes;
-    int64_t work; /* pins and stakes handled so far */
+    double migrants, allowance; /* of the first step, and how many the budget allows */
+    bool is_short;              /* the allowance has refused a move */
+    penalty load, halo;
+    part_load *parts; /* by rank */
+    pin_count *pin_counts;
+    int64_t work; /* pins and pin_counts handled so far */
     uint64_t *random;
 } plan;
 
 /* Usable unless `memory` fails. */
-plan plan_create(outlook *ahead, const crowdcut_setup *setup, uint64_t *random, arena *memory);
+plan plan_create(hypergraph *graph, const crowdcut_setup *setup, double surcharge, double credit, uint64_t *random, arena *memory);
 
-/* Fits the tariffs to the burdens as they now are. */
+/* Fits the penalties to the parts as they now are. */
 void plan_price(plan *self);
 
-void plan_reroute(plan *self, parcel *moved, itinerary route);
+void plan_move(plan *self, vertex *moved, schedule path);
 
 /* A rank's charges, in agent steps. */
 double plan_rank_cost(const plan *self, int rank);
 
-/* For comparing plans: the whole horizon's cost up to a constant. Fits the tariffs first. */
+/* For comparing plans: the whole horizon's cost up to a constant. Fits the penalties first. */
 double plan_cost(plan *self);
 
-/* By the true formula: what the first moment's imbalance and halo add to a tick. */
-double plan_overhead(const plan *self);
-
-static inline float tariff_excess(const tariff *self, int moment, float amount)
+/* Whether the budget allows the vertex that first step. */
+static inline bool plan_affords(plan *self, const vertex *each, int rank)
 {
-    return amount > self->floor[moment] ? amount - self->floor[moment] : 0;
+    const bool affords = rank == each->home || each->path.rank[0] != each->home ||
+                         each->migrants == 0 || self->migrants + each->migrants <= self->allowance;
+    self->is_short |= !affords;
+    return affords;
 }
 
-static inline float tariff_charge(const tariff *self, int moment, float amount)
+static inline float penalty_excess(const penalty *self, int stage, float amount)
 {
-    const float excess = tariff_excess(self, moment, amount);
-    return self->gain[moment] * excess * excess;
+    return amount > self->floor[stage] ? amount - self->floor[stage] : 0;
+}
+
+static inline float penalty_charge(const penalty *self, int stage, float amount)
+{
+    const float excess = penalty_excess(self, stage, amount);
+    return self->gain[stage] * excess * excess;
 }
 
 /* ---- The search, from small moves to large ones. `memory` fails if it runs out. ---- */
 
-/* Gives each parcel in turn its cheapest itinerary while the others keep theirs, and repeats that
+/* Gives each vertex in turn its cheapest schedule while the others keep theirs, and repeats that
  * with those who might still change. */
-void plan_improve(plan *self, int sweeps, arena *memory);
+void plan_refine(plan *self, int sweeps, arena *memory);
 
 /* Lets idle ranks take over compact pieces of busy ones, wherever those are. */
-void plan_relieve(plan *self, arena *memory);
+void plan_rebalance(plan *self, arena *memory);
 
 /* Switches to a rival assignment of the items if that, once improved, is cheaper. Tells whether it
  * did. `regret` adds up what the rivals before it would have saved. */
-bool plan_challenge(plan *self, const int *rival, double ticks_waited, double *regret,
+bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regret,
                     arena *memory);

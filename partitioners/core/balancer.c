@@ -53,7 +53,7 @@ crowdcut_status balancer_create(const balancer_config *config, communicator *com
     TRY(communicator_agree(comm, made ? CROWDCUT_OK : fail_memory(err), err));
     const double weight_unit = config->weight_unit > 0 ? config->weight_unit : 1;
     self->choice = *config->choice;
-    self->rounds.comm = comm;
+    self->rounds = (struct crowdcut_rounds){comm, config->grid, .rest_ticks = -1};
     self->scale = config->grid->scale;
     self->setup = (crowdcut_setup){
         .level = self->choice.level,
@@ -122,6 +122,11 @@ static crowdcut_status end_algorithm(balancer *self, const crowdcut_call *call,
     return sums[0] > 0 ? communicator_agree(self->rounds.comm, status, said) : CROWDCUT_OK;
 }
 
+double balancer_rest_ticks(const balancer *self)
+{
+    return self->rounds.rest_ticks;
+}
+
 double balancer_operations(const balancer *self)
 {
     return rounds_operations(&self->rounds, &self->setup, self->choice.type,
@@ -149,7 +154,7 @@ crowdcut_status balancer_assign(balancer *self, crowdcut_call *call, int *owner,
 {
     call->setup = &self->setup;
     call->box = self->setup.sectors->box;
-    self->rounds = (struct crowdcut_rounds){.comm = self->rounds.comm};
+    self->rounds = (struct crowdcut_rounds){self->rounds.comm, self->rounds.grid, .rest_ticks = -1};
     crowdcut_error said = {0};
     const double start = thread_seconds();
     crowdcut_status status = self->choice.type->assign(self->state, call, owner, &said);
@@ -187,7 +192,7 @@ crowdcut_status balancer_cut(balancer *self, crowdcut_call *call, const frame *f
             self->position[a].at[i] =
                 self->scale.origin[a] +
                 regions_wrap(tiling, a, frame->position[a][i]) / self->scale.per_unit;
-    self->rounds = (struct crowdcut_rounds){.comm = self->rounds.comm};
+    self->rounds = (struct crowdcut_rounds){self->rounds.comm, self->rounds.grid, .rest_ticks = -1};
     crowdcut_error said = {0};
     const double start = thread_seconds();
     crowdcut_status status =

@@ -44,6 +44,9 @@ crowdcut_status balancer_cut(balancer *self, crowdcut_call *call, const frame *f
  * rounds counted. It is the same whether the ranks are real or replayed. */
 double balancer_operations(const balancer *self);
 
+/* What the latest call gave to crowdcut_rest; negative if nothing. */
+double balancer_rest_ticks(const balancer *self);
+
 crowdcut_status balancer_checkpoint(balancer *self, crowdcut_archive *archive, crowdcut_error *err);
 
 /* The calling thread's processor time in the algorithm's start, its calls and the relabelling. */

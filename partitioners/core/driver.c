@@ -12,6 +12,8 @@ struct driver {
     ownership *owned;
     int every;
     double interval, trigger;
+    bool interval_typed;
+    double rests_until; /* a tick; negative unless the algorithm asked */
     VECTOR(int) rank;
     int64_t rank_load[];
 };
@@ -32,6 +34,8 @@ static crowdcut_status set_up(const balancer_config *config, communicator *comm,
     self->every = choice_every(config->choice, config->ticks_per_frame);
     self->interval = config->choice->interval;
     self->trigger = config->choice->trigger;
+    self->interval_typed = config->choice->every > 0 || self->interval > 0;
+    self->rests_until = -1;
     *self->owned = (ownership){.level = level,
                                .grid = config->grid,
                                .ranks = config->ranks,
@@ -77,6 +81,11 @@ double driver_seconds(const driver *self)
 /* With an interval, a call is due on the first frame at or after each multiple of it. */
 bool driver_is_due(const driver *self, const frame *next)
 {
+    if (self->rests_until >= 0) {
+        const bool has_rested = self->owned->tick + next->ticks + TICK_ROUNDING >= self->rests_until;
+        if (!has_rested || !self->interval_typed)
+            return has_rested;
+    }
     if (self->interval == 0 || next->index == 0)
         return !next->between && next->index % self->every == 0;
     const double before = self->owned->tick + TICK_ROUNDING;
@@ -126,6 +135,10 @@ crowdcut_status driver_advance(driver *self, const tracked_frame *tracked, const
     if (!owned->called)
         return CROWDCUT_OK;
     TRY(communicator_agree(owned->comm, owned->level->call(owned, &now, err), err));
+    double rest = owned->balancer ? balancer_rest_ticks(owned->balancer) : -1;
+    if (owned->gathers)
+        communicator_broadcast(owned->comm, &rest, sizeof rest);
+    self->rests_until = rest >= 0 ? owned->tick + rest : -1;
     /* The first call belongs to the start, like the first placing of the agents. */
     if (owned->calls++ > 0 && owned->balancer)
         owned->operations = balancer_operations(owned->balancer);
@@ -137,6 +150,7 @@ crowdcut_status driver_checkpoint(driver *self, crowdcut_archive *archive, crowd
     ownership *owned = self->owned;
     ARCHIVE(archive, owned->tick);
     ARCHIVE(archive, owned->calls);
+    ARCHIVE(archive, self->rests_until);
     TRY(owned->level->checkpoint(owned, archive, err));
     return owned->balancer ? balancer_checkpoint(owned->balancer, archive, err) : CROWDCUT_OK;
 }

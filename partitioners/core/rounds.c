@@ -51,6 +51,22 @@ void crowdcut_count_operations(const crowdcut_setup *setup, int64_t operations)
         setup->rounds->operations += operations;
 }
 
+void crowdcut_rest(const crowdcut_setup *setup, double ticks)
+{
+    if (setup->rounds)
+        setup->rounds->rest_ticks = fmax(0, ticks);
+}
+
+int crowdcut_see(const crowdcut_setup *setup, const double position[CROWDCUT_MAX_AXES], int own,
+                 int *sectors)
+{
+    const grid *grid = setup->rounds->grid;
+    coordinates at = {0};
+    for (int a = 0; a < grid->sectors.dimensions; a++)
+        at.along[a] = (int32_t)lround(grid_coordinate(grid, a, position[a]));
+    return grid->geometry->see(grid, at, own, sectors);
+}
+
 double rounds_operations(const struct crowdcut_rounds *self, const crowdcut_setup *setup,
                          const crowdcut_partitioner_type *type, bool distributed)
 {

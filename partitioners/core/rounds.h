@@ -2,10 +2,13 @@
 #pragma once
 
 #include "partitioners/core/communicator.h"
+#include "partitioners/core/grid.h"
 
 /* Of one call. */
 struct crowdcut_rounds {
     communicator *comm; /* NULL unless the algorithm runs distributed */
+    const grid *grid;
+    double rest_ticks; /* negative unless the algorithm asked */
     int64_t rounds, words;
     int64_t items, operations; /* once the call has ended, of all ranks */
 };
@@ -13,3 +16,12 @@ struct crowdcut_rounds {
 /* What the call would take on the slowest rank, in operations. */
 double rounds_operations(const struct crowdcut_rounds *self, const crowdcut_setup *setup,
                          const crowdcut_partitioner_type *type, bool distributed);
+
+/* Skips the calls that fall due in the next so many ticks. Unless the user chose an interval, the
+ * first frame after that gets a call. All ranks must give the same. */
+CROWDCUT_API void crowdcut_rest(const crowdcut_setup *setup, double ticks);
+
+/* Lists an agent's own sector and then the others that it sees, and gives their number. `sectors`
+ * needs room for all there are. */
+CROWDCUT_API int crowdcut_see(const crowdcut_setup *setup, const double position[CROWDCUT_MAX_AXES],
+                              int own, int *sectors);

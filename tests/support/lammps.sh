@@ -76,3 +76,27 @@ lammps_reference() {
     [[ -s $1/samples ]] || lammps_sample "$1" "$2" "$3" '' "${lines[0]//;/$'\n'}"
     echo "${lines[1]}" >"$1/choice"
 }
+
+# lammps_counted FOLDER STEPS prints the means of the samples at multiples of STEPS: the largest load,
+# the mean and most ghosts, and the imbalance. Then come the changes of rank from dump to dump.
+lammps_counted() {
+    awk -v steps="$2" '$1 % steps == 0 { n++; most += $2; mean += $3; most_ghosts += $4; ghosts += $5 }
+        END { printf "%f %f %f %f ", most / n, ghosts / n, most_ghosts / n, most / mean - 1 }' "$1/samples"
+    awk '/^ITEM/ { atoms = $2 == "ATOMS"; frame += atoms; next }
+         atoms { moved += seen[$1] == frame - 1 && frame > 1 && rank[$1] != $5; seen[$1] = frame; rank[$1] = $5 }
+         END { print moved + 0 }' "$1/dump"
+}
+
+# lammps_predicted DUMP RANKS CHOICE [OPTION...] prints the same from crowdcut.
+lammps_predicted() {
+    local column
+    expect_exit 0 "$CROWDCUT" compare "$1" --ranks "$2" -p "$3" "${@:4}" --no-plots --jobs 1 --force --out predicted
+    for column in load_max halo halo_max imbalance migrations; do
+        csv_column predicted/runs.csv "$column" | head -n 1
+    done | paste -sd ' ' | awk -v ranks="$2" '{ $2 /= ranks; print }'
+}
+
+# lammps_errors COUNTED PREDICTED prints the differences in percent, that of the imbalance in points.
+lammps_errors() {
+    awk '{ for (i = 1; i <= 5; i++) printf "%.2f%s", 100 * ($(i + 5) - $i) / (i == 4 || !$i ? 1 : $i), i < 5 ? " " : "\n" }' <<<"$1 $2"
+}

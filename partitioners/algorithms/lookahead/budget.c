@@ -53,7 +53,7 @@ bool budget_accrue(budget *self, const sight *seen, const crowdcut_call *call, c
         load += (double)call->items.load[i];
     /* Overheads are compared with a hundredth added, so that 0 does not forbid all bets. */
     const double shadow = (self->books.shadow_rate + shadow_rate) / 2;
-    const double staked = RISK * (shadow + 0.01 * load / call->setup->ranks);
+    const double staked = RISK * shadow + STAKE * load / call->setup->ranks;
     self->books.credit +=
         (call->tick - self->books.tick) * (staked + shadow - (self->books.real_rate + *rate) / 2);
     self->books.shadow_rate = shadow_rate;
@@ -61,10 +61,15 @@ bool budget_accrue(budget *self, const sight *seen, const crowdcut_call *call, c
     return true;
 }
 
+double budget_allowance(const budget *self, double rate, double age_ticks)
+{
+    return self->books.credit + ADVANCE * age_ticks * fmax(0, (1 + RISK) * self->books.shadow_rate - rate);
+}
+
 void budget_close(budget *self, double rate, bool was_short)
 {
-    const double factor = (1 + self->books.surcharge) * (was_short ? SURCHARGE_STEP : 1 / SURCHARGE_STEP);
-    self->books.surcharge = fmax(0, fmin(factor, 16) - 1);
+    const double factor = (1 + self->books.surcharge) * (was_short ? SURCHARGE_STEP : 1 / (SURCHARGE_STEP * SURCHARGE_STEP));
+    self->books.surcharge = fmax(0, fmin(factor, SURCHARGE_MAX) - 1);
     self->books.real_rate = rate;
 }
 
@@ -83,7 +88,7 @@ void budget_pay(budget *self, const crowdcut_call *call, const int *owner, bool 
             const int real = is_next_frame ? (previous[from] != owner[to]) - (previous[to] != owner[to])
                                            : previous[from] != previous[to];
             const bool shadow = self->shadow.at[from].rank != self->shadow.at[to].rank;
-            spared += (double)arrivals.agents[e] * ((1 + RISK) * shadow - real);
+            spared += (double)arrivals.agents[e] * ((1.0 + RISK) * shadow - real);
         }
     self->books.credit += spared * call->setup->costs.migration / call->setup->ranks;
 }

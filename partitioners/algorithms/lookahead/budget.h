@@ -34,6 +34,9 @@ bool budget_restart(budget *self, const sight *seen, const crowdcut_call *call, 
 bool budget_accrue(budget *self, const sight *seen, const crowdcut_call *call, const int *owner,
                    double *rate);
 
+/* The credit, with what the present lead over the shadow is expected to add. */
+double budget_allowance(const budget *self, double rate, double age_ticks);
+
 /* Comes after a plan, with the cost of a tick from now on. */
 void budget_close(budget *self, double rate, bool was_short);
 

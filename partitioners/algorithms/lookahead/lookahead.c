@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "partitioners/algorithms/lookahead/planner.h"
+#include "partitioners/core/archive.h"
 #include "partitioners/core/rounds.h"
 
 enum { FORESIGHT, EFFORT };
@@ -17,6 +18,9 @@ static const crowdcut_param lookahead_params[] = {
 
 typedef struct lookahead {
     planner planner;
+    struct {
+        double called_at, least_interval;
+    } clock;
 } lookahead;
 
 static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
@@ -28,11 +32,27 @@ static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
     return planner_start(&self->planner, setup, err);
 }
 
+/* Frames between those of a sparse trace allow calls closer together than the setup says. */
+static crowdcut_call with_true_interval(lookahead *self, const crowdcut_call *call, crowdcut_setup *setup)
+{
+    const double since = call->tick - self->clock.called_at;
+    self->clock.least_interval = call->number == 0 ? call->setup->interval_ticks : fmin(self->clock.least_interval, fmax(1, since));
+    self->clock.called_at = call->tick;
+    *setup = *call->setup;
+    setup->interval_ticks = self->clock.least_interval;
+    crowdcut_call timed = *call;
+    timed.setup = setup;
+    return timed;
+}
+
 static crowdcut_status lookahead_assign(void *state, const crowdcut_call *call, int *owner,
                                         crowdcut_error *err)
 {
-    if (call->setup->ranks > 1)
-        return planner_assign(&((lookahead *)state)->planner, call, owner, err);
+    lookahead *self = state;
+    crowdcut_setup setup;
+    const crowdcut_call timed = with_true_interval(self, call, &setup);
+    if (setup.ranks > 1)
+        return planner_assign(&self->planner, &timed, owner, err);
     crowdcut_rest(call->setup, INFINITY);
     return CROWDCUT_OK;
 }
@@ -41,7 +61,9 @@ static crowdcut_status lookahead_checkpoint(void *state, const crowdcut_setup *s
                                             crowdcut_archive *archive, crowdcut_error *err)
 {
     (void)setup, (void)err;
-    planner_checkpoint(&((lookahead *)state)->planner, archive);
+    lookahead *self = state;
+    ARCHIVE(archive, self->clock);
+    planner_checkpoint(&self->planner, archive);
     return CROWDCUT_OK;
 }
 

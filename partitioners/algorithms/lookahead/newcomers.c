@@ -34,7 +34,7 @@ static double cost_on(const placing *self, int item, int rank, int neighbours)
     const crowdcut_setup *setup = self->call->setup;
     const double load = (double)self->call->items.load[item];
     return load * fmax(0, self->load[rank] + load / 2 - self->floor) / self->excess +
-           XB * 2 * setup->costs.halo / setup->ranks * (neighbours + 1) / (self->share[rank] + 1);
+           2 * setup->costs.halo / setup->ranks * (neighbours + 1) / (self->share[rank] + 1);
 }
 
 /* The entries are the agents of one sector. */

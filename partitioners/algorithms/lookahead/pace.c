@@ -53,6 +53,12 @@ static double payback_ticks(const crowdcut_costs *costs)
     return costs->migration * PAYBACK / fmax(1, 4 * costs->halo);
 }
 
+/* The chance that the run lasts so many ticks more. A young one may end before a bet comes off. */
+static double survival(double ticks, double lifetime)
+{
+    return 1 / ((1 + ticks / lifetime) * (1 + ticks / lifetime));
+}
+
 /* The stretches grow ever longer, and count for less. Costs are measured at the start of each
  * frame, which makes every stage half a frame earlier. */
 horizon pace_horizon(pace *self, const crowdcut_call *call)
@@ -64,10 +70,9 @@ horizon pace_horizon(pace *self, const crowdcut_call *call)
     }
     const double period = interval * floor(self->period / interval + 0.5);
     const double frame = fmin(interval, call->frame > 0 ? call->tick / (double)call->frame : 0);
-    /* A young run may end before a long bet comes off. */
-    const double lasting = LIFETIME * (call->tick - self->started_at);
     const double payback = payback_ticks(&call->setup->costs);
-    const double length = fmax((STAGES + 2) * self->period, fmin(payback, lasting));
+    const double lifetime = LIFETIME * fmax(period, call->tick - self->started_at);
+    const double length = fmax((STAGES + 2) * self->period, fmin(payback, 3 * lifetime));
     self->is_provisional = length < payback;
     horizon times;
     double start = 0;
@@ -76,8 +81,8 @@ horizon pace_horizon(pace *self, const crowdcut_call *call)
         const double end =
             period * (m + 1) + (length - period * STAGES) * part * part * (part + 1) / 2;
         times.ahead[m] = (float)((start + end - frame) / 2);
-        times.ticks[m] = (float)((end - start) * (1 - DISCOUNT * (start + end) / 2 / length));
-        times.discount[m] = (float)(1 - DISCOUNT * start / length);
+        times.ticks[m] = (float)((end - start) * (1 - DISCOUNT * (start + end) / 2 / length) * survival((start + end) / 2, lifetime));
+        times.discount[m] = (float)((1 - DISCOUNT * start / length) * survival(start, lifetime));
         start = end;
     }
     return times;

@@ -101,7 +101,7 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, bool afr
                               arena *memory, crowdcut_error *err)
 {
     repair made = {0};
-    if (!sight_take(&self->sight, call, 0))
+    if (!sight_take(&self->sight, call))
         return fail_memory(err);
     if (afresh) {
         TRY(partition_from_scratch(call, &self->sight, &self->sectors, owner, err));
@@ -113,7 +113,7 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, bool afr
     if (!forecast(self, call, owner))
         return fail_memory(err);
     plan plan = plan_create(&self->graph, call->setup, self->budget.books.surcharge,
-                            self->budget.books.credit, &self->notes.random, memory);
+                            afresh ? 0 : budget_allowance(&self->budget, made.stale, call->tick - self->pace.started_at), &self->notes.random, memory);
     /* Before agents have moved, a search would only fit the borders to where they happen to be. */
     const bool is_searched = !memory->failed && !retreats && (call->census || !afresh);
     if (is_searched) {
@@ -170,12 +170,12 @@ crowdcut_status planner_assign(planner *self, const crowdcut_call *call, int *ow
         return fail_memory(err);
     if (afresh || needs_a_plan(self, call, owner, now, &memory))
         TRY(replan(self, call, afresh, owner, &memory, err));
-    if (memory.failed || (call->census && self->budget.books.credit >= 0 &&
+    if (memory.failed || (call->census && CLEAR > 0 && self->budget.books.credit >= 0 &&
                           !flows_clear_the_way(&self->sectors, call, owner)))
         return fail_memory(err);
     if (!afresh)
-        budget_pay(&self->budget, call, owner, call->frame <= self->notes.frame + 1);
-    self->notes.frame = call->frame;
+        budget_pay(&self->budget, call, owner, call->tick - self->notes.called_at < 1.5 * call->setup->interval_ticks);
+    self->notes.called_at = call->tick;
     crowdcut_count_operations(call->setup, OPERATIONS_A_LOOK * call->items.count);
     crowdcut_rest(call->setup, rest_ticks(self, call, now));
     return CROWDCUT_OK;

@@ -15,7 +15,7 @@ typedef struct planner {
     flows sectors;
     struct {
         uint64_t random;
-        int64_t frame;         /* of the last call */
+        double called_at;
         double newcomer_at;    /* the tick at which agents last appeared or left */
         double agents;
         double remapped_at;    /* the tick at which a partition from scratch was last tried */

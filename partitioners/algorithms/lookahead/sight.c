@@ -30,9 +30,9 @@ typedef struct outlook {
     uint32_t strip; /* goes up wherever it enters a place, or gains or loses sight of one */
 } outlook;
 
-static inline outlook look_along(const grid_line *line, double position, float shift)
+static inline outlook look_along(const grid_line *line, double position)
 {
-    float at = (float)((position - line->corner) * line->per_length) + shift;
+    float at = (float)((position - line->corner) * line->per_length);
     const float places = (float)line->places;
     at -= line->wraps ? places * floorf(at / places) : 0;
     at = at < 0 ? 0 : at > places ? places : at;
@@ -49,18 +49,20 @@ static inline outlook look_along(const grid_line *line, double position, float s
 }
 
 FOR_FIXED_AXES bool look_on_grid(sight *self, const crowdcut_call *call, const grid_line *lines,
-                                 int axes, float shift)
+                                 int axes)
 {
     size_t count = 0;
     for (int i = 0; i < call->items.count; i++) {
         if (count + MOST_AROUND > INT_MAX || !VECTOR_RESERVE(self->other_places, count + MOST_AROUND))
             return false;
-        const outlook x = look_along(&lines[0], call->items.x[i], shift);
-        const outlook y = look_along(&lines[1], call->items.y[i], shift);
-        const outlook z = axes == 3 ? look_along(&lines[2], call->items.z[i], shift) : (outlook){0};
+        const outlook x = look_along(&lines[0], call->items.x[i]);
+        const outlook y = look_along(&lines[1], call->items.y[i]);
+        const outlook z = axes == 3 ? look_along(&lines[2], call->items.z[i]) : (outlook){0};
         int *seen = self->other_places.at;
+        const int first = axes == 3 ? 0 : 9;
+        const int end = MOST_AROUND - first;
 #pragma GCC unroll 27
-        for (int side = axes == 3 ? 0 : 9; side < (axes == 3 ? MOST_AROUND : 18); side++) {
+        for (int side = first; side < end; side++) {
             seen[count] = x.offset[side % 3] + y.offset[side / 3 % 3] + z.offset[side / 9];
             count += side != MOST_AROUND / 2 && x.gap[side % 3] + y.gap[side / 3 % 3] + z.gap[side / 9] < 1;
         }
@@ -71,7 +73,7 @@ FOR_FIXED_AXES bool look_on_grid(sight *self, const crowdcut_call *call, const g
     return true;
 }
 
-VECTORISED static bool see_on_grid(sight *self, const crowdcut_call *call, float shift)
+VECTORISED static bool see_on_grid(sight *self, const crowdcut_call *call)
 {
     const crowdcut_sectors *grid = call->setup->sectors;
     grid_line lines[CROWDCUT_MAX_AXES] = {0};
@@ -80,11 +82,11 @@ VECTORISED static bool see_on_grid(sight *self, const crowdcut_call *call, float
         const int places = sight_places_along(grid, a);
         const double per_length = places / (grid->cells[a] * grid->size[a]);
         const float view = (float)fmax(1e-6, grid->view * per_length);
-        lines[a] = (grid_line){places, self->places, grid->periodic[a], grid->corner[a], per_length, view, 1 / view};
+        lines[a] = (grid_line){places, self->places, grid->periodic[a], grid->corner[a] - self->shift[a] / per_length, per_length, view, 1 / view};
         self->places *= places;
     }
-    return sector_axes(grid) == 2 ? look_on_grid(self, call, lines, 2, shift)
-                                  : look_on_grid(self, call, lines, 3, shift);
+    return sector_axes(grid) == 2 ? look_on_grid(self, call, lines, 2)
+                                  : look_on_grid(self, call, lines, 3);
 }
 
 static bool see_on_graph(sight *self, const crowdcut_call *call)
@@ -107,7 +109,7 @@ static bool see_on_graph(sight *self, const crowdcut_call *call)
     return true;
 }
 
-bool sight_take(sight *self, const crowdcut_call *call, float shift)
+bool sight_take(sight *self, const crowdcut_call *call)
 {
     if (call->census) {
         self->places = call->items.count;
@@ -119,7 +121,7 @@ bool sight_take(sight *self, const crowdcut_call *call, float shift)
             !VECTOR_RESIZE(self->starts, count + 1))
             return false;
         self->starts.at[0] = 0;
-        if (!(call->setup->sectors->graph ? see_on_graph(self, call) : see_on_grid(self, call, shift)))
+        if (!(call->setup->sectors->graph ? see_on_graph(self, call) : see_on_grid(self, call)))
             return false;
         self->own = self->own_places.at;
         self->others = (crowdcut_rows){.start = self->starts.at, .sector = self->other_places.at};

@@ -5,6 +5,7 @@
 
 /* Starts as {0}. The rows borrow from the call or from the vectors. */
 typedef struct sight {
+    float shift[CROWDCUT_MAX_AXES]; /* may be set first: moves a grid by this share of a place */
     int places;
     const int *own;       /* by item */
     crowdcut_rows others; /* the other places that each item sees */
@@ -19,9 +20,8 @@ typedef struct place_tally {
     int holder, seen_by; /* ranks, counted from 1 */
 } place_tally;
 
-/* With agents on a grid, `shift` moves the places by that share of their width on each axis.
- * False if memory ran out. */
-bool sight_take(sight *self, const crowdcut_call *call, float shift);
+/* False if memory ran out. */
+bool sight_take(sight *self, const crowdcut_call *call);
 void sight_release(sight *self);
 
 /* How many places lie along an axis of a grid. */

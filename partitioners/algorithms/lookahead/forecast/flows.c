@@ -119,19 +119,18 @@ typedef struct claim {
 } claim;
 
 /* An occupied sector is likely to send agents to an empty one if many there see it, and they have
- * been moving that way. A sector that is only empty for a while stays with an owner next to it. */
-static void lay_claim(const flows *self, const crowdcut_call *call, const int *owner, int source,
+ * been moving that way. A sector that is only empty for a while is left to the plan. */
+static void lay_claim(const flows *self, const crowdcut_call *call, int source,
                       int sector, float watchers, claim *claims)
 {
-    if (call->census->agents[sector] > 0)
+    if (call->census->agents[sector] > 0 || self->sectors.at[sector].usual_agents > HOLD)
         return;
     const point way = direction(call->setup->sectors, source, sector);
     float flow = 0;
     for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
         flow += (float)way.along[a] * (self->sectors.at[source].drift[a] + self->sectors.at[sector].drift[a]);
     const double apart = squared_distance(item_point(&call->items, source), item_point(&call->items, sector));
-    const bool is_held = self->sectors.at[sector].usual_agents > XC && owner[source] == owner[sector];
-    const float pull = is_held ? INFINITY : watchers * (1e-4F + fmaxf(0, flow)) / (float)(apart + 1e-30);
+    const float pull = watchers * (1e-4F + fmaxf(0, flow)) / (float)(apart + 1e-30);
     if (pull > claims[sector].pull)
         claims[sector] = (claim){pull, source};
 }
@@ -148,9 +147,9 @@ bool flows_clear_the_way(const flows *self, const crowdcut_call *call, int *owne
         if (call->census->agents[s] == 0)
             continue;
         for (int e = beside.start[s]; e < beside.start[s + 1]; e++)
-            lay_claim(self, call, owner, s, beside.sector[e], 0.2F, claims);
+            lay_claim(self, call, s, beside.sector[e], 0.2F, claims);
         for (int e = sees.start[s]; e < sees.start[s + 1]; e++)
-            lay_claim(self, call, owner, s, sees.sector[e], (float)sees.agents[e], claims);
+            lay_claim(self, call, s, sees.sector[e], (float)sees.agents[e], claims);
     }
     for (int s = 0; s < call->items.count; s++)
         if (claims[s].pull > 0)

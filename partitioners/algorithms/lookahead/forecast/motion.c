@@ -152,7 +152,7 @@ VECTORISED bool motion_is_rigid(const motion *self, const crowdcut_call *call, c
     }
     for (int r = 0; r < call->setup->ranks; r++)
         scatter -= squared_distance(ways[r].sum, (point){0}) / fmax(1, ways[r].agents);
-    return scatter < RIGID * RIGID * count;
+    return scatter < RIGID * RIGID * (double)count;
 }
 
 void motion_release(motion *self)

@@ -24,29 +24,33 @@ static const bisection_style STYLES[] = {
     {0, 0, {1, 1, 0.4F}, true, 0},      {0, 0.9F, {1, 1, 0.06F}, false, 0}};
 enum { FLAT_STYLES = 8, DEEP_STYLES = 10, FEWEST_STYLES = 3, ITEMS_TO_BISECT = 1000000 };
 
+enum { SHIFTS = 3 };
+
 typedef struct contest {
     const crowdcut_call *call;
     const sight *seen;
-    sight shifted;
+    sight shifted[SHIFTS];
     const flows *traffic;
     int *trial, *best;
-    double least;
+    double least, mean_load;
     arena memory;
 } contest;
 
-/* Agents will not stay where the sectors' borders happen to suit them, so they are scored on a
- * shifted grid too. Tells whether the trial leads. */
-static bool enter(contest *self)
+/* Agents will not stay where the sectors' borders happen to suit them, so they are scored on
+ * shifted grids too. Tells whether the trial leads. */
+static bool enter(contest *self, double handicap)
 {
     const crowdcut_call *call = self->call;
     const crowdcut_setup *setup = call->setup;
     if (call->census)
         self->memory.failed |= assign_empty_sectors(call, self->trial, NULL) != CROWDCUT_OK;
     double cost = score_tick(self->seen, call, self->trial, &self->memory);
-    if (self->shifted.tally)
-        cost = (cost + score_tick(&self->shifted, call, self->trial, &self->memory)) / 2;
-    cost += setup->costs.migration / setup->ranks * flows_crossings(self->traffic, self->trial);
-    if (cost >= self->least)
+    int scores = 1;
+    for (; scores <= SHIFTS && self->shifted[scores - 1].tally; scores++)
+        cost += score_tick(&self->shifted[scores - 1], call, self->trial, &self->memory);
+    cost = cost / scores + setup->costs.migration / setup->ranks * flows_crossings(self->traffic, self->trial);
+    /* A score tells of the present alone, and the compact parts that come first age best. */
+    if (handicap * cost + LEAD_NEEDED * self->mean_load >= self->least)
         return false;
     self->least = cost;
     memcpy(self->best, self->trial, (size_t)call->items.count * sizeof *self->best);
@@ -63,10 +67,10 @@ static void enter_bisections(contest *self)
         bisection_style style = STYLES[s];
         style.ranks = self->call->setup->ranks;
         bisect(&sorted, &style, self->trial);
-        best = enter(self) ? style : best;
+        best = enter(self, 1) ? style : best;
     }
     /* Messages and migrations can cost more than a rank gains. */
-    for (bool gains = true; gains && best.ranks > 1 && !self->memory.failed; gains = enter(self)) {
+    for (bool gains = true; gains && best.ranks > 1 && !self->memory.failed; gains = enter(self, 1)) {
         best.ranks = (best.ranks + 1) / 2;
         bisect(&sorted, &best, self->trial);
     }
@@ -76,14 +80,12 @@ static void enter_largest_first(contest *self)
 {
     const crowdcut_items *items = &self->call->items;
     const int ranks = self->call->setup->ranks;
-    double total = 0;
     double largest = 0;
     for (int i = 0; i < items->count; i++) {
-        total += (double)items->load[i];
         largest = fmax(largest, (double)items->load[i]);
     }
     /* Even perfect balance would gain less than the halo of scattered parts costs. */
-    if (largest * VERTICES_A_RANK * ranks < total)
+    if (largest * VERTICES_A_RANK < self->mean_load)
         return;
     keyed *order = ARENA_NEW(&self->memory, keyed, items->count);
     heap lightest = {0};
@@ -101,7 +103,7 @@ static void enter_largest_first(contest *self)
         self->trial[order[i].item] = rank.item;
         heap_push(&lightest, &self->memory, rank.key - order[i].key, rank.item);
     }
-    enter(self);
+    enter(self, 1);
 }
 
 static crowdcut_status enter_metis(contest *self, crowdcut_error *err)
@@ -114,7 +116,7 @@ static crowdcut_status enter_metis(contest *self, crowdcut_error *err)
     setup.params = params;
     call.setup = &setup;
     TRY(crowdcut_metis.assign(NULL, &call, self->trial, err));
-    enter(self);
+    enter(self, METIS_HANDICAP);
     return CROWDCUT_OK;
 }
 
@@ -122,9 +124,14 @@ static crowdcut_status hold_contest(contest *self, crowdcut_error *err)
 {
     const crowdcut_call *call = self->call;
     self->trial = ARENA_NEW(&self->memory, int, call->items.count);
-    const bool shifts = !call->census && !call->setup->sectors->graph;
-    if (!self->trial || (shifts && !sight_take(&self->shifted, call, 0.5F)))
+    if (!self->trial)
         return fail_memory(err);
+    for (int s = 0; s < SHIFTS && !call->census && !call->setup->sectors->graph; s++) {
+        for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
+            self->shifted[s].shift[a] = (float)((s + a) % SHIFTS + 1) / (SHIFTS + 1);
+        if (!sight_take(&self->shifted[s], call))
+            return fail_memory(err);
+    }
     enter_bisections(self);
     enter_largest_first(self);
     if (call->census)
@@ -136,8 +143,11 @@ crowdcut_status partition_from_scratch(const crowdcut_call *call, sight *seen, c
                                        int *owner, crowdcut_error *err)
 {
     contest self = {.call = call, .seen = seen, .traffic = traffic, .best = owner, .least = INFINITY};
+    for (int i = 0; i < call->items.count; i++)
+        self.mean_load += (double)call->items.load[i] / call->setup->ranks;
     const crowdcut_status status = hold_contest(&self, err);
-    sight_release(&self.shifted);
+    for (int s = 0; s < SHIFTS; s++)
+        sight_release(&self.shifted[s]);
     arena_release(&self.memory);
     TRY(status);
     return relabel(&call->items, call->setup->ranks, owner, err);

@@ -24,7 +24,7 @@ static bool add_vertices(const flows *seen, const crowdcut_call *call, const int
     double load = 0;
     for (int s = 0; s < grid->count; s++) {
         agents += (double)call->census->agents[s];
-        load += (double)call->census->load[s];
+        load += (double)call->items.load[s];
     }
     for (int s = 0; s < grid->count; s++) {
         const sector_history *each = &seen->sectors.at[s];
@@ -33,7 +33,7 @@ static bool add_vertices(const flows *seen, const crowdcut_call *call, const int
             continue;
         vertex made = {
             .path = each->path.rank[0] == owner[s] ? each->path : schedule_staying(owner[s]),
-            .weight = each->agents > 0 ? (float)call->census->load[s] / each->agents
+            .weight = each->agents > 0 ? (float)call->items.load[s] / each->agents
                                        : (float)(load / agents),
             .migrants = call->items.previous[s] == owner[s] ? each->agents : 0,
             .decay = 1, /* every stage's sight is exact */

@@ -1,0 +1,247 @@
+/* Keeps one tree of cuts, whose planes move with the crowd, and replaces it once a tree made from
+ * scratch would have repaid the change. A part that grows is given less, so that it is right half
+ * way to the next call. */
+#include "partitioners/algorithms/lookahead/regions/tiler.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "partitioners/algorithms/lookahead/constants.h"
+#include "partitioners/algorithms/lookahead/pairs.h"
+#include "partitioners/core/archive.h"
+#include "partitioners/core/relabel.h"
+#include "partitioners/core/rounds.h"
+#include "partitioners/core/status.h"
+
+static const float ACROSS[][CROWDCUT_MAX_AXES] = {{0, 0, 0}, {1, 1, 1}, {1.6F, 1, 1}, {1, 1.6F, 1}, {1, 1, 1.6F}};
+
+/* One call. */
+typedef struct visit {
+    tiler *tiler;
+    tree_work work;
+    double agents;
+    crowdcut_cut *trial, *rival;
+    double *share;
+    int *label;
+    point *step;
+} visit;
+
+void tiler_stop(tiler *self)
+{
+    free(self->sightings.at);
+    free(self->parts.at);
+    free(self->cuts.at);
+}
+
+void tiler_checkpoint(tiler *self, crowdcut_archive *archive)
+{
+    ARCHIVE(archive, self->notes);
+    ARCHIVE_VECTOR(archive, self->sightings);
+    ARCHIVE_VECTOR(archive, self->parts);
+    ARCHIVE_VECTOR(archive, self->cuts);
+}
+
+/* A rank remembers only its own agents, so one that has changed its holder counts as unknown. */
+static void find_steps(const tiler *self, const crowdcut_call *call, point *step)
+{
+    const crowdcut_items *items = &call->items;
+    const sighting *old = self->sightings.at;
+    const sighting *const end = old + self->sightings.count;
+    for (int i = 0; i < items->count; i++) {
+        while (old < end && old->id < items->id[i])
+            old++;
+        const bool is_known = old < end && old->id == items->id[i] && old->holder == items->previous[i];
+        for (int a = 0; a < call->setup->sectors->dimensions; a++) {
+            const double period = call->box.high[a] - call->box.low[a];
+            const double way = is_known ? items->position[a][i] - old->at.along[a] : NAN;
+            step[i].along[a] = call->setup->sectors->periodic[a] ? way - period * rint(way / period) : way;
+        }
+    }
+}
+
+/* Gives the score of the best of several trees, which it leaves in `rival`, and its ranks in use. */
+static double build_rival(visit *self, int *used)
+{
+    const crowdcut_setup *setup = self->work.call->setup;
+    const int styles = self->work.axes + 2;
+    double least = INFINITY;
+    tree_style best = {0};
+    for (int s = 0; s < styles || best.ranks > 1; s++) {
+        tree_style style = {.ranks = s < styles ? setup->ranks : (best.ranks + 1) / 2};
+        memcpy(style.across, s < styles ? ACROSS[s] : best.across, sizeof style.across);
+        tree_build(&self->work, &style, self->trial, self->share);
+        const double score = tree_score(&self->work, self->trial);
+        if (score * TREE_HANDICAP < least) {
+            least = score;
+            best = style;
+            memcpy(self->rival, self->trial, (size_t)(setup->ranks - 1) * sizeof *self->rival);
+        } else if (s >= styles)
+            break;
+    }
+    *used = best.ranks;
+    return least;
+}
+
+/* Names the rival's parts so that most agents stay, and gives the cost of those who do not. */
+static crowdcut_status price_change(visit *self, double *cost, crowdcut_error *err)
+{
+    const crowdcut_call *call = self->work.call;
+    const crowdcut_setup *setup = call->setup;
+    tree_weigh(&self->work, self->rival);
+    TRY(relabel_parts(&call->items, setup->ranks, setup->rounds->comm, self->work.part, self->label, err));
+    int64_t migrants = 0;
+    for (int i = 0; i < call->items.count; i++)
+        migrants += call->items.previous[i] != CROWDCUT_NONE && call->items.previous[i] != self->label[self->work.part[i]];
+    crowdcut_reduce(setup, CROWDCUT_SUM, &migrants, 1);
+    *cost = setup->costs.migration * (double)migrants / setup->ranks;
+    return CROWDCUT_OK;
+}
+
+/* As when choosing between renting and buying, a rival wins once its like would have saved the cost
+ * of the change. Rivals come ever more rarely while they are far from that. */
+static crowdcut_status try_rival(visit *self, bool afresh, crowdcut_cut *cuts, int *owner, crowdcut_error *err)
+{
+    const crowdcut_call *call = self->work.call;
+    const int ranks = call->setup->ranks;
+    __typeof__(self->tiler->notes) *notes = &self->tiler->notes;
+    const double waited = call->tick - notes->tried_at;
+    int used = 0;
+    double cost = 0;
+    const double rival = build_rival(self, &used);
+    const double saving = afresh ? 0 : tree_score(&self->work, cuts) - TREE_HANDICAP * rival;
+    TRY(price_change(self, &cost, err));
+    notes->regret = fmax(0, notes->regret + saving * waited);
+    notes->tried_at = call->tick;
+    notes->wait = fmin(fmax(waited, 1) * 2, 32 * RIVAL_TICKS);
+    const double ahead = LEAD * saving * (call->tick - notes->started_at);
+    if (!afresh && (saving <= 0 || notes->regret + ahead < SWITCH_MARKUP * cost)) {
+        if (saving > 0)
+            notes->wait = fmin(notes->wait, fmax(RIVAL_TICKS / 4, (SWITCH_MARKUP * cost - notes->regret - ahead) / saving));
+        return CROWDCUT_OK;
+    }
+    memcpy(cuts, self->rival, (size_t)(ranks - 1) * sizeof *cuts);
+    memcpy(owner, self->label, (size_t)ranks * sizeof *owner);
+    double crossings = 0;
+    for (int p = 0; p < ranks && !afresh; p++)
+        crossings += self->tiler->cuts.at[p].crossings / ranks;
+    for (int p = 0; p < ranks; p++) {
+        self->tiler->parts.at[p] = (part_history){.share = p < used};
+        self->tiler->cuts.at[p] = (cut_history){crossings, 0};
+    }
+    notes->regret = 0;
+    notes->wait = afresh ? 0 : fmax(waited, RIVAL_TICKS);
+    notes->agents = self->agents;
+    return CROWDCUT_OK;
+}
+
+/* Learns how the loads have grown since the last call, or only notes them. Gives their mean. */
+static double note_loads(visit *self, const crowdcut_cut *cuts, double elapsed, double kept)
+{
+    const int ranks = self->work.call->setup->ranks;
+    const double total = tree_weigh(&self->work, cuts);
+    double used = 0;
+    for (int p = 0; p < ranks; p++)
+        used += self->tiler->parts.at[p].share;
+    for (int p = 0; p < ranks && total > 0; p++) {
+        part_history *part = &self->tiler->parts.at[p];
+        const double load = (double)self->work.sums[p] * used / total;
+        if (elapsed > 0)
+            part->growth = kept * part->growth + (1 - kept) * (load - part->load) / elapsed;
+        part->load = load;
+    }
+    return total / ranks;
+}
+
+/* With a rest of T ticks, calls cost price / T a tick, and the fastest growth g costs about g T / 4.
+ * But only cuts that move on every frame keep a flow from crossing them. */
+static double choose_rest(const visit *self, double mean_load)
+{
+    const crowdcut_call *call = self->work.call;
+    const crowdcut_setup *setup = call->setup;
+    double growth = 1e-12;
+    double followed = 0;
+    for (int p = 0; p < setup->ranks; p++) {
+        growth = fmax(growth, self->tiler->parts.at[p].growth);
+        followed += self->tiler->cuts.at[p].followed * setup->costs.migration / setup->ranks;
+    }
+    const double price = (setup->costs.call + setup->costs.rebuild * mean_load) / (mean_load + 1e-9);
+    const double own_price = price + CALL_PRICE / self->tiler->effort;
+    if (followed / (mean_load + 1e-9) * setup->interval_ticks > price + FOLLOW_PRICE / self->tiler->effort)
+        return 0;
+    const double longest = fmax(2 * self->tiler->notes.rest, fmax(1, FIRST_REST * price));
+    return fmin(sqrt(REST_FACTOR * own_price / growth), fmin(longest, 10 * LONGEST_PERIOD));
+}
+
+static void adjust(visit *self, crowdcut_cut *cuts, const int *owner)
+{
+    const crowdcut_call *call = self->work.call;
+    tiler *state = self->tiler;
+    const double elapsed = call->tick - state->notes.called_at;
+    const double kept = 1 - elapsed / fmin(call->tick - state->notes.started_at, elapsed + RATE_MEMORY);
+    state->notes.rest = choose_rest(self, note_loads(self, cuts, elapsed, kept));
+    const double frame = call->setup->interval_ticks;
+    const double half_way = state->foresight * XA * (frame * ceil(state->notes.rest / frame) - frame) / 2;
+    for (int p = 0; p < call->setup->ranks; p++) {
+        const part_history *part = &state->parts.at[p];
+        self->share[p] = part->share * fmax(0.5, fmin(1.5, 1 - part->growth * fmax(0, half_way)));
+    }
+    tree_adjust(&self->work, self->share, owner, kept, state->cuts.at, cuts);
+}
+
+static crowdcut_status move_cuts(visit *self, crowdcut_cut *cuts, int *owner, crowdcut_error *err)
+{
+    const crowdcut_call *call = self->work.call;
+    __typeof__(self->tiler->notes) *notes = &self->tiler->notes;
+    const bool afresh = self->agents > BURST * notes->agents;
+    const bool has_rival = afresh || call->tick - notes->tried_at >= notes->wait;
+    notes->started_at = notes->agents > 0 ? notes->started_at : call->tick;
+    self->work.box = box_round_items(call);
+    if (!afresh)
+        adjust(self, cuts, owner);
+    if (has_rival) {
+        find_steps(self->tiler, call, self->step);
+        self->work.step = self->step;
+        self->work.step_ticks = fmax(1e-9, call->tick - notes->called_at);
+        self->work.follows = call->setup->costs.call + call->setup->costs.rebuild == 0 || notes->rest <= call->setup->interval_ticks;
+        TRY(try_rival(self, afresh, cuts, owner, err));
+    }
+    const double mean_load = note_loads(self, cuts, 0, 0);
+    if (afresh)
+        notes->rest = FIRST_REST * (call->setup->costs.call / mean_load + call->setup->costs.rebuild);
+    return CROWDCUT_OK;
+}
+
+crowdcut_status tiler_cut(tiler *self, const crowdcut_call *call, crowdcut_cut *cuts, int *owner,
+                          crowdcut_error *err)
+{
+    const crowdcut_setup *setup = call->setup;
+    const crowdcut_items *items = &call->items;
+    SCOPED_ARENA(memory);
+    visit now = {self,
+                 tree_work_create(call, &memory),
+                 .trial = ARENA_NEW(&memory, crowdcut_cut, setup->ranks),
+                 .rival = ARENA_NEW(&memory, crowdcut_cut, setup->ranks),
+                 .share = ARENA_NEW(&memory, double, setup->ranks),
+                 .label = ARENA_NEW(&memory, int, setup->ranks),
+                 .step = ARENA_NEW(&memory, point, items->count)};
+    const bool has_room = !memory.failed && VECTOR_RESERVE(self->sightings, (size_t)items->count) &&
+                          VECTOR_RESIZE(self->parts, (size_t)setup->ranks) && VECTOR_RESIZE(self->cuts, (size_t)setup->ranks);
+    TRY(crowdcut_agree(setup, has_room ? CROWDCUT_OK : fail_memory(err), err));
+    if (call->number == 0) {
+        memset(self->parts.at, 0, self->parts.count * sizeof *self->parts.at);
+        memset(self->cuts.at, 0, self->cuts.count * sizeof *self->cuts.at);
+    }
+    int64_t agents = items->count;
+    crowdcut_reduce(setup, CROWDCUT_SUM, &agents, 1);
+    now.agents = (double)agents;
+    if (agents > 0)
+        TRY(move_cuts(&now, cuts, owner, err));
+    self->sightings.count = (size_t)items->count;
+    for (int i = 0; i < items->count; i++) /* a newcomer's holder is unknown in a replay */
+        self->sightings.at[i] = (sighting){items->id[i], items->previous[i] == CROWDCUT_NONE ? CROWDCUT_NONE - 1 : items->previous[i], item_point(items, i)};
+    self->notes.called_at = call->tick;
+    crowdcut_count_operations(setup, 20 * (int64_t)items->count);
+    crowdcut_rest(setup, self->notes.rest);
+    return CROWDCUT_OK;
+}

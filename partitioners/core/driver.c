@@ -40,6 +40,7 @@ static crowdcut_status set_up(const balancer_config *config, communicator *comm,
                                .grid = config->grid,
                                .ranks = config->ranks,
                                .linger_ticks = config->choice->linger,
+                               .prices_moves = config->choice->type->uses_costs,
                                .comm = comm,
                                .gathers = comm && !choice_is_distributed(config->choice)};
     return level->start(self->owned, err);

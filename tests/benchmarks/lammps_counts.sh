@@ -13,15 +13,21 @@ runs=${runs:-$PWD}
 RANKS=(2 3 6 8 12)
 CHOICES=(static-0 shift-100 rcb-100 shift-500 rcb-500)
 
-# Prints a row of errors for each of the three dumps that a prediction is made from.
+# Prints a row of errors for each way to predict the run.
 check() {
-    local job=$1 name=$2 ranks=$3 choice=$4 folder=$runs/$2/$3-$4 text all
+    local job=$1 name=$2 ranks=$3 choice=$4 folder=$runs/$2/$3-$4 text all dumped predicted weights=()
     lammps_reference "$folder" "$job" "$ranks" "${choice%-*}" "${choice#*-}"
+    job_has_weights "$job" && weights=(--columns weight=v_weight)
     text=$(<"$folder/choice") all=$(lammps_counted "$folder" "$SAMPLE_STEPS")
-    echo "own $name $ranks $choice $(lammps_errors "$(lammps_counted "$folder" "$DUMP_STEPS")" \
-        "$(lammps_predicted "$folder/dump" "$ranks" "$text" --own-frames)")"
-    echo "other $name $ranks $choice $(lammps_errors "$all" "$(lammps_predicted "$runs/$name/pilot/dump" "$ranks" "$text")")"
-    echo "sparse $name $ranks $choice $(lammps_errors "$all" "$(lammps_predicted sparse/dump "$ranks" "$text")")"
+    dumped=$(lammps_counted "$folder" "$DUMP_STEPS")
+    row() {
+        predicted=$(lammps_predicted "$3" "$ranks" "${@:4}" "${weights[@]}")
+        echo "$1 $name $ranks $choice $(lammps_errors "$2" "$predicted")"
+    }
+    row given "$dumped" "$folder/dump" "given:level=regions:ranks=$ranks" --own-frames
+    row own "$dumped" "$folder/dump" "$text" --own-frames
+    row other "$all" "$runs/$name/pilot/dump" "$text"
+    row sparse "$all" sparse/dump "$text"
 }
 
 echo 'Errors in percent: dump, job, ranks, choice; largest load, mean and most ghosts, imbalance (points), migrations'
@@ -33,7 +39,8 @@ for j in "${!jobs[@]}"; do
     awk '/^ITEM: TIMESTEP/ { kept = frame++ % 10 == 0 } kept' "$runs/$name/pilot/dump" >sparse/dump
     for r in "${!RANKS[@]}"; do
         for c in "${!CHOICES[@]}"; do
-            [[ -z ${ALL:-} && $c != $(((r + j) % 5)) ]] || check "${jobs[j]}" "$name" "${RANKS[r]}" "${CHOICES[c]}"
+            [[ -z ${ALL:-} && $c != $(((r + j) % 5)) ]] && continue
+            check "${jobs[j]}" "$name" "${RANKS[r]}" "${CHOICES[c]}"
         done
     done
 done | tee errors
@@ -41,7 +48,7 @@ done | tee errors
 echo
 echo 'Mean (worst) size of each error'
 awk '{ n[$1]++; for (i = 5; i <= 9; i++) { e = $i < 0 ? -$i : $i; sum[$1, i] += e; if (e > worst[$1, i]) worst[$1, i] = e } }
-     END { split("own other sparse", dumps)
-           for (d = 1; d <= 3; d++) { printf "%-7s", dumps[d]
+     END { split("given own other sparse", dumps)
+           for (d = 1; d <= 4; d++) { printf "%-7s", dumps[d]
                for (i = 5; i <= 9; i++) printf " %6.2f (%.2f)", sum[dumps[d], i] / n[dumps[d]], worst[dumps[d], i]
                print "" } }' errors

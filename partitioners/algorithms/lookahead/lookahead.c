@@ -96,8 +96,6 @@ const crowdcut_partitioner_type crowdcut_lookahead = {
     .start = lookahead_start,
     .assign = lookahead_assign,
     .cut = lookahead_cut,
-    .distribution = CROWDCUT_DISTRIBUTED_AT_REGIONS,
-    .needs_holders = true,
     .checkpoint = lookahead_checkpoint,
     .stop = lookahead_stop,
 };

@@ -201,7 +201,7 @@ void tree_adjust(tree_work *self, const double *share, const int *owner, double 
             cut_search *search = &self->searches[n];
             *search = start_search(self, node, cuts[node->cut].axis, share);
             search->present = cuts[node->cut].position;
-            search->tolerance = setup->weight_unit / 2 + BAND * sqrt(setup->costs.migration * setup->weight_unit * history[node->cut].crossings);
+            search->tolerance = setup->weight_unit / 2 + BAND * sqrt(setup->costs.migration * setup->weight_unit * history[node->cut].crossings * (1 + XC * setup->costs.migration / self->age));
         }
         search_cuts(self, count);
         for (const cut_search *each = self->searches; each < self->searches + count; each++) {
@@ -216,25 +216,30 @@ void tree_adjust(tree_work *self, const double *share, const int *owner, double 
 
 static void tally_slabs(tree_work *self, int count)
 {
-    slab *slabs = memset(self->sums, 0, (size_t)count * sizeof *slabs);
+    slab *slabs = memset(self->sums, 0, 2 * (size_t)count * sizeof *slabs);
     for (int s = 0; s < count; s++) {
         const cut_search *each = &self->searches[s];
         const double *position = self->call->items.position[each->axis];
-        for (int k = each->node->begin; k < each->node->end; k++)
-            if (fabs(position[self->order[k]] - each->position) < self->call->setup->sectors->view)
-                slab_add(&slabs[s], self, self->order[k], each->axis);
+        const bool opens_seam = each->node->box.low[each->axis] == self->box.low[each->axis] && each->node->box.high[each->axis] == self->box.high[each->axis];
+        for (int k = each->node->begin; k < each->node->end; k++) {
+            const int i = self->order[k];
+            if (fabs(position[i] - each->position) < self->call->setup->sectors->view)
+                slab_add(&slabs[2 * s], self, i, each->axis);
+            if (opens_seam && is_at_seam(self, each->axis, position[i]))
+                slab_add(&slabs[2 * s + 1], self, i, each->axis);
+        }
     }
-    crowdcut_reduce(self->call->setup, CROWDCUT_SUM, self->sums, (size_t)count * SLAB_SUMS);
+    crowdcut_reduce(self->call->setup, CROWDCUT_SUM, self->sums, 2 * (size_t)count * SLAB_SUMS);
 }
 
 static double cost_of_cut(const tree_work *self, const tree_style *style, int search)
 {
     const cut_search *each = &self->searches[search];
     const crowdcut_costs *costs = &self->call->setup->costs;
-    const slab *near = (const slab *)self->sums + search;
+    const slab *near = (const slab *)self->sums + 2 * search;
     const crowdcut_box *box = &each->node->box;
     const double narrower = fmin(each->position - box->low[each->axis], box->high[each->axis] - each->position);
-    const double cost = costs->halo * (double)near->agents + costs->migration * slab_crossings(near, self);
+    const double cost = costs->halo * (double)near->agents + costs->migration * (slab_crossings(near, self, false) + slab_crossings(near + 1, self, true));
     return style->across[each->axis] * cost - 1e-9 * narrower;
 }
 

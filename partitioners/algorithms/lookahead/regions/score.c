@@ -1,17 +1,18 @@
 #include <math.h>
 #include <string.h>
 
+#include "partitioners/algorithms/lookahead/constants.h"
 #include "partitioners/algorithms/lookahead/regions/tree.h"
 
-double slab_crossings(const slab *self, const tree_work *work)
+double slab_crossings(const slab *self, const tree_work *work, bool is_seam)
 {
     static const double MEAN_OF_DEVIATION = 0.8; /* |v| of a normal distribution */
     if (self->tracked == 0)
-        return 0;
+        return (double)self->agents / 2 / TICKS_A_VIEW;
     const double mean = (double)self->steps / (double)self->tracked;
     const double scatter = sqrt(fmax(0, (double)self->squares / (double)self->tracked - mean * mean));
     /* Those who cross a cut that stands cross again when it catches up. */
-    const double step = hypot(MEAN_OF_DEVIATION * scatter, work->follows ? 0 : 2 * mean) / STEP_UNITS;
+    const double step = hypot(MEAN_OF_DEVIATION * scatter, is_seam ? mean : work->follows ? 0 : 2 * mean) / STEP_UNITS;
     return (double)self->agents / 2 * step / work->step_ticks;
 }
 
@@ -43,12 +44,13 @@ typedef struct ghost_count {
     tree_work *work;
     const crowdcut_cut *cuts;
     int64_t *ghosts; /* by part */
-    slab *slabs;     /* by cut */
+    slab *slabs;     /* for each cut its own, and the seam that it opens */
     int agent;
 } ghost_count;
 
-/* Counts the agent, or an image of it, for each part under the cut that has it in view. */
-static void visit(const ghost_count *self, const point *at, bool is_image, int cut, int first, int parts)
+/* Counts the agent, or an image of it, for each part under the cut that has it in view.
+ * `split` has a bit for each axis that a cut above has crossed. */
+static void visit(const ghost_count *self, const point *at, bool is_image, unsigned split, int cut, int first, int parts)
 {
     if (parts == 1) {
         self->ghosts[first] += is_image || first != self->work->part[self->agent];
@@ -56,19 +58,23 @@ static void visit(const ghost_count *self, const point *at, bool is_image, int c
     }
     const crowdcut_cut plane = self->cuts[cut];
     const double beyond = (at->along[plane.axis] - plane.position) / self->work->call->setup->sectors->view;
-    if (!is_image && fabs(beyond) < 1 && (unsigned)(self->work->part[self->agent] - first) < (unsigned)parts)
-        slab_add(&self->slabs[cut], self->work, self->agent, plane.axis);
+    const bool is_own = !is_image && (unsigned)(self->work->part[self->agent] - first) < (unsigned)parts;
+    if (is_own && fabs(beyond) < 1)
+        slab_add(&self->slabs[2 * cut], self->work, self->agent, plane.axis);
+    if (is_own && !(split >> plane.axis & 1) && is_at_seam(self->work, plane.axis, at->along[plane.axis]))
+        slab_add(&self->slabs[2 * cut + 1], self->work, self->agent, plane.axis);
+    split |= 1U << plane.axis;
     if (beyond < 1)
-        visit(self, at, is_image, cut + 1, first, plane.parts_below);
+        visit(self, at, is_image, split, cut + 1, first, plane.parts_below);
     if (beyond >= -1)
-        visit(self, at, is_image, cut + plane.parts_below, first + plane.parts_below, parts - plane.parts_below);
+        visit(self, at, is_image, split, cut + plane.parts_below, first + plane.parts_below, parts - plane.parts_below);
 }
 
 static void visit_images(const ghost_count *self, point at, int axis, bool is_image)
 {
     const crowdcut_call *call = self->work->call;
-    if (axis == self->work->axes) {
-        visit(self, &at, is_image, 0, 0, call->setup->ranks);
+    if (axis == self->work->axes || axis == CROWDCUT_MAX_AXES) {
+        visit(self, &at, is_image, 0, 0, 0, call->setup->ranks);
         return;
     }
     visit_images(self, at, axis + 1, is_image);
@@ -84,11 +90,11 @@ double tree_score(tree_work *self, const crowdcut_cut *cuts)
     const crowdcut_setup *setup = self->call->setup;
     const int ranks = setup->ranks;
     const double total = tree_weigh(self, cuts);
-    int64_t *ghosts = memset(self->sums + ranks, 0, (size_t)ranks * (1 + SLAB_SUMS) * sizeof *ghosts);
+    int64_t *ghosts = memset(self->sums + ranks, 0, (size_t)ranks * (1 + 2 * SLAB_SUMS) * sizeof *ghosts);
     ghost_count count = {self, cuts, ghosts, (slab *)(ghosts + ranks), 0};
     for (; count.agent < self->call->items.count; count.agent++)
         visit_images(&count, item_point(&self->call->items, count.agent), 0, false);
-    crowdcut_reduce(setup, CROWDCUT_SUM, ghosts, (size_t)ranks * (1 + SLAB_SUMS));
+    crowdcut_reduce(setup, CROWDCUT_SUM, ghosts, (size_t)ranks * (1 + 2 * SLAB_SUMS));
     crowdcut_count_operations(setup, 30 * (int64_t)self->call->items.count);
     double most_load = 0;
     double most_ghosts = 0;
@@ -96,7 +102,7 @@ double tree_score(tree_work *self, const crowdcut_cut *cuts)
     for (int p = 0; p < ranks; p++) {
         most_load = fmax(most_load, (double)self->sums[p]);
         most_ghosts = fmax(most_ghosts, (double)ghosts[p]);
-        crossings += slab_crossings(&count.slabs[p], self);
+        crossings += slab_crossings(&count.slabs[2 * p], self, false) + slab_crossings(&count.slabs[2 * p + 1], self, true);
     }
     return most_load - total / ranks + setup->costs.halo * most_ghosts + setup->costs.migration * crossings / ranks;
 }

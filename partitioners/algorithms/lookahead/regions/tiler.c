@@ -21,7 +21,8 @@ typedef struct visit {
     tiler *tiler;
     tree_work work;
     double agents;
-    crowdcut_cut *trial, *rival;
+    crowdcut_cut *trial;
+    cut_history *unheld; /* all 0 */
     double *share;
     int *label;
     point *step;
@@ -32,6 +33,7 @@ void tiler_stop(tiler *self)
     free(self->sightings.at);
     free(self->parts.at);
     free(self->cuts.at);
+    free(self->rival.at);
 }
 
 void tiler_checkpoint(tiler *self, crowdcut_archive *archive)
@@ -40,6 +42,7 @@ void tiler_checkpoint(tiler *self, crowdcut_archive *archive)
     ARCHIVE_VECTOR(archive, self->sightings);
     ARCHIVE_VECTOR(archive, self->parts);
     ARCHIVE_VECTOR(archive, self->cuts);
+    ARCHIVE_VECTOR(archive, self->rival);
 }
 
 /* A rank remembers only its own agents, so one that has changed its holder counts as unknown. */
@@ -75,7 +78,7 @@ static double build_rival(visit *self, int *used)
         if (score * TREE_HANDICAP < least) {
             least = score;
             best = style;
-            memcpy(self->rival, self->trial, (size_t)(setup->ranks - 1) * sizeof *self->rival);
+            memcpy(self->tiler->rival.at, self->trial, (size_t)(setup->ranks - 1) * sizeof *self->tiler->rival.at);
         } else if (s >= styles)
             break;
     }
@@ -88,7 +91,7 @@ static crowdcut_status price_change(visit *self, double *cost, crowdcut_error *e
 {
     const crowdcut_call *call = self->work.call;
     const crowdcut_setup *setup = call->setup;
-    tree_weigh(&self->work, self->rival);
+    tree_weigh(&self->work, self->tiler->rival.at);
     TRY(relabel_parts(&call->items, setup->ranks, setup->rounds->comm, self->work.part, self->label, err));
     int64_t migrants = 0;
     for (int i = 0; i < call->items.count; i++)
@@ -98,40 +101,49 @@ static crowdcut_status price_change(visit *self, double *cost, crowdcut_error *e
     return CROWDCUT_OK;
 }
 
-/* As when choosing between renting and buying, a rival wins once its like would have saved the cost
- * of the change. Rivals come ever more rarely while they are far from that. */
-static crowdcut_status try_rival(visit *self, bool afresh, crowdcut_cut *cuts, int *owner, crowdcut_error *err)
+static void adopt_rival(visit *self, crowdcut_cut *cuts, int *owner)
 {
-    const crowdcut_call *call = self->work.call;
-    const int ranks = call->setup->ranks;
-    __typeof__(self->tiler->notes) *notes = &self->tiler->notes;
-    const double waited = call->tick - notes->tried_at;
-    int used = 0;
-    double cost = 0;
-    const double rival = build_rival(self, &used);
-    const double saving = afresh ? 0 : tree_score(&self->work, cuts) - TREE_HANDICAP * rival;
-    TRY(price_change(self, &cost, err));
-    notes->regret = fmax(0, notes->regret + saving * waited);
-    notes->tried_at = call->tick;
-    notes->wait = fmin(fmax(waited, 1) * 2, 32 * RIVAL_TICKS);
-    const double ahead = LEAD * saving * (call->tick - notes->started_at);
-    if (!afresh && (saving <= 0 || notes->regret + ahead < SWITCH_MARKUP * cost)) {
-        if (saving > 0)
-            notes->wait = fmin(notes->wait, fmax(RIVAL_TICKS / 4, (SWITCH_MARKUP * cost - notes->regret - ahead) / saving));
-        return CROWDCUT_OK;
-    }
-    memcpy(cuts, self->rival, (size_t)(ranks - 1) * sizeof *cuts);
+    tiler *state = self->tiler;
+    const int ranks = self->work.call->setup->ranks;
+    memcpy(cuts, state->rival.at, (size_t)(ranks - 1) * sizeof *cuts);
     memcpy(owner, self->label, (size_t)ranks * sizeof *owner);
     double crossings = 0;
-    for (int p = 0; p < ranks && !afresh; p++)
-        crossings += self->tiler->cuts.at[p].crossings / ranks;
+    for (int p = 0; p < ranks; p++)
+        crossings += state->cuts.at[p].crossings / ranks;
     for (int p = 0; p < ranks; p++) {
-        self->tiler->parts.at[p] = (part_history){.share = p < used};
-        self->tiler->cuts.at[p] = (cut_history){crossings, 0};
+        state->parts.at[p] = (part_history){.share = p < state->notes.rival_ranks};
+        state->cuts.at[p] = (cut_history){crossings, 0};
     }
-    notes->regret = 0;
-    notes->wait = afresh ? 0 : fmax(waited, RIVAL_TICKS);
-    notes->agents = self->agents;
+    state->notes.rival_ranks = 0;
+    state->notes.agents = self->agents;
+}
+
+/* A rival runs in the shadow, so that it is judged on frames that it was not made for. As when
+ * choosing between renting and buying, it wins once it would have saved the cost of the change. One
+ * that falls behind makes way for another, ever more rarely. */
+static crowdcut_status try_rival(visit *self, crowdcut_cut *cuts, int *owner, crowdcut_error *err)
+{
+    tiler *state = self->tiler;
+    const crowdcut_call *call = self->work.call;
+    const double waited = call->tick - state->notes.tried_at;
+    const double present = tree_score(&self->work, cuts);
+    state->notes.tried_at = call->tick;
+    if (state->notes.rival_ranks > 0) {
+        for (int p = 0; p < call->setup->ranks; p++)
+            self->share[p] = p < state->notes.rival_ranks;
+        tree_adjust(&self->work, self->share, NULL, 1, self->unheld, state->rival.at);
+        const double saving = present - RIVAL_HANDICAP * tree_score(&self->work, state->rival.at);
+        double cost = 0;
+        TRY(price_change(self, &cost, err));
+        state->notes.regret += saving * waited;
+        if (saving > 0 && (1 + LEAD) * state->notes.regret >= cost)
+            adopt_rival(self, cuts, owner);
+        if (saving > 0)
+            return CROWDCUT_OK;
+    }
+    state->notes.regret = 0;
+    if (RIVAL_HANDICAP * build_rival(self, &state->notes.rival_ranks) >= present)
+        state->notes.rival_ranks = 0;
     return CROWDCUT_OK;
 }
 
@@ -170,7 +182,7 @@ static double choose_rest(const visit *self, double mean_load)
     if (followed / (mean_load + 1e-9) * setup->interval_ticks > price + FOLLOW_PRICE / self->tiler->effort)
         return 0;
     const double longest = fmax(2 * self->tiler->notes.rest, fmax(1, FIRST_REST * price));
-    return fmin(sqrt(REST_FACTOR * own_price / growth), fmin(longest, 10 * LONGEST_PERIOD));
+    return fmin(sqrt(REST_FACTOR * own_price / growth), fmin(longest, fmax(WATCH_TICKS / self->tiler->effort, price * LONGEST_PERIOD)));
 }
 
 static void adjust(visit *self, crowdcut_cut *cuts, const int *owner)
@@ -194,8 +206,9 @@ static crowdcut_status move_cuts(visit *self, crowdcut_cut *cuts, int *owner, cr
     const crowdcut_call *call = self->work.call;
     __typeof__(self->tiler->notes) *notes = &self->tiler->notes;
     const bool afresh = self->agents > BURST * notes->agents;
-    const bool has_rival = afresh || call->tick - notes->tried_at >= notes->wait;
+    const bool has_rival = afresh || call->tick - notes->tried_at >= fmin(RIVAL_TICKS * (notes->rival_ranks > 0 ? 1 : 4), (notes->tried_at - notes->started_at) / 2);
     notes->started_at = notes->agents > 0 ? notes->started_at : call->tick;
+    self->work.age = call->tick - notes->started_at;
     self->work.box = box_round_items(call);
     if (!afresh)
         adjust(self, cuts, owner);
@@ -204,8 +217,15 @@ static crowdcut_status move_cuts(visit *self, crowdcut_cut *cuts, int *owner, cr
         self->work.step = self->step;
         self->work.step_ticks = fmax(1e-9, call->tick - notes->called_at);
         self->work.follows = call->setup->costs.call + call->setup->costs.rebuild == 0 || notes->rest <= call->setup->interval_ticks;
-        TRY(try_rival(self, afresh, cuts, owner, err));
     }
+    if (afresh) {
+        double cost = 0;
+        build_rival(self, &notes->rival_ranks);
+        TRY(price_change(self, &cost, err));
+        adopt_rival(self, cuts, owner);
+        notes->tried_at = call->tick;
+    } else if (has_rival)
+        TRY(try_rival(self, cuts, owner, err));
     const double mean_load = note_loads(self, cuts, 0, 0);
     if (afresh)
         notes->rest = FIRST_REST * (call->setup->costs.call / mean_load + call->setup->costs.rebuild);
@@ -221,15 +241,16 @@ crowdcut_status tiler_cut(tiler *self, const crowdcut_call *call, crowdcut_cut *
     visit now = {self,
                  tree_work_create(call, &memory),
                  .trial = ARENA_NEW(&memory, crowdcut_cut, setup->ranks),
-                 .rival = ARENA_NEW(&memory, crowdcut_cut, setup->ranks),
+                 .unheld = ARENA_NEW(&memory, cut_history, setup->ranks),
                  .share = ARENA_NEW(&memory, double, setup->ranks),
                  .label = ARENA_NEW(&memory, int, setup->ranks),
                  .step = ARENA_NEW(&memory, point, items->count)};
     const bool has_room = !memory.failed && VECTOR_RESERVE(self->sightings, (size_t)items->count) &&
-                          VECTOR_RESIZE(self->parts, (size_t)setup->ranks) && VECTOR_RESIZE(self->cuts, (size_t)setup->ranks);
+                          VECTOR_RESIZE(self->parts, (size_t)setup->ranks) && VECTOR_RESIZE(self->cuts, (size_t)setup->ranks) && VECTOR_RESIZE(self->rival, (size_t)setup->ranks - 1);
     TRY(crowdcut_agree(setup, has_room ? CROWDCUT_OK : fail_memory(err), err));
     if (call->number == 0) {
         memset(self->parts.at, 0, self->parts.count * sizeof *self->parts.at);
+        memset(self->rival.at, 0, self->rival.count * sizeof *self->rival.at);
         memset(self->cuts.at, 0, self->cuts.count * sizeof *self->cuts.at);
     }
     int64_t agents = items->count;

@@ -21,10 +21,11 @@ typedef struct tiler {
     VECTOR(sighting) sightings; /* this rank's agents at the last call */
     VECTOR(part_history) parts;
     VECTOR(cut_history) cuts;
+    VECTOR(crowdcut_cut) rival;
     struct {
         double called_at, started_at, rest;
-        double tried_at, wait, regret; /* of the rival trees */
-        int style;                     /* of the last one */
+        double tried_at, regret; /* of the rival trees */
+        int rival_ranks; /* that it uses; 0 without a rival */
         double agents;                 /* when the tree was made */
     } notes;
 } tiler;

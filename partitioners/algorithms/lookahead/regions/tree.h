@@ -11,6 +11,7 @@ typedef struct tree_work {
     crowdcut_box box;      /* round the agents */
     const point *step;     /* by agent, its way since the last call; NAN if unknown */
     double step_ticks;
+    double age; /* of the run, in ticks */
     bool follows;          /* cuts move on every frame, so only the scatter of velocities crosses them */
     int *order, *part, *part_of_rank;
     struct tree_node *nodes, *children;
@@ -66,5 +67,12 @@ static inline void slab_add(slab *self, const tree_work *work, int agent, int ax
     *self = (slab){self->agents, self->tracked + 1, self->steps + step, self->squares + step * step};
 }
 
-/* How many cross the plane in a tick. */
-double slab_crossings(const slab *self, const tree_work *work);
+static inline bool is_at_seam(const tree_work *work, int axis, double position)
+{
+    const crowdcut_call *call = work->call;
+    const double view = call->setup->sectors->view;
+    return call->setup->sectors->periodic[axis] && (position < call->box.low[axis] + view || position > call->box.high[axis] - view);
+}
+
+/* How many cross the plane in a tick. A seam never moves. */
+double slab_crossings(const slab *self, const tree_work *work, bool is_seam);

@@ -284,7 +284,8 @@ typedef struct crowdcut_setup {
 typedef enum crowdcut_distribution {
     CROWDCUT_GATHERED,    /* one rank runs it, on all agents */
     CROWDCUT_DISTRIBUTED, /* each rank runs it on its own, to the same result as one would on all */
-    CROWDCUT_DISTRIBUTED_INEXACT /* likewise, but the result depends on where the agents are */
+    CROWDCUT_DISTRIBUTED_INEXACT, /* likewise, but the result depends on where the agents are */
+    CROWDCUT_DISTRIBUTED_AT_REGIONS /* exactly, and gathered at level agents */
 } crowdcut_distribution;
 
 typedef enum crowdcut_reduction { CROWDCUT_SUM, CROWDCUT_MIN, CROWDCUT_MAX } crowdcut_reduction;
@@ -301,6 +302,15 @@ CROWDCUT_API crowdcut_status crowdcut_agree(const crowdcut_setup *setup, crowdcu
 
 /* Adds to the work that this call is charged for. An operation takes about a nanosecond. */
 CROWDCUT_API void crowdcut_count_operations(const crowdcut_setup *setup, int64_t operations);
+
+/* Skips the calls that fall due in the next so many ticks. Unless the user chose an interval, the
+ * first frame after that gets a call. All ranks must give the same. */
+CROWDCUT_API void crowdcut_rest(const crowdcut_setup *setup, double ticks);
+
+/* Lists an agent's own sector and then the others that it sees, and gives their number. `sectors`
+ * needs room for all there are. */
+CROWDCUT_API int crowdcut_see(const crowdcut_setup *setup, const double position[CROWDCUT_MAX_AXES],
+                              int own, int *sectors);
 
 /* Saves the bytes, or fills them with what was saved. */
 typedef struct crowdcut_archive crowdcut_archive;

@@ -17,6 +17,8 @@ typedef struct balancer_config {
 /* Whether each MPI rank runs the algorithm, on its own agents. */
 static inline bool choice_is_distributed(const choice *self)
 {
+    if (self->type->distribution == CROWDCUT_DISTRIBUTED_AT_REGIONS)
+        return self->level == CROWDCUT_LEVEL_REGIONS;
     return self->type->distribution != CROWDCUT_GATHERED &&
            !(level_of(self->level)->to_call & TRACK_CENSUS);
 }

@@ -16,12 +16,3 @@ struct crowdcut_rounds {
 /* What the call would take on the slowest rank, in operations. */
 double rounds_operations(const struct crowdcut_rounds *self, const crowdcut_setup *setup,
                          const crowdcut_partitioner_type *type, bool distributed);
-
-/* Skips the calls that fall due in the next so many ticks. Unless the user chose an interval, the
- * first frame after that gets a call. All ranks must give the same. */
-CROWDCUT_API void crowdcut_rest(const crowdcut_setup *setup, double ticks);
-
-/* Lists an agent's own sector and then the others that it sees, and gives their number. `sectors`
- * needs room for all there are. */
-CROWDCUT_API int crowdcut_see(const crowdcut_setup *setup, const double position[CROWDCUT_MAX_AXES],
-                              int own, int *sectors);

@@ -157,7 +157,7 @@ static void compare(const char *name, crowdcut_world world)
     world.periodic_x = true;
     EXPECT_OK(choice_parse(text, NULL, 0, &chosen, &err));
     const bool exact =
-        !choice_is_distributed(&chosen) || chosen.type->distribution == CROWDCUT_DISTRIBUTED;
+        !choice_is_distributed(&chosen) || chosen.type->distribution != CROWDCUT_DISTRIBUTED_INEXACT;
     const crowdcut_config config = {
         .partitioner = text, .ranks = ranks, .seed = 5, .ticks_per_frame = 20, .world = world};
     crowdcut_partitioner *serial[2], *parallel[2];
@@ -170,7 +170,7 @@ static void compare(const char *name, crowdcut_world world)
     for (int i = 0; i < AGENTS; i++)
         holder[i] = i * i % (ranks - 1) + 1; /* rank 0 starts without agents */
     for (int frame = 0; frame < FRAMES; frame++) {
-        if (frame == RESTART && (chosen.type->checkpoint || !chosen.type->stop)) {
+        if (frame == RESTART) {
             serial[1] = restart(serial[1], &config, false);
             parallel[1] = restart(parallel[1], &config, true);
         }

@@ -4,6 +4,7 @@
 
 #include "harness/replay/replay.h"
 #include "partitioners/core/costs.h"
+#include "partitioners/core/level.h"
 #include "tests/support/swarm.h"
 
 enum { FRAME_TICKS = 25, PER_UNIT = 1000 };
@@ -140,8 +141,8 @@ static bool stream(int agent, int frame, double *x, double *y)
 Test(lookahead, sector_borders_turn_to_lie_along_a_stream)
 {
     const trial flow = {NULL, stream, 3000, 300, 2, COSTS_WALKSIM, true};
-    cr_expect_lt(2 * measure(flow, "lookahead:level=sectors", METRIC_MIGRATIONS),
-                 measure(flow, "lookahead:level=sectors:foresight=0", METRIC_MIGRATIONS));
+    cr_expect_lt(3 * measure(flow, "lookahead:level=sectors", METRIC_MIGRATIONS), measure(flow, "static", METRIC_MIGRATIONS));
+    cr_expect_lt(3 * measure(flow, "lookahead:level=regions", METRIC_MIGRATIONS), measure(flow, "lammps-rcb", METRIC_MIGRATIONS));
 }
 
 static bool arrive_late(int agent, int frame, double *x, double *y)
@@ -210,7 +211,7 @@ static bool march_apart(int agent, int frame, double *x, double *y)
 
 Test(lookahead, groups_that_stand_apart_get_a_rank_each)
 {
-    const trial ring = {NULL, march_apart, 800, 100, 8, COSTS_WALKSIM, false};
+    const trial ring = {NULL, march_apart, 800, 100, 8, {.halo = 0.25, .migration = 400}, false};
     cr_expect_eq(measure(ring, "lookahead", METRIC_OVERHEAD), 0);
     cr_expect_eq(measure(ring, "lookahead:level=sectors", METRIC_OVERHEAD), 0);
 }
@@ -337,4 +338,86 @@ Test(lookahead, a_layout_that_a_flow_has_drawn_out_is_replaced)
     const double overall =
         play((trial){"lookahead", stretch, 3000, 3000, 2, faint}).value[METRIC_HALO];
     cr_expect_lt(overall, 0.7 * before);
+}
+
+static const crowdcut_costs PLAIN = {.halo = 0.25, .migration = 400};
+
+/* One cluster lies across the seam, and the other in the middle. */
+static bool straddle(int agent, int frame, double *x, double *y)
+{
+    *x = fmod((agent % 2 ? 360 : 160) + 80 * scatter(agent / 2, 0), 400);
+    *y = 60 * scatter(agent / 2, 1);
+    return frame >= 0;
+}
+
+Test(lookahead, a_cluster_across_a_periodic_seam_is_one)
+{
+    const trial drops = {NULL, straddle, 800, 10, 2, PLAIN, true};
+    cr_expect_eq(measure(drops, "lookahead", METRIC_OVERHEAD), 0);
+    cr_expect_eq(measure(drops, "lookahead:level=sectors", METRIC_OVERHEAD), 0);
+}
+
+/* Each of six ranks can have exactly 12,000, but hardly with parts in one piece. */
+static uint32_t weigh_widely(int agent, int frame)
+{
+    (void)frame;
+    return agent < 3 ? 12000 : agent < 9 ? 4000 : agent < 21 ? 900 : 10;
+}
+
+Test(lookahead, very_unequal_weights_are_packed)
+{
+    const trial laden = {NULL, stand, 141, 5, 6, PLAIN, false, weigh_widely};
+    cr_expect_eq(measure(laden, "lookahead", METRIC_IMBALANCE), 0);
+}
+
+/* A liquid: everybody wanders about a place, so whatever a migration gains is soon lost. */
+static bool wander(int agent, int frame, double *x, double *y)
+{
+    *x = 40 + 100 * scatter(agent, 0) + 12 * sin(frame / (3.0 + agent % 7) + agent);
+    *y = 40 + 100 * scatter(agent, 1) + 12 * cos(frame / (3.0 + agent % 5) + 2 * agent);
+    return true;
+}
+
+Test(lookahead, where_bets_cannot_pay_it_loses_little_to_its_first_partition)
+{
+    for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++)
+        for (int frames = 8; frames <= 128; frames *= 4) {
+            const trial liquid = {NULL, wander, 1500, frames, 12, PLAIN, false};
+            g_autofree char *name = g_strconcat("lookahead:level=", level_name(level), NULL);
+            g_autofree char *once = g_strconcat(name, ":every=1000", NULL);
+            cr_expect_lt(measure(liquid, name, METRIC_OVERHEAD), 1.05 * measure(liquid, once, METRIC_OVERHEAD), "%s, %d frames", name, frames);
+        }
+}
+
+Test(lookahead, ranks_stay_idle_where_messages_cost_more_than_they_gain)
+{
+    const trial chatty = {NULL, stand, 400, 3, 16, {.message = 1000}, false};
+    cr_expect_eq(measure(chatty, "lookahead", METRIC_EMPTY_RANKS), 15);
+    cr_expect_eq(measure(chatty, "lookahead:level=sectors", METRIC_EMPTY_RANKS), 15);
+}
+
+Test(lookahead, dear_calls_are_rare)
+{
+    for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
+        trial mixing = {NULL, swirl, 600, 100, 4, PLAIN, false};
+        g_autofree char *name = g_strconcat("lookahead:level=", level_name(level), NULL);
+        const double free_calls = measure(mixing, name, METRIC_CALLS);
+        mixing.costs.call = 3000;
+        cr_expect_lt(4 * measure(mixing, name, METRIC_CALLS), free_calls, "%s", name);
+    }
+}
+
+/* Half of the agents stand in an eighth of the world. */
+static bool crowd_the_west(int agent, int frame, double *x, double *y)
+{
+    *x = agent % 2 ? 25 * scatter(agent / 2, 0) : 25 + 175 * scatter(agent / 2, 0);
+    *y = 100 * scatter(agent / 2, 1);
+    return frame >= 0;
+}
+
+Test(lookahead, work_follows_pairs_where_those_have_a_price)
+{
+    const trial dense = {NULL, crowd_the_west, 3000, 2, 4, {.pair = 1}, false};
+    cr_expect_lt(measure(dense, "lookahead:level=regions", METRIC_OVERHEAD), 0.1);
+    cr_expect_gt(measure(dense, "lammps-rcb", METRIC_OVERHEAD), 0.5);
 }

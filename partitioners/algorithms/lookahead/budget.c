@@ -61,9 +61,9 @@ bool budget_accrue(budget *self, const sight *seen, const crowdcut_call *call, c
     return true;
 }
 
-double budget_allowance(const budget *self, double rate, double age_ticks)
+double budget_allowance(const budget *self, double rate, double excess_load, double age_ticks)
 {
-    return self->books.credit + ADVANCE * age_ticks * fmax(0, (1 + RISK) * self->books.shadow_rate - rate);
+    return self->books.credit + age_ticks * (ADVANCE * fmax(0, (1 + RISK) * self->books.shadow_rate - rate) + ADVANCE_IMBALANCE * excess_load);
 }
 
 void budget_close(budget *self, double rate, bool was_short)

@@ -35,7 +35,7 @@ bool budget_accrue(budget *self, const sight *seen, const crowdcut_call *call, c
                    double *rate);
 
 /* The credit, with what the present lead over the shadow is expected to add. */
-double budget_allowance(const budget *self, double rate, double age_ticks);
+double budget_allowance(const budget *self, double rate, double excess_load, double age_ticks);
 
 /* Comes after a plan, with the cost of a tick from now on. */
 void budget_close(budget *self, double rate, bool was_short);

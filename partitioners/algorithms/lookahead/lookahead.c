@@ -6,7 +6,6 @@
 #include "partitioners/algorithms/lookahead/planner.h"
 #include "partitioners/algorithms/lookahead/regions/tiler.h"
 #include "partitioners/core/archive.h"
-#include "partitioners/core/rounds.h"
 #include "partitioners/core/status.h"
 
 enum { FORESIGHT, EFFORT };
@@ -96,6 +95,7 @@ const crowdcut_partitioner_type crowdcut_lookahead = {
     .start = lookahead_start,
     .assign = lookahead_assign,
     .cut = lookahead_cut,
+    .distribution = CROWDCUT_DISTRIBUTED_AT_REGIONS,
     .checkpoint = lookahead_checkpoint,
     .stop = lookahead_stop,
 };

@@ -100,7 +100,8 @@ void pace_adapt(pace *self, const crowdcut_call *call, headcount now, repair mad
     const double income = effort * WORK_A_TICK * fmax(now.agents, SMALL_CROWD) * sqrt(sqrt(setup->ranks / 8.0));
     const double period = fmax(self->period * fmin(2, fmax(0.7, step)), made.work / income);
     const double longest = fmin(LONGEST_PERIOD, call->tick - self->started_at);
-    self->period = fmax(fmax(setup->interval_ticks, shortest), fmin(longest, period));
+    const double worthwhile = made.price / fmax(CALL_SHARE * (made.fresh + 0.01 * now.mean_load), (made.stale - made.fresh) / 2);
+    self->period = fmax(fmax(setup->interval_ticks, shortest), fmax(fmin(longest, period), fmin(worthwhile, 2 * self->period + LONGEST_PERIOD)));
     self->planned = now;
     self->planned_at = call->tick;
 }

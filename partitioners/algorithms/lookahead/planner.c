@@ -13,10 +13,9 @@
 #include "partitioners/algorithms/lookahead/search/plan.h"
 #include "partitioners/algorithms/lookahead/search/scratch.h"
 #include "partitioners/core/archive.h"
-#include "partitioners/core/rounds.h"
 #include "partitioners/core/status.h"
 
-enum { OPERATIONS_A_PIN = 8, OPERATIONS_A_LOOK = 3 }; /* as measured, in nanoseconds */
+enum { OPERATIONS_A_PIN = 8, OPERATIONS_A_LOOK = 3, OPERATIONS_TO_GATHER = 30 }; /* as measured, in nanoseconds */
 
 crowdcut_status planner_start(planner *self, const crowdcut_setup *setup, crowdcut_error *err)
 {
@@ -55,7 +54,8 @@ static crowdcut_status try_remap(planner *self, const crowdcut_call *call, plan 
                                  arena *memory, crowdcut_error *err)
 {
     const double waited = call->tick - self->notes.remapped_at;
-    if (waited < self->notes.remap_wait)
+    const double price = call->setup->costs.operation * OPERATIONS_A_TRIAL * USUAL_TRIALS * count_occupied(&call->items);
+    if (waited < self->notes.remap_wait || price > CALL_SHARE / 2 * waited * self->budget.books.real_rate)
         return CROWDCUT_OK;
     int *rival = ARENA_NEW(memory, int, call->items.count);
     if (!rival)
@@ -97,7 +97,7 @@ static double watch_ticks(const planner *self, const crowdcut_call *call, double
     return call->census ? fmin(longest, call->number > 0 ? WATCH_STAY * self->sectors.stay_ticks : 0) : longest;
 }
 
-static crowdcut_status replan(planner *self, const crowdcut_call *call, bool afresh, int *owner,
+static crowdcut_status replan(planner *self, const crowdcut_call *call, headcount now, bool afresh, int *owner,
                               arena *memory, crowdcut_error *err)
 {
     repair made = {0};
@@ -113,7 +113,7 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, bool afr
     if (!forecast(self, call, owner))
         return fail_memory(err);
     plan plan = plan_create(&self->graph, call->setup, self->budget.books.surcharge,
-                            afresh ? 0 : budget_allowance(&self->budget, made.stale, call->tick - self->pace.started_at), &self->notes.random, memory);
+                            afresh ? 0 : budget_allowance(&self->budget, made.stale, now.imbalance * now.mean_load, call->tick - self->pace.started_at), &self->notes.random, memory);
     /* Before agents have moved, a search would only fit the borders to where they happen to be. */
     const bool is_searched = !memory->failed && !retreats && (call->census || !afresh);
     if (is_searched) {
@@ -122,6 +122,7 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, bool afr
         plan_refine(&plan, (int)((call->census ? SWEEPS_SECTORS : SWEEPS_AGENTS) + self->pace.period / 200), memory);
     }
     made.work = (double)plan.work;
+    made.price = call->setup->costs.operation * OPERATIONS_A_PIN * made.work;
     if (is_searched && !afresh && !memory->failed)
         TRY(try_remap(self, call, &plan, memory, err));
     take_first_step(self, call, owner);
@@ -154,9 +155,9 @@ static double rest_ticks(planner *self, const crowdcut_call *call, headcount now
     self->notes.agents = now.agents;
     const bool are_coming = now.agents == 0 || call->tick - self->notes.newcomer_at < WATCH_TICKS;
     const double wanted = are_coming ? 0 : fmin(watch_ticks(self, call, WATCH_TICKS), self->pace.planned_at + self->pace.period - call->tick);
-    const double price = setup->costs.call + setup->costs.rebuild * now.mean_load;
-    const double affordable = price / (CALL_SHARE * (self->budget.books.real_rate + 0.01 * now.mean_load + 1e-9));
-    return fmax(wanted, fmin(affordable, LONGEST_PERIOD));
+    const double price = setup->costs.call + setup->costs.rebuild * now.mean_load + setup->costs.operation * (OPERATIONS_A_LOOK + OPERATIONS_TO_GATHER) * call->items.count;
+    const double affordable = price / (CALL_SHARE * (fmax(self->budget.books.real_rate, now.imbalance * now.mean_load) + 0.01 * now.mean_load + 1e-9));
+    return fmax(wanted, fmin(affordable, LONGEST_PERIOD + call->tick - self->pace.started_at));
 }
 
 crowdcut_status planner_assign(planner *self, const crowdcut_call *call, int *owner,
@@ -169,7 +170,7 @@ crowdcut_status planner_assign(planner *self, const crowdcut_call *call, int *ow
         (!call->census && !afresh && now.newcomers > 0 && !place_newcomers(call, owner)))
         return fail_memory(err);
     if (afresh || needs_a_plan(self, call, owner, now, &memory))
-        TRY(replan(self, call, afresh, owner, &memory, err));
+        TRY(replan(self, call, now, afresh, owner, &memory, err));
     if (memory.failed || (call->census && CLEAR > 0 && self->budget.books.credit >= 0 &&
                           !flows_clear_the_way(&self->sectors, call, owner)))
         return fail_memory(err);

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "partitioners/core/rounds.h"
 #include "partitioners/core/simd.h"
 
 enum { MOST_AROUND = 3 * 3 * 3 };

@@ -33,6 +33,7 @@ static void observe_sectors(flows *self, const crowdcut_call *call, float kept, 
             continue;
         each->trend = kept * each->trend + per_tick * (agents - each->agents);
         each->usual_agents = kept * each->usual_agents + (1 - kept) * agents;
+        each->visits = kept * each->visits + (float)(agents > 0 && each->agents == 0);
         each->agents = agents;
         for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
             each->drift[a] *= kept;
@@ -119,11 +120,11 @@ typedef struct claim {
 } claim;
 
 /* An occupied sector is likely to send agents to an empty one if many there see it, and they have
- * been moving that way. A sector that is only empty for a while is left to the plan. */
+ * been moving that way. A sector that fills again and again is left to the plan. */
 static void lay_claim(const flows *self, const crowdcut_call *call, int source,
                       int sector, float watchers, claim *claims)
 {
-    if (call->census->agents[sector] > 0 || self->sectors.at[sector].usual_agents > HOLD)
+    if (call->census->agents[sector] > 0 || self->sectors.at[sector].visits > VISITS)
         return;
     const point way = direction(call->setup->sectors, source, sector);
     float flow = 0;

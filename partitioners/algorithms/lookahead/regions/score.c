@@ -104,5 +104,6 @@ double tree_score(tree_work *self, const crowdcut_cut *cuts)
         most_ghosts = fmax(most_ghosts, (double)ghosts[p]);
         crossings += slab_crossings(&count.slabs[2 * p], self, false) + slab_crossings(&count.slabs[2 * p + 1], self, true);
     }
-    return most_load - total / ranks + setup->costs.halo * most_ghosts + setup->costs.migration * crossings / ranks;
+    /* Atoms that start on a lattice cannot be cut evenly, but soon can. */
+    return fmax(0, most_load - (1 + LATTICE_SLACK) * total / ranks) + setup->costs.halo * most_ghosts + setup->costs.migration * crossings / ranks;
 }

@@ -16,11 +16,14 @@
 
 static const float ACROSS[][CROWDCUT_MAX_AXES] = {{0, 0, 0}, {1, 1, 1}, {1.6F, 1, 1}, {1, 1.6F, 1}, {1, 1, 1.6F}};
 
+/* Roughly, in nanoseconds: for an agent at each level of the tree, and for the rounds of a level. */
+enum { OPERATIONS_TO_ADJUST = 15, OPERATIONS_TO_BUILD = 200, OPERATIONS_A_LEVEL = 6000 };
+
 /* One call. */
 typedef struct visit {
     tiler *tiler;
     tree_work work;
-    double agents;
+    double agents, mean_load;
     crowdcut_cut *trial;
     cut_history *unheld; /* all 0 */
     double *share;
@@ -147,8 +150,8 @@ static crowdcut_status try_rival(visit *self, crowdcut_cut *cuts, int *owner, cr
     return CROWDCUT_OK;
 }
 
-/* Learns how the loads have grown since the last call, or only notes them. Gives their mean. */
-static double note_loads(visit *self, const crowdcut_cut *cuts, double elapsed, double kept)
+/* Learns how the loads have grown since the last call, or only notes them. */
+static void note_loads(visit *self, const crowdcut_cut *cuts, double elapsed, double kept)
 {
     const int ranks = self->work.call->setup->ranks;
     const double total = tree_weigh(&self->work, cuts);
@@ -162,12 +165,20 @@ static double note_loads(visit *self, const crowdcut_cut *cuts, double elapsed, 
             part->growth = kept * part->growth + (1 - kept) * (load - part->load) / elapsed;
         part->load = load;
     }
-    return total / ranks;
+}
+
+/* Of a call that does so many operations for each agent, in perfect ticks. */
+static double call_price(const visit *self, double operations)
+{
+    const crowdcut_setup *setup = self->work.call->setup;
+    const double depth = log2(setup->ranks);
+    const double work = operations * depth * self->agents / setup->ranks + OPERATIONS_A_LEVEL * depth * depth;
+    return (setup->costs.call + setup->costs.operation * work) / self->mean_load + setup->costs.rebuild;
 }
 
 /* With a rest of T ticks, calls cost price / T a tick, and the fastest growth g costs about g T / 4.
  * But only cuts that move on every frame keep a flow from crossing them. */
-static double choose_rest(const visit *self, double mean_load)
+static double choose_rest(const visit *self)
 {
     const crowdcut_call *call = self->work.call;
     const crowdcut_setup *setup = call->setup;
@@ -177,9 +188,9 @@ static double choose_rest(const visit *self, double mean_load)
         growth = fmax(growth, self->tiler->parts.at[p].growth);
         followed += self->tiler->cuts.at[p].followed * setup->costs.migration / setup->ranks;
     }
-    const double price = (setup->costs.call + setup->costs.rebuild * mean_load) / (mean_load + 1e-9);
+    const double price = call_price(self, OPERATIONS_TO_ADJUST);
     const double own_price = price + CALL_PRICE / self->tiler->effort;
-    if (followed / (mean_load + 1e-9) * setup->interval_ticks > price + FOLLOW_PRICE / self->tiler->effort)
+    if (followed / self->mean_load * setup->interval_ticks > price + FOLLOW_PRICE / self->tiler->effort)
         return 0;
     const double longest = fmax(2 * self->tiler->notes.rest, fmax(1, FIRST_REST * price));
     return fmin(sqrt(REST_FACTOR * own_price / growth), fmin(longest, fmax(WATCH_TICKS / self->tiler->effort, price * LONGEST_PERIOD)));
@@ -191,7 +202,8 @@ static void adjust(visit *self, crowdcut_cut *cuts, const int *owner)
     tiler *state = self->tiler;
     const double elapsed = call->tick - state->notes.called_at;
     const double kept = 1 - elapsed / fmin(call->tick - state->notes.started_at, elapsed + RATE_MEMORY);
-    state->notes.rest = choose_rest(self, note_loads(self, cuts, elapsed, kept));
+    note_loads(self, cuts, elapsed, kept);
+    state->notes.rest = choose_rest(self);
     const double frame = call->setup->interval_ticks;
     const double half_way = state->foresight * XA * (frame * ceil(state->notes.rest / frame) - frame) / 2;
     for (int p = 0; p < call->setup->ranks; p++) {
@@ -201,12 +213,21 @@ static void adjust(visit *self, crowdcut_cut *cuts, const int *owner)
     tree_adjust(&self->work, self->share, owner, kept, state->cuts.at, cuts);
 }
 
+static bool rival_is_due(const visit *self)
+{
+    const tiler *state = self->tiler;
+    const bool runs = state->notes.rival_ranks > 0;
+    const double price = call_price(self, runs ? 2 * OPERATIONS_TO_ADJUST : OPERATIONS_TO_BUILD) - call_price(self, 0);
+    const double wait = fmin(RIVAL_TICKS * (runs ? 1 : 4), (state->notes.tried_at - state->notes.started_at) / 2);
+    return self->work.call->tick - state->notes.tried_at >= fmax(wait, price / RIVAL_SHARE);
+}
+
 static crowdcut_status move_cuts(visit *self, crowdcut_cut *cuts, int *owner, crowdcut_error *err)
 {
     const crowdcut_call *call = self->work.call;
     __typeof__(self->tiler->notes) *notes = &self->tiler->notes;
     const bool afresh = self->agents > BURST * notes->agents;
-    const bool has_rival = afresh || call->tick - notes->tried_at >= fmin(RIVAL_TICKS * (notes->rival_ranks > 0 ? 1 : 4), (notes->tried_at - notes->started_at) / 2);
+    const bool has_rival = afresh || rival_is_due(self);
     notes->started_at = notes->agents > 0 ? notes->started_at : call->tick;
     self->work.age = call->tick - notes->started_at;
     self->work.box = box_round_items(call);
@@ -216,7 +237,7 @@ static crowdcut_status move_cuts(visit *self, crowdcut_cut *cuts, int *owner, cr
         find_steps(self->tiler, call, self->step);
         self->work.step = self->step;
         self->work.step_ticks = fmax(1e-9, call->tick - notes->called_at);
-        self->work.follows = call->setup->costs.call + call->setup->costs.rebuild == 0 || notes->rest <= call->setup->interval_ticks;
+        self->work.follows = call_price(self, OPERATIONS_TO_ADJUST) < CALL_SHARE * call->setup->interval_ticks;
     }
     if (afresh) {
         double cost = 0;
@@ -226,9 +247,9 @@ static crowdcut_status move_cuts(visit *self, crowdcut_cut *cuts, int *owner, cr
         notes->tried_at = call->tick;
     } else if (has_rival)
         TRY(try_rival(self, cuts, owner, err));
-    const double mean_load = note_loads(self, cuts, 0, 0);
+    note_loads(self, cuts, 0, 0);
     if (afresh)
-        notes->rest = FIRST_REST * (call->setup->costs.call / mean_load + call->setup->costs.rebuild);
+        notes->rest = FIRST_REST * call_price(self, OPERATIONS_TO_ADJUST);
     return CROWDCUT_OK;
 }
 
@@ -253,10 +274,13 @@ crowdcut_status tiler_cut(tiler *self, const crowdcut_call *call, crowdcut_cut *
         memset(self->rival.at, 0, self->rival.count * sizeof *self->rival.at);
         memset(self->cuts.at, 0, self->cuts.count * sizeof *self->cuts.at);
     }
-    int64_t agents = items->count;
-    crowdcut_reduce(setup, CROWDCUT_SUM, &agents, 1);
-    now.agents = (double)agents;
-    if (agents > 0)
+    int64_t sums[] = {items->count, 0};
+    for (int i = 0; i < items->count; i++)
+        sums[1] += items->load[i];
+    crowdcut_reduce(setup, CROWDCUT_SUM, sums, 2);
+    now.agents = (double)sums[0];
+    now.mean_load = (double)sums[1] / setup->ranks;
+    if (now.mean_load > 0)
         TRY(move_cuts(&now, cuts, owner, err));
     self->sightings.count = (size_t)items->count;
     for (int i = 0; i < items->count; i++) /* a newcomer's holder is unknown in a replay */

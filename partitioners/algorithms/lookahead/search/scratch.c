@@ -17,8 +17,8 @@ extern const crowdcut_partitioner_type crowdcut_metis;
 
 /* The likeliest winners come first, since a large crowd gets only those. */
 static const bisection_style STYLES[] = {
-    {0, 0, {1, 1, 1}, false, 0},        {0.85F, 0.9F, {1, 1, 1}, true, 0},
-    {0, 1, {1, 1, 1}, true, 0},         {0, 0, {0.4F, 1, 1}, true, 0},
+    {0, 0, {1, 1, 1}, true, 0},        {0.85F, 0.9F, {1, 1, 1}, true, 0},
+    {0, 1, {1, 1, 1}, false, 0},         {0, 0, {0.4F, 1, 1}, true, 0},
     {0, 0, {1, 0.4F, 1}, true, 0},      {0, 0.9F, {0.06F, 1, 1}, false, 0},
     {0, 0.9F, {1, 0.06F, 1}, false, 0}, {1.2F, 1, {1, 1, 1}, false, 0},
     {0, 0, {1, 1, 0.4F}, true, 0},      {0, 0.9F, {1, 1, 0.06F}, false, 0}};
@@ -49,6 +49,7 @@ static bool enter(contest *self, double handicap)
     for (; scores <= SHIFTS && self->shifted[scores - 1].tally; scores++)
         cost += score_tick(&self->shifted[scores - 1], call, self->trial, &self->memory);
     cost = cost / scores + setup->costs.migration / setup->ranks * flows_crossings(self->traffic, self->trial);
+    crowdcut_count_operations(setup, OPERATIONS_A_TRIAL * (int64_t)count_occupied(&call->items));
     /* A score tells of the present alone, and the compact parts that come first age best. */
     if (handicap * cost + LEAD_NEEDED * self->mean_load >= self->least)
         return false;

@@ -4,7 +4,9 @@
 #include "partitioners/algorithms/lookahead/forecast/flows.h"
 #include "partitioners/algorithms/lookahead/sight.h"
 
+enum { OPERATIONS_A_TRIAL = 200, USUAL_TRIALS = 10 }; /* for each item, in nanoseconds */
+
 /* Tries several methods, and gives the partition that scores best, with its parts renamed to keep
- * agents in place. Later calls try fewer, and `turn` says which. Leaves `seen` as it found it. */
+ * agents in place. */
 crowdcut_status partition_from_scratch(const crowdcut_call *call, sight *seen, const flows *traffic,
                                        int *owner, crowdcut_error *err);

@@ -51,7 +51,6 @@ bool budget_accrue(budget *self, const sight *seen, const crowdcut_call *call, c
     double load = 0;
     for (int i = 0; i < call->items.count; i++)
         load += (double)call->items.load[i];
-    /* Overheads are compared with a hundredth added, so that 0 does not forbid all bets. */
     const double shadow = (self->books.shadow_rate + shadow_rate) / 2;
     const double staked = RISK * shadow + STAKE * load / call->setup->ranks;
     self->books.credit +=

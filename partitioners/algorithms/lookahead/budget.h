@@ -1,9 +1,10 @@
 /* The bound on what bets can lose. The first partition runs on in the shadow, never changed, and both
  * it and the real one are scored at the true prices. Migrations may spend only
  *
- *   credit = (1 + RISK) * the shadow's cost so far - the real cost so far.
+ *   credit = (1 + RISK) shadow's cost + STAKE mean load - real cost, all summed so far,
  *
- * So a run that ends early has lost at most RISK, and one whose bets pay can bet ever more. */
+ * and an advance on the present lead over the shadow, and on the present imbalance. So bets that do
+ * not pay soon stop, and those that do allow ever more. */
 #pragma once
 
 #include "partitioners/algorithms/lookahead/sight.h"

@@ -22,7 +22,7 @@ static void price_loads(placing *self)
         total += self->load[r];
         self->lightest = self->load[r] < self->load[self->lightest] ? r : self->lightest;
     }
-    self->floor = (1 - XA * 0.05) * total / ranks;
+    self->floor = (1 - NEWCOMER_DOUBT) * total / ranks;
     self->excess = self->call->setup->weight_unit;
     for (int r = 0; r < ranks; r++)
         self->excess += fmax(0, self->load[r] - self->floor);

@@ -58,10 +58,12 @@ static crowdcut_status try_remap(planner *self, const crowdcut_call *call, plan 
     if (waited < self->notes.remap_wait || price > CALL_SHARE / 2 * waited * self->budget.books.real_rate)
         return CROWDCUT_OK;
     int *rival = ARENA_NEW(memory, int, call->items.count);
+    int rival_ranks = 0;
     if (!rival)
         return fail_memory(err);
-    TRY(partition_from_scratch(call, &self->sight, &self->sectors, rival, err));
+    TRY(partition_from_scratch(call, &self->sight, &self->sectors, rival, &rival_ranks, err));
     const bool has_won = plan_remap(plan, rival, waited, &self->notes.regret, memory);
+    self->notes.ranks_used = has_won ? rival_ranks : self->notes.ranks_used;
     self->notes.remap_wait = fmin(has_won ? waited : 2 * waited, 64 * REMAP_TICKS);
     self->notes.remapped_at = call->tick;
     return CROWDCUT_OK;
@@ -104,7 +106,7 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, headcoun
     if (!sight_take(&self->sight, call))
         return fail_memory(err);
     if (afresh) {
-        TRY(partition_from_scratch(call, &self->sight, &self->sectors, owner, err));
+        TRY(partition_from_scratch(call, &self->sight, &self->sectors, owner, &self->notes.ranks_used, err));
         self->notes.remapped_at = call->tick;
         self->notes.remap_wait = watch_ticks(self, call, REMAP_TICKS);
     } else if (!budget_accrue(&self->budget, &self->sight, call, owner, &made.stale))
@@ -114,11 +116,13 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, headcoun
         return fail_memory(err);
     plan plan = plan_create(&self->graph, call->setup, self->budget.books.surcharge,
                             afresh ? 0 : budget_allowance(&self->budget, made.stale, now.imbalance * now.mean_load, call->tick - self->pace.started_at), &self->notes.random, memory);
+    plan.ranks_used = self->notes.ranks_used;
     /* Before agents have moved, a search would only fit the borders to where they happen to be. */
     const bool is_searched = !memory->failed && !retreats && (call->census || !afresh);
     if (is_searched) {
+        if (plan.ranks_used == plan.ranks)
+            plan_rebalance(&plan, memory);
         /* A plan that has to last longer is searched for longer. */
-        plan_rebalance(&plan, memory);
         plan_refine(&plan, (int)((call->census ? SWEEPS_SECTORS : SWEEPS_AGENTS) + self->pace.period / 200), memory);
     }
     made.work = (double)plan.work;
@@ -167,7 +171,7 @@ crowdcut_status planner_assign(planner *self, const crowdcut_call *call, int *ow
     const headcount now = headcount_take(call, owner, &memory);
     const bool afresh = pace_is_overrun(&self->pace, now);
     if (memory.failed || (call->census && !flows_observe(&self->sectors, call)) ||
-        (!call->census && !afresh && now.newcomers > 0 && !place_newcomers(call, owner)))
+        (!call->census && !afresh && now.newcomers > 0 && self->notes.ranks_used == call->setup->ranks && !place_newcomers(call, owner)))
         return fail_memory(err);
     if (afresh || needs_a_plan(self, call, owner, now, &memory))
         TRY(replan(self, call, now, afresh, owner, &memory, err));

@@ -201,7 +201,7 @@ void tree_adjust(tree_work *self, const double *share, const int *owner, double 
             cut_search *search = &self->searches[n];
             *search = start_search(self, node, cuts[node->cut].axis, share);
             search->present = cuts[node->cut].position;
-            search->tolerance = setup->weight_unit / 2 + BAND * sqrt(setup->costs.migration * setup->weight_unit * history[node->cut].crossings * (1 + XC * setup->costs.migration / self->age));
+            search->tolerance = setup->weight_unit / 2 + BAND * sqrt(setup->costs.migration * setup->weight_unit * history[node->cut].crossings * (1 + setup->costs.migration / self->age));
         }
         search_cuts(self, count);
         for (const cut_search *each = self->searches; each < self->searches + count; each++) {

@@ -139,7 +139,7 @@ static crowdcut_status try_rival(visit *self, crowdcut_cut *cuts, int *owner, cr
         double cost = 0;
         TRY(price_change(self, &cost, err));
         state->notes.regret += saving * waited;
-        if (saving > 0 && (1 + LEAD) * state->notes.regret >= cost)
+        if (saving > 0 && state->notes.regret >= cost)
             adopt_rival(self, cuts, owner);
         if (saving > 0)
             return CROWDCUT_OK;
@@ -193,7 +193,7 @@ static double choose_rest(const visit *self)
     if (followed / self->mean_load * setup->interval_ticks > price + FOLLOW_PRICE / self->tiler->effort)
         return 0;
     const double longest = fmax(2 * self->tiler->notes.rest, fmax(1, FIRST_REST * price));
-    return fmin(sqrt(REST_FACTOR * own_price / growth), fmin(longest, fmax(WATCH_TICKS / self->tiler->effort, price * LONGEST_PERIOD)));
+    return fmin(sqrt(4 * own_price / growth), fmin(longest, fmax(WATCH_TICKS / self->tiler->effort, price * LONGEST_PERIOD)));
 }
 
 static void adjust(visit *self, crowdcut_cut *cuts, const int *owner)
@@ -205,7 +205,7 @@ static void adjust(visit *self, crowdcut_cut *cuts, const int *owner)
     note_loads(self, cuts, elapsed, kept);
     state->notes.rest = choose_rest(self);
     const double frame = call->setup->interval_ticks;
-    const double half_way = state->foresight * XA * (frame * ceil(state->notes.rest / frame) - frame) / 2;
+    const double half_way = state->foresight * (frame * ceil(state->notes.rest / frame) - frame) / 2;
     for (int p = 0; p < call->setup->ranks; p++) {
         const part_history *part = &state->parts.at[p];
         self->share[p] = part->share * fmax(0.5, fmin(1.5, 1 - part->growth * fmax(0, half_way)));

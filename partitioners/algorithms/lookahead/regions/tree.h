@@ -28,7 +28,7 @@ typedef struct cut_history {
     double followed;  /* that it avoided by moving */
 } cut_history;
 
-/* The factors are on the cost of a cut across each axis. Without them, it cuts the longest side. */
+/* The factors are on the cost of a cut across each axis. With 0, the narrower side's width decides. */
 typedef struct tree_style {
     float across[CROWDCUT_MAX_AXES];
     int ranks; /* to use */

@@ -1,3 +1,4 @@
+/* Of the balanced cuts in each direction, takes the one with most variance between its sides. */
 #include "partitioners/algorithms/lookahead/search/bisect.h"
 
 #include <math.h>

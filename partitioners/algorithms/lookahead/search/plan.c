@@ -132,6 +132,7 @@ plan plan_create(hypergraph *graph, const crowdcut_setup *setup, double surcharg
     plan self = {
         .graph = graph, .ranks = setup->ranks, .parts = ARENA_NEW(memory, part_load, setup->ranks)};
     self.random = random;
+    self.ranks_used = setup->ranks;
     self.work = (int64_t)graph->pins.count + 2 * (int64_t)graph->vertex_of.count;
     self.allowance = setup->costs.migration > 0 ? credit * setup->ranks / setup->costs.migration : INFINITY;
     set_prices(&self, setup, surcharge);
@@ -149,8 +150,8 @@ void plan_price(plan *self)
     part_load mean = {0};
     for (int r = 0; r < self->ranks; r++)
         for (int m = 0; m < STAGES; m++) {
-            mean.load[m] += self->parts[r].load[m] / (float)self->ranks;
-            mean.halo[m] += self->parts[r].halo[m] / (float)self->ranks;
+            mean.load[m] += self->parts[r].load[m] / (float)self->ranks_used;
+            mean.halo[m] += self->parts[r].halo[m] / (float)self->ranks_used;
         }
     for (int m = 0; m < STAGES; m++) {
         const float far = times->ahead[m] / times->ahead[STAGES - 1];

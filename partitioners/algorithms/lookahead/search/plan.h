@@ -1,4 +1,9 @@
-/* What the vertices' schedules would cost, kept up to date as they change. */
+/* What the vertices' schedules would cost, kept up to date as they change. With t_s the discounted
+ * ticks of stage s, and smax a smooth maximum over the ranks, the search minimises
+ *
+ *   sum over s of  t_s (smax load + h smax halo) + (m / K) migrations before s.
+ *
+ * A rank's halo is the weight of the nets that it has pins in (the connectivity metric). */
 #pragma once
 
 #include "partitioners/algorithms/lookahead/forecast/hypergraph.h"
@@ -20,7 +25,7 @@ typedef struct pin_count {
 
 typedef struct plan {
     hypergraph *graph;
-    int ranks;
+    int ranks, ranks_used; /* fewer where the others are meant to be idle */
     float halo_price, mean_agents;
     float heaviest[STAGES]; /* item, which some rank must carry */
     float move_cost[STAGES];     /* what a migration just before a stage adds to the slowest rank */

@@ -1,4 +1,4 @@
-/* A vertex's cheapest schedule is a shortest path through (stage, rank), found as by Viterbi. */
+/* Refinement by label propagation. A vertex's cheapest schedule is a shortest path through (stage, rank), found as by Viterbi. */
 #include <math.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Vertices that move one by one never turn a border, and cannot sort ranks that are well mixed or
+/* Scratch-remap repartitioning. Vertices that move one by one never turn a border, and cannot sort ranks that are well mixed or
  * drawn out by a flow. A fresh layout does all that. */
 #include <math.h>
 

@@ -26,19 +26,19 @@ enum { FLAT_STYLES = 8, DEEP_STYLES = 10, FEWEST_STYLES = 3, ITEMS_TO_BISECT = 1
 
 enum { SHIFTS = 3 };
 
-typedef struct contest {
+typedef struct portfolio {
     const crowdcut_call *call;
     const sight *seen;
     sight shifted[SHIFTS];
     const flows *traffic;
-    int *trial, *best;
+    int *trial, *best, ranks_used;
     double least, mean_load;
     arena memory;
-} contest;
+} portfolio;
 
 /* Agents will not stay where the sectors' borders happen to suit them, so they are scored on
  * shifted grids too. Tells whether the trial leads. */
-static bool enter(contest *self, double handicap)
+static bool consider(portfolio *self, double handicap)
 {
     const crowdcut_call *call = self->call;
     const crowdcut_setup *setup = call->setup;
@@ -54,11 +54,12 @@ static bool enter(contest *self, double handicap)
     if (handicap * cost + LEAD_NEEDED * self->mean_load >= self->least)
         return false;
     self->least = cost;
+    self->ranks_used = setup->ranks;
     memcpy(self->best, self->trial, (size_t)call->items.count * sizeof *self->best);
     return true;
 }
 
-static void enter_bisections(contest *self)
+static void try_bisections(portfolio *self)
 {
     const bisector sorted = bisector_create(self->call, &self->memory);
     const int affordable = (int)fmax(FEWEST_STYLES, ITEMS_TO_BISECT / (sorted.count + 1.0));
@@ -68,16 +69,20 @@ static void enter_bisections(contest *self)
         bisection_style style = STYLES[s];
         style.ranks = self->call->setup->ranks;
         bisect(&sorted, &style, self->trial);
-        best = enter(self, 1) ? style : best;
+        best = consider(self, 1) ? style : best;
     }
     /* Messages and migrations can cost more than a rank gains. */
-    for (bool gains = true; gains && best.ranks > 1 && !self->memory.failed; gains = enter(self, 1)) {
+    const int ranks = self->call->setup->ranks;
+    while (best.ranks > 1 && !self->memory.failed) {
         best.ranks = (best.ranks + 1) / 2;
+        if (self->mean_load * (ranks - best.ranks) / best.ranks >= self->least)
+            break;
         bisect(&sorted, &best, self->trial);
+        self->ranks_used = consider(self, 1) ? best.ranks : self->ranks_used;
     }
 }
 
-static void enter_largest_first(contest *self)
+static void try_largest_first(portfolio *self)
 {
     const crowdcut_items *items = &self->call->items;
     const int ranks = self->call->setup->ranks;
@@ -104,10 +109,10 @@ static void enter_largest_first(contest *self)
         self->trial[order[i].item] = rank.item;
         heap_push(&lightest, &self->memory, rank.key - order[i].key, rank.item);
     }
-    enter(self, 1);
+    consider(self, 1);
 }
 
-static crowdcut_status enter_metis(contest *self, crowdcut_error *err)
+static crowdcut_status try_metis(portfolio *self, crowdcut_error *err)
 {
     double params[CROWDCUT_MAX_PARAMS];
     for (int p = 0; crowdcut_metis.params[p].name; p++)
@@ -117,11 +122,11 @@ static crowdcut_status enter_metis(contest *self, crowdcut_error *err)
     setup.params = params;
     call.setup = &setup;
     TRY(crowdcut_metis.assign(NULL, &call, self->trial, err));
-    enter(self, METIS_HANDICAP);
+    consider(self, METIS_HANDICAP);
     return CROWDCUT_OK;
 }
 
-static crowdcut_status hold_contest(contest *self, crowdcut_error *err)
+static crowdcut_status try_portfolio(portfolio *self, crowdcut_error *err)
 {
     const crowdcut_call *call = self->call;
     self->trial = ARENA_NEW(&self->memory, int, call->items.count);
@@ -133,23 +138,24 @@ static crowdcut_status hold_contest(contest *self, crowdcut_error *err)
         if (!sight_take(&self->shifted[s], call))
             return fail_memory(err);
     }
-    enter_bisections(self);
-    enter_largest_first(self);
+    try_bisections(self);
+    try_largest_first(self);
     if (call->census)
-        TRY(enter_metis(self, err));
+        TRY(try_metis(self, err));
     return self->memory.failed ? fail_memory(err) : CROWDCUT_OK;
 }
 
-crowdcut_status partition_from_scratch(const crowdcut_call *call, sight *seen, const flows *traffic,
-                                       int *owner, crowdcut_error *err)
+crowdcut_status partition_from_scratch(const crowdcut_call *call, const sight *seen, const flows *traffic,
+                                       int *owner, int *ranks_used, crowdcut_error *err)
 {
-    contest self = {.call = call, .seen = seen, .traffic = traffic, .best = owner, .least = INFINITY};
+    portfolio self = {.call = call, .seen = seen, .traffic = traffic, .best = owner, .least = INFINITY};
     for (int i = 0; i < call->items.count; i++)
         self.mean_load += (double)call->items.load[i] / call->setup->ranks;
-    const crowdcut_status status = hold_contest(&self, err);
+    const crowdcut_status status = try_portfolio(&self, err);
     for (int s = 0; s < SHIFTS; s++)
         sight_release(&self.shifted[s]);
     arena_release(&self.memory);
     TRY(status);
+    *ranks_used = self.ranks_used;
     return relabel(&call->items, call->setup->ranks, owner, err);
 }

@@ -7,7 +7,6 @@ static const float WATCH_TICKS = 25;     /* between calls that only add up the l
 static const float WATCH_STAY = 0.25F;   /* or this share of an agent's stay in a sector */
 static const float SHORTEST_PERIOD = 10; /* between plans */
 static const float LONGEST_PERIOD = 400;
-static const float STALENESS = 0.03F;    /* the share of the overhead that a plan should repair */
 static const float WORK_A_TICK = 1;      /* pins that plans may handle for each agent, on 8 ranks */
 static const float SMALL_CROWD = 2500;   /* one below this may take as much work as this one */
 static const float CALL_SHARE = 0.02F;   /* of the overhead, which calls may cost */

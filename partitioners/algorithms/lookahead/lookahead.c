@@ -8,11 +8,13 @@
 #include "partitioners/core/archive.h"
 #include "partitioners/core/status.h"
 
-enum { FORESIGHT, EFFORT };
+enum { FORESIGHT, STALENESS, EFFORT };
 
 static const crowdcut_param lookahead_params[] = {
     [FORESIGHT] = {"foresight", CROWDCUT_PARAM_REAL, 1, 0, 1, NULL,
                    "how much of the movement seen is extrapolated; 0 shows what that is worth"},
+    [STALENESS] = {"staleness", CROWDCUT_PARAM_REAL, 0.03, 0, 10, NULL,
+                   "share by which overhead may grow between plans; more saves time"},
     [EFFORT] = {"effort", CROWDCUT_PARAM_REAL, 1, 0.01, 1000, NULL,
                 "scales how often it plans; more lowers the overhead, less saves time"},
     {0},
@@ -31,7 +33,8 @@ static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
 {
     lookahead *self = state;
     self->planner.foresight = self->tiler.foresight = (float)setup->params[FORESIGHT];
-    self->planner.effort = self->tiler.effort = (float)setup->params[EFFORT];
+    self->planner.pace.staleness = setup->params[STALENESS];
+    self->planner.pace.effort = self->tiler.effort = (float)setup->params[EFFORT];
     return setup->level == CROWDCUT_LEVEL_REGIONS ? CROWDCUT_OK : planner_start(&self->planner, setup, err);
 }
 

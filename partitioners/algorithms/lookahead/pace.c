@@ -88,16 +88,15 @@ horizon pace_horizon(pace *self, const crowdcut_call *call)
     return times;
 }
 
-/* The period takes a step towards that at which a plan repairs the share STALENESS of the overhead.
+/* The period takes a step towards that at which a plan repairs the share `staleness` of the overhead.
  * Work is counted and not timed, so that results do not depend on the machine. */
-void pace_adapt(pace *self, const crowdcut_call *call, headcount now, repair made, double shortest,
-                double effort)
+void pace_adapt(pace *self, const crowdcut_call *call, headcount now, repair made, double shortest)
 {
     const crowdcut_setup *setup = call->setup;
     const double moving = setup->costs.migration * now.migrants / setup->ranks / self->period;
     const double repaired = fmax(0, made.stale - made.fresh) / (made.fresh + moving + 0.01 * now.mean_load);
-    const double step = sqrt(sqrt(STALENESS / effort / (repaired + 1e-9)));
-    const double income = effort * WORK_A_TICK * fmax(now.agents, SMALL_CROWD) * sqrt(sqrt(setup->ranks / 8.0));
+    const double step = sqrt(sqrt(self->staleness / self->effort / (repaired + 1e-9)));
+    const double income = self->effort * WORK_A_TICK * fmax(now.agents, SMALL_CROWD) * sqrt(sqrt(setup->ranks / 8.0));
     const double period = fmax(self->period * fmin(2, fmax(0.7, step)), made.work / income);
     const double longest = fmin(LONGEST_PERIOD, call->tick - self->started_at);
     const double worthwhile = made.price / fmax(CALL_SHARE * (made.fresh + 0.01 * now.mean_load), (made.stale - made.fresh) / 2);

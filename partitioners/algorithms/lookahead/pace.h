@@ -12,8 +12,9 @@ typedef struct headcount {
 /* `memory` fails if it runs out. */
 headcount headcount_take(const crowdcut_call *call, const int *owner, arena *memory);
 
-/* Starts as {0}. Times are in ticks. */
+/* Starts as {0}, but for the first two. Times are in ticks. */
 typedef struct pace {
+    double staleness, effort;
     double started_at, planned_at, period;
     headcount planned;   /* just after the last plan */
     bool is_provisional; /* a later plan might do more, even if nothing has changed */
@@ -34,5 +35,4 @@ typedef struct repair {
     double stale, fresh, work, price;
 } repair;
 
-void pace_adapt(pace *self, const crowdcut_call *call, headcount now, repair made, double shortest,
-                double effort);
+void pace_adapt(pace *self, const crowdcut_call *call, headcount now, repair made, double shortest);

@@ -136,7 +136,7 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, headcoun
         return fail_memory(err);
     self->pace.is_provisional = is_searched && (self->pace.is_provisional || plan.is_short || self->budget.books.surcharge > 0);
     pace_adapt(&self->pace, call, headcount_take(call, owner, memory), made,
-               watch_ticks(self, call, SHORTEST_PERIOD), self->effort);
+               watch_ticks(self, call, SHORTEST_PERIOD));
     crowdcut_count_operations(call->setup, OPERATIONS_A_PIN * plan.work);
     return CROWDCUT_OK;
 }

@@ -8,7 +8,7 @@
 #include "partitioners/algorithms/lookahead/pace.h"
 
 typedef struct planner {
-    float foresight, effort;
+    float foresight;
     pace pace;
     budget budget;
     motion agents;

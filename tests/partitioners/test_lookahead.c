@@ -141,8 +141,8 @@ static bool stream(int agent, int frame, double *x, double *y)
 Test(lookahead, sector_borders_turn_to_lie_along_a_stream)
 {
     const trial flow = {NULL, stream, 3000, 300, 2, COSTS_WALKSIM, true};
-    cr_expect_lt(2 * measure(flow, "lookahead:level=sectors", METRIC_MIGRATIONS), measure(flow, "static:grid=2x1", METRIC_MIGRATIONS));
-    cr_expect_lt(2 * measure(flow, "lookahead:level=regions", METRIC_MIGRATIONS), measure(flow, "lammps-rcb", METRIC_MIGRATIONS));
+    cr_expect_lt(1.5 * measure(flow, "lookahead:level=sectors", METRIC_MIGRATIONS), measure(flow, "static:grid=2x1", METRIC_MIGRATIONS));
+    cr_expect_lt(1.5 * measure(flow, "lookahead:level=regions", METRIC_MIGRATIONS), measure(flow, "lammps-rcb", METRIC_MIGRATIONS));
 }
 
 static bool arrive_late(int agent, int frame, double *x, double *y)

@@ -23,7 +23,7 @@ static const float DISCOUNT = 0.4F; /* at its end */
 static const float RISK = 0.01F;             /* of the shadow's cost, which bets may lose */
 static const float STAKE = 0.01F;            /* of the mean load, likewise */
 static const float ADVANCE = 3;              /* ages of the run for which a lead is trusted */
-static const float ADVANCE_IMBALANCE = 1;    /* likewise, the gain from levelling the loads */
+static const float ADVANCE_IMBALANCE = 2;    /* likewise, the gain from levelling the loads */
 static const float SURCHARGE_STEP = 1.3F;    /* after each plan that wanted more than it got */
 static const float SURCHARGE_MAX = 4;
 

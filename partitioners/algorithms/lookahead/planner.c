@@ -62,9 +62,10 @@ static crowdcut_status try_remap(planner *self, const crowdcut_call *call, plan 
     if (!rival)
         return fail_memory(err);
     TRY(partition_from_scratch(call, &self->sight, &self->sectors, rival, &rival_ranks, err));
+    const double regret = self->notes.regret;
     const bool has_won = plan_remap(plan, rival, waited, &self->notes.regret, memory);
     self->notes.ranks_used = has_won ? rival_ranks : self->notes.ranks_used;
-    self->notes.remap_wait = fmin(has_won ? waited : 2 * waited, 64 * REMAP_TICKS);
+    self->notes.remap_wait = fmin(has_won || self->notes.regret > regret ? fmax(waited, REMAP_TICKS) : 2 * waited, 64 * REMAP_TICKS);
     self->notes.remapped_at = call->tick;
     return CROWDCUT_OK;
 }
@@ -175,7 +176,7 @@ crowdcut_status planner_assign(planner *self, const crowdcut_call *call, int *ow
         return fail_memory(err);
     if (afresh || needs_a_plan(self, call, owner, now, &memory))
         TRY(replan(self, call, now, afresh, owner, &memory, err));
-    if (memory.failed || (call->census && CLEAR > 0 && self->budget.books.credit >= 0 &&
+    if (memory.failed || (call->census && self->budget.books.credit >= 0 &&
                           !flows_clear_the_way(&self->sectors, call, owner)))
         return fail_memory(err);
     if (!afresh)

@@ -28,8 +28,12 @@ bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regre
     self->allowance = limits.allowance;
     const double moving = self->move_cost[0] * self->migrants;
     const double saving = present - (plan_cost(self) - moving);
-    /* Not by the discounted ticks, or a saving that fades at once would count as lasting. */
-    *regret = fmax(0, *regret + saving * ticks_waited / self->graph->times.ahead[STAGES - 1]);
+    double ticks = 0;
+    for (int m = 0; m < STAGES; m++)
+        ticks += self->graph->times.ticks[m];
+    /* Flows between sectors last, but agents soon mix again. */
+    const bool lasts = self->graph->flows.count > 0;
+    *regret = fmax(0, *regret + saving * ticks_waited / (lasts ? ticks : self->graph->times.ahead[STAGES - 1]));
     if (saving > 0 && (self->migrants <= self->allowance ? fmax(saving, *regret) : *regret) > MARKUP_REMAP * moving) {
         *regret = 0;
         return true;

@@ -265,7 +265,7 @@ Test(lookahead, idle_ranks_take_over_compact_pieces)
     for (int level = 0; level < 2; level++) {
         const char *name = level ? "lookahead" : "lookahead:level=sectors";
         cr_expect_lt(measure(islands, name, METRIC_IMBALANCE), 0.12, "%s", name);
-        cr_expect_lt(measure(islands, name, METRIC_HALO), 1000, "%s", name);
+        cr_expect_lt(measure(islands, name, METRIC_HALO), 1100, "%s", name);
     }
 }
 

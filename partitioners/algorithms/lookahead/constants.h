@@ -38,7 +38,7 @@ static const float VERTICES_A_RANK = 24; /* at least, so that loads can be level
 static const float FLOW_MEMORY = 1000;   /* over which flows between sectors are averaged */
 static const float FLOW_TRUST = 0.7F;    /* the Markov chain's speed, since flows change */
 static const float DESERTED = 0.05F;     /* agents below which a sector or a flow is forgotten */
-static const float VISITS = 1.5F;        /* after which an empty sector is expected to fill again */
+static const float GAPS = 2; /* as long as its longest, after which a sector is given up */
 
 /* ---- Objective and search ---- */
 /* A migration's price is certain and its gain only forecast. But many of those in a sector that

@@ -51,7 +51,7 @@ void planner_checkpoint(planner *self, crowdcut_archive *archive)
 
 /* A partition from scratch challenges the plan, ever more rarely while it loses. */
 static crowdcut_status try_remap(planner *self, const crowdcut_call *call, plan *plan,
-                                 arena *memory, crowdcut_error *err)
+ int *owner, arena *memory, crowdcut_error *err)
 {
     const double waited = call->tick - self->notes.remapped_at;
     const double price = call->setup->costs.operation * OPERATIONS_A_TRIAL * USUAL_TRIALS * count_occupied(&call->items);
@@ -63,7 +63,15 @@ static crowdcut_status try_remap(planner *self, const crowdcut_call *call, plan 
         return fail_memory(err);
     TRY(partition_from_scratch(call, &self->sight, &self->sectors, rival, &rival_ranks, err));
     const double regret = self->notes.regret;
-    const bool has_won = plan_remap(plan, rival, waited, &self->notes.regret, memory);
+    const crowdcut_costs *costs = &call->setup->costs;
+    const double crossings = flows_crossings(&self->sectors, owner) - flows_crossings(&self->sectors, rival);
+    const double lead = score_tick(&self->sight, call, owner, memory) - score_tick(&self->sight, call, rival, memory) + costs->migration * crossings / call->setup->ranks;
+    const bool wins_outright = lead * self->pace.period > MARKUP_REMAP * score_move(call, owner, rival);
+    if (wins_outright) {
+        memcpy(owner, rival, (size_t)call->items.count * sizeof *owner);
+        plan_adopt(plan, rival);
+    }
+    const bool has_won = wins_outright || plan_remap(plan, rival, waited, &self->notes.regret, memory);
     self->notes.ranks_used = has_won ? rival_ranks : self->notes.ranks_used;
     self->notes.remap_wait = fmin(has_won || self->notes.regret > regret ? fmax(waited, REMAP_TICKS) : 2 * waited, 64 * REMAP_TICKS);
     self->notes.remapped_at = call->tick;
@@ -92,6 +100,20 @@ static void take_first_step(planner *self, const crowdcut_call *call, int *owner
         sectors_remember(&self->sectors, graph);
     else
         agents_remember(&self->agents, graph);
+}
+
+/* Gives the cost of a tick afterwards. The search is blind to messages, so where those have a price
+ * a step that makes the tick dearer is taken back. */
+static double carry_out(planner *self, const crowdcut_call *call, int *owner, arena *memory)
+{
+    const size_t size = (size_t)call->items.count * sizeof *owner;
+    int *before = call->setup->costs.message > 0 ? arena_array(memory, 1, size) : NULL;
+    const double without = before ? score_tick(&self->sight, call, memcpy(before, owner, size), memory) : INFINITY;
+    take_first_step(self, call, owner);
+    const double with = score_tick(&self->sight, call, owner, memory);
+    if (before && without < with)
+        memcpy(owner, before, size);
+    return fmin(with, without);
 }
 
 /* Sectors must be handed over before agents have crossed them. */
@@ -129,9 +151,8 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, headcoun
     made.work = (double)plan.work;
     made.price = call->setup->costs.operation * OPERATIONS_A_PIN * made.work;
     if (is_searched && !afresh && !memory->failed)
-        TRY(try_remap(self, call, &plan, memory, err));
-    take_first_step(self, call, owner);
-    made.fresh = score_tick(&self->sight, call, owner, memory);
+        TRY(try_remap(self, call, &plan, owner, memory, err));
+    made.fresh = carry_out(self, call, owner, memory);
     budget_close(&self->budget, made.fresh, plan.is_short);
     if (afresh && !budget_restart(&self->budget, &self->sight, call, owner))
         return fail_memory(err);

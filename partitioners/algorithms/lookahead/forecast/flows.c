@@ -22,7 +22,7 @@ static point direction(const crowdcut_sectors *sectors, int from, int to)
     return way;
 }
 
-static void observe_sectors(flows *self, const crowdcut_call *call, float kept, float per_tick)
+static void observe_sectors(flows *self, const crowdcut_call *call, float elapsed, float kept, float per_tick)
 {
     const crowdcut_rows arrivals = call->census->arrivals;
     for (int s = 0; s < call->items.count; s++) {
@@ -33,7 +33,8 @@ static void observe_sectors(flows *self, const crowdcut_call *call, float kept, 
             continue;
         each->trend = kept * each->trend + per_tick * (agents - each->agents);
         each->usual_agents = kept * each->usual_agents + (1 - kept) * agents;
-        each->visits = kept * each->visits + (float)(agents > 0 && each->agents == 0);
+        each->longest_gap = fmaxf(each->longest_gap, agents > 0 ? each->empty_ticks : 0);
+        each->empty_ticks = agents > 0 ? 0 : each->empty_ticks + elapsed;
         each->agents = agents;
         for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
             each->drift[a] *= kept;
@@ -93,7 +94,7 @@ bool flows_observe(flows *self, const crowdcut_call *call)
     const float kept = span > 0 ? 1 - elapsed / span : 0;
     const float per_tick = span > 0 ? 1 / span : 0;
     self->tick = call->tick;
-    observe_sectors(self, call, kept, per_tick);
+    observe_sectors(self, call, elapsed, kept, per_tick);
     if (!observe_edges(self, call, kept, per_tick))
         return false;
     double agents = 0;
@@ -124,7 +125,7 @@ typedef struct claim {
 static void lay_claim(const flows *self, const crowdcut_call *call, int source,
                       int sector, float watchers, claim *claims)
 {
-    if (call->census->agents[sector] > 0 || self->sectors.at[sector].visits > VISITS)
+    if (call->census->agents[sector] > 0 || self->sectors.at[sector].empty_ticks < GAPS * self->sectors.at[sector].longest_gap)
         return;
     const point way = direction(call->setup->sectors, source, sector);
     float flow = 0;

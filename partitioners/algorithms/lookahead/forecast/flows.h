@@ -7,7 +7,7 @@
 
 typedef struct sector_history {
     float agents, usual_agents, trend;
-    float visits;                   /* a fading count of the times that it ceased to be empty */
+    float empty_ticks, longest_gap; /* so far, and before anybody came again */
     float drift[CROWDCUT_MAX_AXES]; /* the sum of the rates of arrival, each times its direction */
     schedule path;                  /* from the last plan */
 } sector_history;

@@ -40,12 +40,15 @@ double tree_weigh(tree_work *self, const crowdcut_cut *cuts)
     return (double)total;
 }
 
+enum { SENDER_SLOTS = 61 };
+
 typedef struct ghost_count {
     tree_work *work;
     const crowdcut_cut *cuts;
     int64_t *ghosts; /* by part */
     slab *slabs;     /* for each cut its own, and the seam that it opens */
-    int agent;
+    int64_t *senders; /* for each part a few slots, which its senders share */
+    int slots, agent;
 } ghost_count;
 
 /* Counts the agent, or an image of it, for each part under the cut that has it in view.
@@ -53,7 +56,9 @@ typedef struct ghost_count {
 static void visit(const ghost_count *self, const point *at, bool is_image, unsigned split, int cut, int first, int parts)
 {
     if (parts == 1) {
-        self->ghosts[first] += is_image || first != self->work->part[self->agent];
+        const int own = self->work->part[self->agent];
+        self->ghosts[first] += is_image || first != own;
+        self->senders[first * self->slots + own % self->slots] |= first != own;
         return;
     }
     const crowdcut_cut plane = self->cuts[cut];
@@ -90,20 +95,27 @@ double tree_score(tree_work *self, const crowdcut_cut *cuts)
     const crowdcut_setup *setup = self->call->setup;
     const int ranks = setup->ranks;
     const double total = tree_weigh(self, cuts);
-    int64_t *ghosts = memset(self->sums + ranks, 0, (size_t)ranks * (1 + 2 * SLAB_SUMS) * sizeof *ghosts);
-    ghost_count count = {self, cuts, ghosts, (slab *)(ghosts + ranks), 0};
+    const int slots = setup->costs.message == 0 ? 1 : ranks < SENDER_SLOTS ? ranks : SENDER_SLOTS;
+    const size_t words = (size_t)ranks * (size_t)(1 + 2 * SLAB_SUMS + slots);
+    int64_t *ghosts = memset(self->sums + ranks, 0, words * sizeof *ghosts);
+    ghost_count count = {self, cuts, ghosts, (slab *)(ghosts + ranks), ghosts + (size_t)ranks * (1 + 2 * SLAB_SUMS), slots, 0};
     for (; count.agent < self->call->items.count; count.agent++)
         visit_images(&count, item_point(&self->call->items, count.agent), 0, false);
-    crowdcut_reduce(setup, CROWDCUT_SUM, ghosts, (size_t)ranks * (1 + 2 * SLAB_SUMS));
+    crowdcut_reduce(setup, CROWDCUT_SUM, ghosts, words);
     crowdcut_count_operations(setup, 30 * (int64_t)self->call->items.count);
     double most_load = 0;
     double most_ghosts = 0;
+    double most_senders = 0;
     double crossings = 0;
     for (int p = 0; p < ranks; p++) {
         most_load = fmax(most_load, (double)self->sums[p]);
+        int senders = 0;
+        for (int s = 0; s < slots; s++)
+            senders += count.senders[p * slots + s] > 0;
+        most_senders = fmax(most_senders, senders);
         most_ghosts = fmax(most_ghosts, (double)ghosts[p]);
         crossings += slab_crossings(&count.slabs[2 * p], self, false) + slab_crossings(&count.slabs[2 * p + 1], self, true);
     }
     /* Atoms that start on a lattice cannot be cut evenly, but soon can. */
-    return fmax(0, most_load - (1 + LATTICE_SLACK) * total / ranks) + setup->costs.halo * most_ghosts + setup->costs.migration * crossings / ranks;
+    return fmax(0, most_load - (1 + LATTICE_SLACK) * total / ranks) + setup->costs.halo * most_ghosts + setup->costs.message * most_senders + setup->costs.migration * crossings / ranks;
 }

@@ -73,8 +73,11 @@ static double build_rival(visit *self, int *used)
     const int styles = self->work.axes + 2;
     double least = INFINITY;
     tree_style best = {0};
-    for (int s = 0; s < styles || best.ranks > 1; s++) {
-        tree_style style = {.ranks = s < styles ? setup->ranks : (best.ranks + 1) / 2};
+    for (int s = 0, ranks = setup->ranks; s < styles || ranks > 1; s++) {
+        ranks = s < styles ? ranks : (ranks + 1) / 2;
+        if (self->mean_load * ((double)setup->ranks / ranks - 1 - LATTICE_SLACK) >= least)
+            break;
+        tree_style style = {.ranks = ranks};
         memcpy(style.across, s < styles ? ACROSS[s] : best.across, sizeof style.across);
         tree_build(&self->work, &style, self->trial, self->share);
         const double score = tree_score(&self->work, self->trial);
@@ -82,8 +85,7 @@ static double build_rival(visit *self, int *used)
             least = score;
             best = style;
             memcpy(self->tiler->rival.at, self->trial, (size_t)(setup->ranks - 1) * sizeof *self->tiler->rival.at);
-        } else if (s >= styles)
-            break;
+        }
     }
     *used = best.ranks;
     return least;

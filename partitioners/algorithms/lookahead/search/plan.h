@@ -82,6 +82,9 @@ void plan_refine(plan *self, int sweeps, arena *memory);
 /* Lets idle ranks take over compact pieces of busy ones, wherever those are. */
 void plan_rebalance(plan *self, arena *memory);
 
+/* Has every vertex stay on its rank in an assignment of the items. */
+void plan_adopt(plan *self, const int *rank);
+
 /* Switches to a rival assignment of the items if that, once improved, is cheaper. Tells whether it
  * did. `regret` adds up what the rivals before it would have saved. */
 bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regret,

@@ -7,6 +7,12 @@
 
 enum { SWEEPS = 3 };
 
+void plan_adopt(plan *self, const int *rank)
+{
+    for (vertex *each = self->graph->vertices.at; each < self->graph->vertices.at + self->graph->vertices.count; each++)
+        plan_move(self, each, schedule_staying(rank[each->item]));
+}
+
 /* A layout outlasts the horizon. So, as when choosing between renting and buying, it also wins once
  * its like would have saved as much so far. */
 bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regret,
@@ -18,10 +24,9 @@ bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regre
     if (!kept)
         return false;
     const double present = plan_cost(self);
-    for (size_t p = 0; p < count; p++) {
+    for (size_t p = 0; p < count; p++)
         kept[p] = vertices[p].path;
-        plan_move(self, &vertices[p], schedule_staying(rival[vertices[p].item]));
-    }
+    plan_adopt(self, rival);
     const plan limits = *self;
     self->allowance = INFINITY;
     plan_refine(self, SWEEPS, memory);

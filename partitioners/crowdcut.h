@@ -284,7 +284,7 @@ typedef struct crowdcut_setup {
 typedef enum crowdcut_distribution {
     CROWDCUT_GATHERED,    /* one rank runs it, on all agents */
     CROWDCUT_DISTRIBUTED, /* each rank runs it on its own, to the same result as one would on all */
-    CROWDCUT_DISTRIBUTED_INEXACT, /* likewise, but the result depends on where the agents are */
+    CROWDCUT_DISTRIBUTED_INEXACT,   /* likewise, but the result depends on where the agents are */
     CROWDCUT_DISTRIBUTED_AT_REGIONS /* exactly, and gathered at level agents */
 } crowdcut_distribution;
 

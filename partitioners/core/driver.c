@@ -83,7 +83,8 @@ double driver_seconds(const driver *self)
 bool driver_is_due(const driver *self, const frame *next)
 {
     if (self->rests_until >= 0) {
-        const bool has_rested = self->owned->tick + next->ticks + TICK_ROUNDING >= self->rests_until;
+        const bool has_rested =
+            self->owned->tick + next->ticks + TICK_ROUNDING >= self->rests_until;
         if (!has_rested || !self->interval_typed)
             return has_rested;
     }

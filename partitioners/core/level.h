@@ -25,7 +25,7 @@ typedef struct ownership {
     const grid *grid;
     int ranks;
     double linger_ticks;
-    bool prices_moves; /* so the algorithm must know where agents really are before a call */
+    bool prices_moves;  /* so the algorithm must know where agents really are before a call */
     communicator *comm; /* NULL in a process that sees all agents */
     bool gathers;       /* only the root runs the algorithm, so it must be brought all agents */
     balancer *balancer; /* wherever the algorithm runs */

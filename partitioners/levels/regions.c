@@ -49,7 +49,8 @@ static bool remember_ranks(region_ownership *self, const level_input *now)
     const frame *frame = now->tracked->frame;
     if (!self->base.prices_moves || self->base.comm)
         return true;
-    if (!VECTOR_RESIZE(self->last_id, frame->count) || !VECTOR_RESIZE(self->last_rank, frame->count))
+    if (!VECTOR_RESIZE(self->last_id, frame->count) ||
+        !VECTOR_RESIZE(self->last_rank, frame->count))
         return false;
     if (frame->count > 0)
         memcpy(self->last_id.at, frame->id, frame->count * sizeof *frame->id);

@@ -156,8 +156,8 @@ static void compare(const char *name, crowdcut_world world)
     subject = text;
     world.periodic_x = true;
     EXPECT_OK(choice_parse(text, NULL, 0, &chosen, &err));
-    const bool exact =
-        !choice_is_distributed(&chosen) || chosen.type->distribution != CROWDCUT_DISTRIBUTED_INEXACT;
+    const bool exact = !choice_is_distributed(&chosen) ||
+                       chosen.type->distribution != CROWDCUT_DISTRIBUTED_INEXACT;
     const crowdcut_config config = {
         .partitioner = text, .ranks = ranks, .seed = 5, .ticks_per_frame = 20, .world = world};
     crowdcut_partitioner *serial[2], *parallel[2];

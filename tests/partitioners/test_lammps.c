@@ -1,4 +1,5 @@
-/* Worked examples for the methods of level regions. end_to_end.lammps_counts has the real LAMMPS. */
+/* Worked examples for the methods of level regions. end_to_end.lammps_counts has the real LAMMPS.
+ */
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -19,12 +20,14 @@ static crowdcut_box box_of(const char *choice, int ranks, int rank, const uint32
         y[i] = 2.0 * row + 0.01 * (i % SIDE);
     }
     g_autoptr(crowdcut_partitioner) p = partitioner_for(choice, ranks, open_world(20, 10), 1);
-    return partitioner_assign(p, &(crowdcut_agents){AGENTS, .x = x, .y = y, .weight = weight}).boxes[rank];
+    return partitioner_assign(p, &(crowdcut_agents){AGENTS, .x = x, .y = y, .weight = weight})
+        .boxes[rank];
 }
 
 static void expect_corner(crowdcut_box box, double x_from, double x_to, double y_from, double y_to)
 {
-    cr_expect(box.high[0] >= x_from && box.high[0] <= x_to && box.high[1] >= y_from && box.high[1] <= y_to,
+    cr_expect(box.high[0] >= x_from && box.high[0] <= x_to && box.high[1] >= y_from &&
+                  box.high[1] <= y_to,
               "the far corner is at %g, %g", box.high[0], box.high[1]);
 }
 
@@ -38,16 +41,19 @@ Test(lammps, the_grid_has_the_least_surface_unless_given_and_counts_x_slowest)
 
 Test(lammps, a_grid_that_is_wrong_is_named)
 {
-    static const char *const wrong[] = {"4", "4x", "4x2x1x1", "ax2", "-1x2", "99999999999x1", "3x3", "2x2x2"};
+    static const char *const wrong[] = {"4",   "4x",   "4x2x1x1", "ax2", "-1x2", "99999999999x1",
+                                        "3x3", "2x2x2"};
     for (size_t w = 0; w < G_N_ELEMENTS(wrong); w++) {
         g_autofree char *text = g_strconcat("lammps-shift:grid=", wrong[w], NULL);
         g_autoptr(crowdcut_partitioner) p = NULL;
         crowdcut_error err = {0};
         crowdcut_assignment result;
-        crowdcut_status status = crowdcut_partitioner_create(&(crowdcut_config){text, .ranks = 8, .world = open_world(4, 4)}, &p, &err);
+        crowdcut_status status = crowdcut_partitioner_create(
+            &(crowdcut_config){text, .ranks = 8, .world = open_world(4, 4)}, &p, &err);
         if (status == CROWDCUT_OK)
             status = crowdcut_partitioner_assign(p, &(crowdcut_agents){0}, &result, &err);
-        cr_expect(status == CROWDCUT_ERR_PARAM && strstr(err.message, wrong[w]), "%s: %s", text, err.message);
+        cr_expect(status == CROWDCUT_ERR_PARAM && strstr(err.message, wrong[w]), "%s: %s", text,
+                  err.message);
     }
 }
 

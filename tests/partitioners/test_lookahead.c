@@ -141,8 +141,10 @@ static bool stream(int agent, int frame, double *x, double *y)
 Test(lookahead, sector_borders_turn_to_lie_along_a_stream)
 {
     const trial flow = {NULL, stream, 3000, 300, 2, COSTS_WALKSIM, true};
-    cr_expect_lt(1.5 * measure(flow, "lookahead:level=sectors", METRIC_MIGRATIONS), measure(flow, "static:grid=2x1", METRIC_MIGRATIONS));
-    cr_expect_lt(1.5 * measure(flow, "lookahead:level=regions", METRIC_MIGRATIONS), measure(flow, "lammps-rcb", METRIC_MIGRATIONS));
+    cr_expect_lt(1.5 * measure(flow, "lookahead:level=sectors", METRIC_MIGRATIONS),
+                 measure(flow, "static:grid=2x1", METRIC_MIGRATIONS));
+    cr_expect_lt(1.5 * measure(flow, "lookahead:level=regions", METRIC_MIGRATIONS),
+                 measure(flow, "lammps-rcb", METRIC_MIGRATIONS));
 }
 
 static bool arrive_late(int agent, int frame, double *x, double *y)
@@ -385,7 +387,9 @@ Test(lookahead, where_bets_cannot_pay_it_loses_little_to_its_first_partition)
             const trial liquid = {NULL, wander, 1500, frames, 12, PLAIN, false};
             g_autofree char *name = g_strconcat("lookahead:level=", level_name(level), NULL);
             g_autofree char *once = g_strconcat(name, ":every=1000", NULL);
-            cr_expect_lt(measure(liquid, name, METRIC_OVERHEAD), 1.05 * measure(liquid, once, METRIC_OVERHEAD), "%s, %d frames", name, frames);
+            cr_expect_lt(measure(liquid, name, METRIC_OVERHEAD),
+                         1.05 * measure(liquid, once, METRIC_OVERHEAD), "%s, %d frames", name,
+                         frames);
         }
 }
 

@@ -62,12 +62,15 @@ bool budget_accrue(budget *self, const sight *seen, const crowdcut_call *call, c
 
 double budget_allowance(const budget *self, double rate, double excess_load, double age_ticks)
 {
-    return self->books.credit + age_ticks * (ADVANCE * fmax(0, (1 + RISK) * self->books.shadow_rate - rate) + ADVANCE_IMBALANCE * excess_load);
+    return self->books.credit +
+           age_ticks * (ADVANCE * fmax(0, (1 + RISK) * self->books.shadow_rate - rate) +
+                        ADVANCE_IMBALANCE * excess_load);
 }
 
 void budget_close(budget *self, double rate, bool was_short)
 {
-    const double factor = (1 + self->books.surcharge) * (was_short ? SURCHARGE_STEP : 1 / (SURCHARGE_STEP * SURCHARGE_STEP));
+    const double factor = (1 + self->books.surcharge) *
+                          (was_short ? SURCHARGE_STEP : 1 / (SURCHARGE_STEP * SURCHARGE_STEP));
     self->books.surcharge = fmax(0, fmin(factor, SURCHARGE_MAX) - 1);
     self->books.real_rate = rate;
 }
@@ -84,8 +87,9 @@ void budget_pay(budget *self, const crowdcut_call *call, const int *owner, bool 
     for (int to = 0; to < call->items.count; to++)
         for (int e = arrivals.start[to]; e < arrivals.start[to + 1]; e++) {
             const int from = arrivals.sector[e];
-            const int real = is_next_frame ? (previous[from] != owner[to]) - (previous[to] != owner[to])
-                                           : previous[from] != previous[to];
+            const int real = is_next_frame
+                                 ? (previous[from] != owner[to]) - (previous[to] != owner[to])
+                                 : previous[from] != previous[to];
             const bool shadow = self->shadow.at[from].rank != self->shadow.at[to].rank;
             spared += (double)arrivals.agents[e] * ((1.0 + RISK) * shadow - real);
         }

@@ -1,5 +1,5 @@
-/* The bound on what bets can lose. The first partition runs on in the shadow, never changed, and both
- * it and the real one are scored at the true prices. Migrations may spend only
+/* The bound on what bets can lose. The first partition runs on in the shadow, never changed, and
+ * both it and the real one are scored at the true prices. Migrations may spend only
  *
  *   credit = (1 + RISK) shadow's cost + STAKE mean load - real cost, all summed so far,
  *
@@ -18,8 +18,8 @@ typedef struct shadow_entry {
 typedef struct budget {
     struct {
         double credit;
-        double surcharge;          /* on the price of a migration, while credit is short */
-        double tick;               /* of the last scoring */
+        double surcharge;              /* on the price of a migration, while credit is short */
+        double tick;                   /* of the last scoring */
         double real_rate, shadow_rate; /* of a tick, as that scoring left them */
     } books;
     VECTOR(shadow_entry) shadow; /* by item */
@@ -31,7 +31,8 @@ typedef struct budget {
 /* Makes this assignment the shadow. */
 bool budget_restart(budget *self, const sight *seen, const crowdcut_call *call, const int *owner);
 
-/* Comes before a plan, and charges both for the ticks since the last. Gives the real tick's cost. */
+/* Comes before a plan, and charges both for the ticks since the last. Gives the real tick's cost.
+ */
 bool budget_accrue(budget *self, const sight *seen, const crowdcut_call *call, const int *owner,
                    double *rate);
 

@@ -35,7 +35,8 @@ static crowdcut_status lookahead_start(void *state, const crowdcut_setup *setup,
     self->planner.foresight = self->tiler.foresight = (float)setup->params[FORESIGHT];
     self->planner.pace.staleness = setup->params[STALENESS];
     self->planner.pace.effort = self->tiler.effort = (float)setup->params[EFFORT];
-    return setup->level == CROWDCUT_LEVEL_REGIONS ? CROWDCUT_OK : planner_start(&self->planner, setup, err);
+    return setup->level == CROWDCUT_LEVEL_REGIONS ? CROWDCUT_OK
+                                                  : planner_start(&self->planner, setup, err);
 }
 
 /* `cuts` is NULL at the levels without them. */
@@ -52,13 +53,15 @@ static crowdcut_status lookahead_cut(void *state, const crowdcut_call *given, cr
     }
     /* Frames between those of a sparse trace allow calls closer together than the setup says. */
     if (call.number > 0)
-        setup.interval_ticks = fmin(self->clock.least_interval, fmax(1, call.tick - self->clock.called_at));
+        setup.interval_ticks =
+            fmin(self->clock.least_interval, fmax(1, call.tick - self->clock.called_at));
     self->clock.least_interval = setup.interval_ticks;
     self->clock.called_at = call.tick;
     SCOPED_ARENA(memory);
     if (setup.costs.pair > 0)
         TRY(add_pairs_to_loads(&call, &setup, &memory, err));
-    return cuts ? tiler_cut(&self->tiler, &call, cuts, owner, err) : planner_assign(&self->planner, &call, owner, err);
+    return cuts ? tiler_cut(&self->tiler, &call, cuts, owner, err)
+                : planner_assign(&self->planner, &call, owner, err);
 }
 
 static crowdcut_status lookahead_assign(void *state, const crowdcut_call *call, int *owner,

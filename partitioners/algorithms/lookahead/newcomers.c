@@ -8,8 +8,8 @@
 typedef struct placing {
     const crowdcut_call *call;
     int *owner;
-    double *load; /* by rank */
-    int *share;   /* by rank, its agents in the sector at hand */
+    double *load;         /* by rank */
+    int *share;           /* by rank, its agents in the sector at hand */
     double floor, excess; /* loads above the floor share the price of the largest */
     int lightest;
 } placing;

@@ -81,26 +81,32 @@ horizon pace_horizon(pace *self, const crowdcut_call *call)
         const double end =
             period * (m + 1) + (length - period * STAGES) * part * part * (part + 1) / 2;
         times.ahead[m] = (float)((start + end - frame) / 2);
-        times.ticks[m] = (float)((end - start) * (1 - DISCOUNT * (start + end) / 2 / length) * survival((start + end) / 2, lifetime));
+        times.ticks[m] = (float)((end - start) * (1 - DISCOUNT * (start + end) / 2 / length) *
+                                 survival((start + end) / 2, lifetime));
         times.discount[m] = (float)((1 - DISCOUNT * start / length) * survival(start, lifetime));
         start = end;
     }
     return times;
 }
 
-/* The period takes a step towards that at which a plan repairs the share `staleness` of the overhead.
- * Work is counted and not timed, so that results do not depend on the machine. */
+/* The period takes a step towards that at which a plan repairs the share `staleness` of the
+ * overhead. Work is counted and not timed, so that results do not depend on the machine. */
 void pace_adapt(pace *self, const crowdcut_call *call, headcount now, repair made, double shortest)
 {
     const crowdcut_setup *setup = call->setup;
     const double moving = setup->costs.migration * now.migrants / setup->ranks / self->period;
-    const double repaired = fmax(0, made.stale - made.fresh) / (made.fresh + moving + 0.01 * now.mean_load);
+    const double repaired =
+        fmax(0, made.stale - made.fresh) / (made.fresh + moving + 0.01 * now.mean_load);
     const double step = sqrt(sqrt(self->staleness / self->effort / (repaired + 1e-9)));
-    const double income = self->effort * WORK_A_TICK * fmax(now.agents, SMALL_CROWD) * sqrt(sqrt(setup->ranks / 8.0));
+    const double income =
+        self->effort * WORK_A_TICK * fmax(now.agents, SMALL_CROWD) * sqrt(sqrt(setup->ranks / 8.0));
     const double period = fmax(self->period * fmin(2, fmax(0.7, step)), made.work / income);
     const double longest = fmin(LONGEST_PERIOD, call->tick - self->started_at);
-    const double worthwhile = made.price / fmax(CALL_SHARE * (made.fresh + 0.01 * now.mean_load), (made.stale - made.fresh) / 2);
-    self->period = fmax(fmax(setup->interval_ticks, shortest), fmax(fmin(longest, period), fmin(worthwhile, 2 * self->period + LONGEST_PERIOD)));
+    const double worthwhile = made.price / fmax(CALL_SHARE * (made.fresh + 0.01 * now.mean_load),
+                                                (made.stale - made.fresh) / 2);
+    self->period =
+        fmax(fmax(setup->interval_ticks, shortest),
+             fmax(fmin(longest, period), fmin(worthwhile, 2 * self->period + LONGEST_PERIOD)));
     self->planned = now;
     self->planned_at = call->tick;
 }

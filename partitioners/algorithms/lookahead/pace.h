@@ -30,7 +30,8 @@ bool pace_is_settled(const pace *self, headcount now);
 
 horizon pace_horizon(pace *self, const crowdcut_call *call);
 
-/* What a plan found and did: the costs of a tick before and after it, and its own work and price. */
+/* What a plan found and did: the costs of a tick before and after it, and its own work and price.
+ */
 typedef struct repair {
     double stale, fresh, work, price;
 } repair;

@@ -48,12 +48,14 @@ static density_grid cover(const crowdcut_call *call)
     for (double count = INFINITY; count > MOST_CELLS; width *= 1.2) {
         count = 1;
         for (int a = 0; a < grid.axes; a++) {
-            const double length = fmax(0, grid.box.high[a] - grid.box.low[a]) + (call->census ? world->size[a] : 0);
+            const double length =
+                fmax(0, grid.box.high[a] - grid.box.low[a]) + (call->census ? world->size[a] : 0);
             const double cells = fmax(1, floor(length / width + 1e-6));
             count *= cells;
             grid.cells[a] = (int)fmin(cells, MOST_CELLS);
             grid.width[a] = fmax(length / cells, width);
-            grid.wraps[a] = world->periodic[a] && length + width > call->box.high[a] - call->box.low[a];
+            grid.wraps[a] =
+                world->periodic[a] && length + width > call->box.high[a] - call->box.low[a];
         }
         grid.count = (int)fmin(count, MOST_CELLS);
     }
@@ -71,17 +73,23 @@ static int cell_of(const density_grid *grid, const crowdcut_items *items, int it
 }
 
 /* Turns counts into the agents within the view of one in the cell. `spare` is as long. */
-static const double *count_in_view(const density_grid *grid, double view, double *counts, double *spare)
+static const double *count_in_view(const density_grid *grid, double view, double *counts,
+                                   double *spare)
 {
     double volume = grid->axes == 2 ? M_PI * view * view : 4 * M_PI / 3 * view * view * view;
     for (int a = 0, stride = 1; a < grid->axes; stride *= grid->cells[a++]) {
         const int cells = grid->cells[a];
-        const double side = fmin(1.0 / 3, view / grid->width[a] * 3 / 16); /* of a ball, next door */
+        const double side =
+            fmin(1.0 / 3, view / grid->width[a] * 3 / 16); /* of a ball, next door */
         const double factor = (a == 0 ? volume : 1) / grid->width[a];
         for (int c = 0; c < grid->count; c++) {
             const int along = c / stride % cells;
-            const double before = along > 0 ? counts[c - stride] : grid->wraps[a] ? counts[c + (cells - 1) * stride] : 0;
-            const double after = along + 1 < cells ? counts[c + stride] : grid->wraps[a] ? counts[c - along * stride] : 0;
+            const double before = along > 0        ? counts[c - stride]
+                                  : grid->wraps[a] ? counts[c + (cells - 1) * stride]
+                                                   : 0;
+            const double after = along + 1 < cells ? counts[c + stride]
+                                 : grid->wraps[a]  ? counts[c - along * stride]
+                                                   : 0;
             spare[c] = factor * ((1 - 2 * side) * counts[c] + side * (before + after));
         }
         double *const smoothed = spare;
@@ -111,7 +119,8 @@ crowdcut_status add_pairs_to_loads(crowdcut_call *call, crowdcut_setup *setup, a
     setup->weight_unit *= LOAD_SCALE;
     for (int i = 0; i < items->count; i++) {
         const double pairs = (double)items->agents[i] * fmax(0, in_view[load[i]] - 1) / 2;
-        load[i] = LOAD_SCALE * items->load[i] + (int64_t)fmin(setup->costs.pair * pairs + 0.5, 1e11);
+        load[i] =
+            LOAD_SCALE * items->load[i] + (int64_t)fmin(setup->costs.pair * pairs + 0.5, 1e11);
     }
     call->items.load = load;
     return CROWDCUT_OK;

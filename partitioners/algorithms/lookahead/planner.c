@@ -15,7 +15,11 @@
 #include "partitioners/core/archive.h"
 #include "partitioners/core/status.h"
 
-enum { OPERATIONS_A_PIN = 8, OPERATIONS_A_LOOK = 3, OPERATIONS_TO_GATHER = 30 }; /* as measured, in nanoseconds */
+enum {
+    OPERATIONS_A_PIN = 8,
+    OPERATIONS_A_LOOK = 3,
+    OPERATIONS_TO_GATHER = 30
+}; /* as measured, in nanoseconds */
 
 crowdcut_status planner_start(planner *self, const crowdcut_setup *setup, crowdcut_error *err)
 {
@@ -50,12 +54,14 @@ void planner_checkpoint(planner *self, crowdcut_archive *archive)
 }
 
 /* A partition from scratch challenges the plan, ever more rarely while it loses. */
-static crowdcut_status try_remap(planner *self, const crowdcut_call *call, plan *plan,
- int *owner, arena *memory, crowdcut_error *err)
+static crowdcut_status try_remap(planner *self, const crowdcut_call *call, plan *plan, int *owner,
+                                 arena *memory, crowdcut_error *err)
 {
     const double waited = call->tick - self->notes.remapped_at;
-    const double price = call->setup->costs.operation * OPERATIONS_A_TRIAL * USUAL_TRIALS * count_occupied(&call->items);
-    if (waited < self->notes.remap_wait || price > CALL_SHARE / 2 * waited * self->budget.books.real_rate)
+    const double price = call->setup->costs.operation * OPERATIONS_A_TRIAL * USUAL_TRIALS *
+                         count_occupied(&call->items);
+    if (waited < self->notes.remap_wait ||
+        price > CALL_SHARE / 2 * waited * self->budget.books.real_rate)
         return CROWDCUT_OK;
     int *rival = ARENA_NEW(memory, int, call->items.count);
     int rival_ranks = 0;
@@ -64,16 +70,23 @@ static crowdcut_status try_remap(planner *self, const crowdcut_call *call, plan 
     TRY(partition_from_scratch(call, &self->sight, &self->sectors, rival, &rival_ranks, err));
     const double regret = self->notes.regret;
     const crowdcut_costs *costs = &call->setup->costs;
-    const double crossings = flows_crossings(&self->sectors, owner) - flows_crossings(&self->sectors, rival);
-    const double lead = score_tick(&self->sight, call, owner, memory) - score_tick(&self->sight, call, rival, memory) + costs->migration * crossings / call->setup->ranks;
-    const bool wins_outright = lead * self->pace.period > MARKUP_REMAP * score_move(call, owner, rival);
+    const double crossings =
+        flows_crossings(&self->sectors, owner) - flows_crossings(&self->sectors, rival);
+    const double lead = score_tick(&self->sight, call, owner, memory) -
+                        score_tick(&self->sight, call, rival, memory) +
+                        costs->migration * crossings / call->setup->ranks;
+    const bool wins_outright =
+        lead * self->pace.period > MARKUP_REMAP * score_move(call, owner, rival);
     if (wins_outright) {
         memcpy(owner, rival, (size_t)call->items.count * sizeof *owner);
         plan_adopt(plan, rival);
     }
-    const bool has_won = wins_outright || plan_remap(plan, rival, waited, &self->notes.regret, memory);
+    const bool has_won =
+        wins_outright || plan_remap(plan, rival, waited, &self->notes.regret, memory);
     self->notes.ranks_used = has_won ? rival_ranks : self->notes.ranks_used;
-    self->notes.remap_wait = fmin(has_won || self->notes.regret > regret ? fmax(waited, REMAP_TICKS) : 2 * waited, 64 * REMAP_TICKS);
+    self->notes.remap_wait =
+        fmin(has_won || self->notes.regret > regret ? fmax(waited, REMAP_TICKS) : 2 * waited,
+             64 * REMAP_TICKS);
     self->notes.remapped_at = call->tick;
     return CROWDCUT_OK;
 }
@@ -108,7 +121,8 @@ static double carry_out(planner *self, const crowdcut_call *call, int *owner, ar
 {
     const size_t size = (size_t)call->items.count * sizeof *owner;
     int *before = call->setup->costs.message > 0 ? arena_array(memory, 1, size) : NULL;
-    const double without = before ? score_tick(&self->sight, call, memcpy(before, owner, size), memory) : INFINITY;
+    const double without =
+        before ? score_tick(&self->sight, call, memcpy(before, owner, size), memory) : INFINITY;
     take_first_step(self, call, owner);
     const double with = score_tick(&self->sight, call, owner, memory);
     if (before && without < with)
@@ -119,17 +133,20 @@ static double carry_out(planner *self, const crowdcut_call *call, int *owner, ar
 /* Sectors must be handed over before agents have crossed them. */
 static double watch_ticks(const planner *self, const crowdcut_call *call, double longest)
 {
-    return call->census ? fmin(longest, call->number > 0 ? WATCH_STAY * self->sectors.stay_ticks : 0) : longest;
+    return call->census
+               ? fmin(longest, call->number > 0 ? WATCH_STAY * self->sectors.stay_ticks : 0)
+               : longest;
 }
 
-static crowdcut_status replan(planner *self, const crowdcut_call *call, headcount now, bool afresh, int *owner,
-                              arena *memory, crowdcut_error *err)
+static crowdcut_status replan(planner *self, const crowdcut_call *call, headcount now, bool afresh,
+                              int *owner, arena *memory, crowdcut_error *err)
 {
     repair made = {0};
     if (!sight_take(&self->sight, call))
         return fail_memory(err);
     if (afresh) {
-        TRY(partition_from_scratch(call, &self->sight, &self->sectors, owner, &self->notes.ranks_used, err));
+        TRY(partition_from_scratch(call, &self->sight, &self->sectors, owner,
+                                   &self->notes.ranks_used, err));
         self->notes.remapped_at = call->tick;
         self->notes.remap_wait = watch_ticks(self, call, REMAP_TICKS);
     } else if (!budget_accrue(&self->budget, &self->sight, call, owner, &made.stale))
@@ -138,7 +155,11 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, headcoun
     if (!forecast(self, call, owner))
         return fail_memory(err);
     plan plan = plan_create(&self->graph, call->setup, self->budget.books.surcharge,
-                            afresh ? 0 : budget_allowance(&self->budget, made.stale, now.imbalance * now.mean_load, call->tick - self->pace.started_at), &self->notes.random, memory);
+                            afresh ? 0
+                                   : budget_allowance(&self->budget, made.stale,
+                                                      now.imbalance * now.mean_load,
+                                                      call->tick - self->pace.started_at),
+                            &self->notes.random, memory);
     plan.ranks_used = self->notes.ranks_used;
     /* Before agents have moved, a search would only fit the borders to where they happen to be. */
     const bool is_searched = !memory->failed && !retreats && (call->census || !afresh);
@@ -146,7 +167,9 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, headcoun
         if (plan.ranks_used == plan.ranks)
             plan_rebalance(&plan, memory);
         /* A plan that has to last longer is searched for longer. */
-        plan_refine(&plan, (int)((call->census ? SWEEPS_SECTORS : SWEEPS_AGENTS) + self->pace.period / 200), memory);
+        plan_refine(
+            &plan, (int)((call->census ? SWEEPS_SECTORS : SWEEPS_AGENTS) + self->pace.period / 200),
+            memory);
     }
     made.work = (double)plan.work;
     made.price = call->setup->costs.operation * OPERATIONS_A_PIN * made.work;
@@ -156,7 +179,8 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, headcoun
     budget_close(&self->budget, made.fresh, plan.is_short);
     if (afresh && !budget_restart(&self->budget, &self->sight, call, owner))
         return fail_memory(err);
-    self->pace.is_provisional = is_searched && (self->pace.is_provisional || plan.is_short || self->budget.books.surcharge > 0);
+    self->pace.is_provisional = is_searched && (self->pace.is_provisional || plan.is_short ||
+                                                self->budget.books.surcharge > 0);
     pace_adapt(&self->pace, call, headcount_take(call, owner, memory), made,
                watch_ticks(self, call, SHORTEST_PERIOD));
     crowdcut_count_operations(call->setup, OPERATIONS_A_PIN * plan.work);
@@ -180,9 +204,15 @@ static double rest_ticks(planner *self, const crowdcut_call *call, headcount now
         self->notes.newcomer_at = call->tick;
     self->notes.agents = now.agents;
     const bool are_coming = now.agents == 0 || call->tick - self->notes.newcomer_at < WATCH_TICKS;
-    const double wanted = are_coming ? 0 : fmin(watch_ticks(self, call, WATCH_TICKS), self->pace.planned_at + self->pace.period - call->tick);
-    const double price = setup->costs.call + setup->costs.rebuild * now.mean_load + setup->costs.operation * (OPERATIONS_A_LOOK + OPERATIONS_TO_GATHER) * call->items.count;
-    const double affordable = price / (CALL_SHARE * (fmax(self->budget.books.real_rate, now.imbalance * now.mean_load) + 0.01 * now.mean_load + 1e-9));
+    const double wanted = are_coming ? 0
+                                     : fmin(watch_ticks(self, call, WATCH_TICKS),
+                                            self->pace.planned_at + self->pace.period - call->tick);
+    const double price =
+        setup->costs.call + setup->costs.rebuild * now.mean_load +
+        setup->costs.operation * (OPERATIONS_A_LOOK + OPERATIONS_TO_GATHER) * call->items.count;
+    const double affordable =
+        price / (CALL_SHARE * (fmax(self->budget.books.real_rate, now.imbalance * now.mean_load) +
+                               0.01 * now.mean_load + 1e-9));
     return fmax(wanted, fmin(affordable, LONGEST_PERIOD + call->tick - self->pace.started_at));
 }
 
@@ -193,7 +223,8 @@ crowdcut_status planner_assign(planner *self, const crowdcut_call *call, int *ow
     const headcount now = headcount_take(call, owner, &memory);
     const bool afresh = pace_is_overrun(&self->pace, now);
     if (memory.failed || (call->census && !flows_observe(&self->sectors, call)) ||
-        (!call->census && !afresh && now.newcomers > 0 && self->notes.ranks_used == call->setup->ranks && !place_newcomers(call, owner)))
+        (!call->census && !afresh && now.newcomers > 0 &&
+         self->notes.ranks_used == call->setup->ranks && !place_newcomers(call, owner)))
         return fail_memory(err);
     if (afresh || needs_a_plan(self, call, owner, now, &memory))
         TRY(replan(self, call, now, afresh, owner, &memory, err));
@@ -201,7 +232,8 @@ crowdcut_status planner_assign(planner *self, const crowdcut_call *call, int *ow
                           !flows_clear_the_way(&self->sectors, call, owner)))
         return fail_memory(err);
     if (!afresh)
-        budget_pay(&self->budget, call, owner, call->tick - self->notes.called_at < 1.5 * call->setup->interval_ticks);
+        budget_pay(&self->budget, call, owner,
+                   call->tick - self->notes.called_at < 1.5 * call->setup->interval_ticks);
     self->notes.called_at = call->tick;
     crowdcut_count_operations(call->setup, OPERATIONS_A_LOOK * call->items.count);
     crowdcut_rest(call->setup, rest_ticks(self, call, now));

@@ -16,10 +16,10 @@ typedef struct planner {
     struct {
         uint64_t random;
         double called_at;
-        double newcomer_at;    /* the tick at which agents last appeared */
+        double newcomer_at; /* the tick at which agents last appeared */
         double agents;
         int ranks_used;
-        double remapped_at;    /* the tick at which a partition from scratch was last tried */
+        double remapped_at; /* the tick at which a partition from scratch was last tried */
         double remap_wait, regret;
     } notes;
     sight sight;

@@ -52,9 +52,12 @@ double score_tick(const sight *seen, const crowdcut_call *call, const int *owner
                     look(&seen->tally[others.sector[e]], ranks, r);
         }
         total += ranks[r].load;
-        most = (rank_tally){fmax(most.load, ranks[r].load), fmax(most.halo, ranks[r].halo),
+        most = (rank_tally){fmax(most.load, ranks[r].load),
+                            fmax(most.halo, ranks[r].halo),
                             fmax(most.subscribed, ranks[r].subscribed),
-                            fmax(most.messages, ranks[r].messages), 0, 0};
+                            fmax(most.messages, ranks[r].messages),
+                            0,
+                            0};
     }
     for (int i = 0; i < items->count; i++)
         seen->tally[seen->own[i]] = (place_tally){0};
@@ -73,5 +76,6 @@ double score_move(const crowdcut_call *call, const int *from, const int *to)
         handovers += moves && call->census;
     }
     const crowdcut_costs *costs = &call->setup->costs;
-    return (costs->migration * (double)migrants + costs->handover * (double)handovers) / call->setup->ranks;
+    return (costs->migration * (double)migrants + costs->handover * (double)handovers) /
+           call->setup->ranks;
 }

@@ -44,7 +44,8 @@ static inline outlook look_along(const grid_line *line, double position)
                       (is_last ? 0 : own + 1) * line->stride},
                      {is_first && !line->wraps ? 1 : before * before, 0,
                       is_last && !line->wraps ? 1 : after * after},
-                     (uint32_t)(int)(floorf(at - line->view) + floorf(at + line->view)) + (uint32_t)own};
+                     (uint32_t)(int)(floorf(at - line->view) + floorf(at + line->view)) +
+                         (uint32_t)own};
 }
 
 FOR_FIXED_AXES bool look_on_grid(sight *self, const crowdcut_call *call, const grid_line *lines,
@@ -52,7 +53,8 @@ FOR_FIXED_AXES bool look_on_grid(sight *self, const crowdcut_call *call, const g
 {
     size_t count = 0;
     for (int i = 0; i < call->items.count; i++) {
-        if (count + MOST_AROUND > INT_MAX || !VECTOR_RESERVE(self->other_places, count + MOST_AROUND))
+        if (count + MOST_AROUND > INT_MAX ||
+            !VECTOR_RESERVE(self->other_places, count + MOST_AROUND))
             return false;
         const outlook x = look_along(&lines[0], call->items.x[i]);
         const outlook y = look_along(&lines[1], call->items.y[i]);
@@ -63,7 +65,8 @@ FOR_FIXED_AXES bool look_on_grid(sight *self, const crowdcut_call *call, const g
 #pragma GCC unroll 27
         for (int side = first; side < end; side++) {
             seen[count] = x.offset[side % 3] + y.offset[side / 3 % 3] + z.offset[side / 9];
-            count += side != MOST_AROUND / 2 && x.gap[side % 3] + y.gap[side / 3 % 3] + z.gap[side / 9] < 1;
+            count += side != MOST_AROUND / 2 &&
+                     x.gap[side % 3] + y.gap[side / 3 % 3] + z.gap[side / 9] < 1;
         }
         self->own_places.at[i] = x.offset[1] + y.offset[1] + z.offset[1];
         self->kind.at[i] = ((x.strip * MIX + y.strip) * MIX + z.strip) * MIX;
@@ -81,7 +84,13 @@ VECTORISED static bool see_on_grid(sight *self, const crowdcut_call *call)
         const int places = sight_places_along(grid, a);
         const double per_length = places / (grid->cells[a] * grid->size[a]);
         const float view = (float)fmax(1e-6, grid->view * per_length);
-        lines[a] = (grid_line){places, self->places, grid->periodic[a], grid->corner[a] - self->shift[a] / per_length, per_length, view, 1 / view};
+        lines[a] = (grid_line){places,
+                               self->places,
+                               grid->periodic[a],
+                               grid->corner[a] - self->shift[a] / per_length,
+                               per_length,
+                               view,
+                               1 / view};
         self->places *= places;
     }
     return sector_axes(grid) == 2 ? look_on_grid(self, call, lines, 2)
@@ -98,7 +107,8 @@ static bool see_on_graph(sight *self, const crowdcut_call *call)
             return false;
         int *seen = self->other_places.at + count;
         const int own = self->own_places.at[i] = call->items.sector[i];
-        const int others = crowdcut_see(call->setup, item_point(&call->items, i).along, own, seen) - 1;
+        const int others =
+            crowdcut_see(call->setup, item_point(&call->items, i).along, own, seen) - 1;
         self->kind.at[i] = (uint32_t)own * MIX;
         for (int s = 0; s < others; s++)
             self->kind.at[i] = (self->kind.at[i] + (uint32_t)(seen[s] = seen[s + 1])) * MIX;

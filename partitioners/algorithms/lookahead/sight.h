@@ -1,4 +1,5 @@
-/* What each item sees now. A place is a sector, or where the view spans several, a block of them. */
+/* What each item sees now. A place is a sector, or where the view spans several, a block of them.
+ */
 #pragma once
 
 #include "partitioners/algorithms/shared/items.h"
@@ -7,8 +8,8 @@
 typedef struct sight {
     float shift[CROWDCUT_MAX_AXES]; /* may be set first: moves a grid by this share of a place */
     int places;
-    const int *own;       /* by item */
-    crowdcut_rows others; /* the other places that each item sees */
+    const int *own;        /* by item */
+    crowdcut_rows others;  /* the other places that each item sees */
     VECTOR(uint32_t) kind; /* by agent; the same for those with nearly the same sight */
 
     VECTOR(int) own_places, starts, other_places;

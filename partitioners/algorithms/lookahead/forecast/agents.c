@@ -83,8 +83,8 @@ FOR_FIXED_AXES void pin_own_places(const atlas *grids, int axes, const bearing *
             hypergraph_pin(graph, pinned, key[m], pinned->agents[m]);
 }
 
-FOR_FIXED_AXES bool pin_vertices_along(const motion *seen, const sight *now, const atlas *grids, int axes,
-                                      hypergraph *graph)
+FOR_FIXED_AXES bool pin_vertices_along(const motion *seen, const sight *now, const atlas *grids,
+                                       int axes, hypergraph *graph)
 {
     for (size_t p = 0; p < graph->vertices.count; p++) {
         vertex *each = &graph->vertices.at[p];
@@ -107,14 +107,15 @@ FOR_FIXED_AXES bool pin_vertices_along(const motion *seen, const sight *now, con
     return true;
 }
 
-VECTORISED static bool pin_vertices(const motion *seen, const sight *now, const atlas *grids, int axes, hypergraph *graph)
+VECTORISED static bool pin_vertices(const motion *seen, const sight *now, const atlas *grids,
+                                    int axes, hypergraph *graph)
 {
     return axes == 2 ? pin_vertices_along(seen, now, grids, 2, graph)
                      : pin_vertices_along(seen, now, grids, 3, graph);
 }
 
-bool agents_forecast(motion *seen, const sight *now, const crowdcut_call *call, const int *owner, float foresight, uint64_t *random,
-                     hypergraph *graph)
+bool agents_forecast(motion *seen, const sight *now, const crowdcut_call *call, const int *owner,
+                     float foresight, uint64_t *random, hypergraph *graph)
 {
     static const double STRIDE[CROWDCUT_MAX_AXES] = {0.7549, 0.5698, 0.4142};
     const crowdcut_sectors *grid = call->setup->sectors;
@@ -128,7 +129,8 @@ bool agents_forecast(motion *seen, const sight *now, const crowdcut_call *call, 
     }
     const double sectors_a_rank =
         (1 + (double)graph->places_seen / call->setup->ranks) / places_a_sector;
-    return motion_observe(seen, call, owner, pow(sectors_a_rank, 2.0 / axes), foresight, &graph->times) &&
+    return motion_observe(seen, call, owner, pow(sectors_a_rank, 2.0 / axes), foresight,
+                          &graph->times) &&
            coarsen_agents(seen, now, call, grids.along[0].per_sector[1] / 2, graph) &&
            pin_vertices(seen, now, &grids, axes, graph);
 }

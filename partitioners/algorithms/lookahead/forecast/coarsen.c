@@ -26,7 +26,8 @@ static inline uint64_t hash_kind(const track *agent, uint32_t sight_kind, float 
 
 static inline bool has_room(const vertex *open, float load, float most_load)
 {
-    return (float)open->items < VERTEX_AGENTS && open->weight * (float)open->items + load <= most_load;
+    return (float)open->items < VERTEX_AGENTS &&
+           open->weight * (float)open->items + load <= most_load;
 }
 
 static int64_t total_load(const crowdcut_items *items)
@@ -48,11 +49,12 @@ static void order_by_rank(const motion *seen, int ranks, int *end, int *order)
         order[end[seen->tracks.at[i].path.rank[0]]++] = (int)i;
 }
 
-VECTORISED bool coarsen_agents(const motion *seen, const sight *now, const crowdcut_call *call, float per_sector,
-                            hypergraph *graph)
+VECTORISED bool coarsen_agents(const motion *seen, const sight *now, const crowdcut_call *call,
+                               float per_sector, hypergraph *graph)
 {
     const crowdcut_items *items = &call->items;
-    const float most_load = (float)total_load(items) / ((float)call->setup->ranks * VERTICES_A_RANK);
+    const float most_load =
+        (float)total_load(items) / ((float)call->setup->ranks * VERTICES_A_RANK);
     const uint64_t slot_count = 16 + 4 * (uint64_t)items->count / (uint64_t)call->setup->ranks;
     SCOPED_ARENA(memory);
     slot *slots = ARENA_NEW(&memory, slot, slot_count);

@@ -22,7 +22,8 @@ static point direction(const crowdcut_sectors *sectors, int from, int to)
     return way;
 }
 
-static void observe_sectors(flows *self, const crowdcut_call *call, float elapsed, float kept, float per_tick)
+static void observe_sectors(flows *self, const crowdcut_call *call, float elapsed, float kept,
+                            float per_tick)
 {
     const crowdcut_rows arrivals = call->census->arrivals;
     for (int s = 0; s < call->items.count; s++) {
@@ -75,7 +76,8 @@ static bool observe_edges(flows *self, const crowdcut_call *call, float kept, fl
         next.up *= kept;
         next.down *= kept;
         for (; fresh->key == next.key; fresh++)
-            *(fresh->index % 2 ? &next.up : &next.down) += per_tick * (float)arrivals.agents[fresh->index / 2];
+            *(fresh->index % 2 ? &next.up : &next.down) +=
+                per_tick * (float)arrivals.agents[fresh->index / 2];
         if (next.up + next.down > DESERTED * per_tick)
             self->edges.at[self->edges.count++] = next;
     }
@@ -122,16 +124,19 @@ typedef struct claim {
 
 /* An occupied sector is likely to send agents to an empty one if many there see it, and they have
  * been moving that way. A sector that fills again and again is left to the plan. */
-static void lay_claim(const flows *self, const crowdcut_call *call, int source,
-                      int sector, float watchers, claim *claims)
+static void lay_claim(const flows *self, const crowdcut_call *call, int source, int sector,
+                      float watchers, claim *claims)
 {
-    if (call->census->agents[sector] > 0 || self->sectors.at[sector].empty_ticks < GAPS * self->sectors.at[sector].longest_gap)
+    if (call->census->agents[sector] > 0 ||
+        self->sectors.at[sector].empty_ticks < GAPS * self->sectors.at[sector].longest_gap)
         return;
     const point way = direction(call->setup->sectors, source, sector);
     float flow = 0;
     for (int a = 0; a < CROWDCUT_MAX_AXES; a++)
-        flow += (float)way.along[a] * (self->sectors.at[source].drift[a] + self->sectors.at[sector].drift[a]);
-    const double apart = squared_distance(item_point(&call->items, source), item_point(&call->items, sector));
+        flow += (float)way.along[a] *
+                (self->sectors.at[source].drift[a] + self->sectors.at[sector].drift[a]);
+    const double apart =
+        squared_distance(item_point(&call->items, source), item_point(&call->items, sector));
     const float pull = watchers * (1e-4F + fmaxf(0, flow)) / (float)(apart + 1e-30);
     if (pull > claims[sector].pull)
         claims[sector] = (claim){pull, source};

@@ -13,7 +13,7 @@ typedef struct sector_history {
 } sector_history;
 
 typedef struct edge {
-    uint64_t key; /* the lower sector, then the higher */
+    uint64_t key;   /* the lower sector, then the higher */
     float up, down; /* the rates to the higher and to the lower */
 } edge;
 
@@ -41,7 +41,8 @@ bool flows_observe(flows *self, const crowdcut_call *call);
 /* The agents a tick who cross between the sectors of two ranks. */
 double flows_crossings(const flows *self, const int *owner);
 
-/* Hands each deserted sector to the rank whose agents are likely to enter it, which moves nobody. */
+/* Hands each deserted sector to the rank whose agents are likely to enter it, which moves nobody.
+ */
 bool flows_clear_the_way(const flows *self, const crowdcut_call *call, int *owner);
 
 void flows_release(flows *self);

@@ -11,8 +11,8 @@ enum { STAGES = 8, MIDWAY = STAGES / 2 };
 
 /* Each stage stands for a stretch of time. The first lasts until the next plan. */
 typedef struct horizon {
-    float ahead[STAGES]; /* ticks from now */
-    float ticks[STAGES]; /* the stretch's length, discounted */
+    float ahead[STAGES];    /* ticks from now */
+    float ticks[STAGES];    /* the stretch's length, discounted */
     float discount[STAGES]; /* the discount at its start */
 } horizon;
 

@@ -9,7 +9,8 @@ bool hypergraph_init(hypergraph *self, const crowdcut_sectors *grid)
     for (int a = 0; a < sector_axes(grid); a++)
         keys *= (size_t)grid->cells[a] + 3;
     keys += grid->graph ? STAGES * (size_t)grid->count : 0;
-    self->net_of_key = calloc(keys < HYPERGRAPH_KEYS ? keys : HYPERGRAPH_KEYS, sizeof *self->net_of_key);
+    self->net_of_key =
+        calloc(keys < HYPERGRAPH_KEYS ? keys : HYPERGRAPH_KEYS, sizeof *self->net_of_key);
     return self->net_of_key && VECTOR_PUSH(self->nets, (net){0});
 }
 

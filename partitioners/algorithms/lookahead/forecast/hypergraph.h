@@ -16,9 +16,9 @@ typedef struct range {
 typedef struct vertex {
     float agents[STAGES]; /* without those who have left the map by then */
     schedule path;
-    float weight; /* of each agent */
+    float weight;   /* of each agent */
     float migrants; /* those who migrate if it leaves its home now */
-    float decay;  /* what it sees now is half forgotten after 1 / sqrt(decay) ticks */
+    float decay;    /* what it sees now is half forgotten after 1 / sqrt(decay) ticks */
     float at[CROWDCUT_MAX_AXES]; /* where it will soon be, in sectors */
     int item, items;             /* the one that stands for all, and how many there are */
     int home;
@@ -34,7 +34,7 @@ typedef struct flow {
 
 typedef struct net {
     float crowd;
-    int key;      /* from hypergraph_key */
+    int key;          /* from hypergraph_key */
     range pin_counts; /* the plan's; until there is one, `end` counts the pins */
 } net;
 
@@ -91,10 +91,11 @@ static inline void hypergraph_pin(hypergraph *self, vertex *pinned, int key, flo
 }
 
 /* The agents who cross a vertex's flow, either way, during a stretch. */
-static inline float hypergraph_crossings(const hypergraph *self, const vertex *each, flow link, int stage)
+static inline float hypergraph_crossings(const hypergraph *self, const vertex *each, flow link,
+                                         int stage)
 {
     return self->times.ticks[stage] * (link.in * self->vertices.at[link.vertex].agents[stage] +
-                                        link.out * each->agents[stage]);
+                                       link.out * each->agents[stage]);
 }
 
 static inline int net_stage(const net *self)

@@ -66,8 +66,8 @@ static void earn_trust(speed_class *self, const horizon *times, double foresight
 }
 
 /* Whatever part of its time an agent does not keep its course, it spends on a random walk. */
-static double share_on_course(const motion *self, const horizon *times, int stage,
-                              double territory, double elapsed)
+static double share_on_course(const motion *self, const horizon *times, int stage, double territory,
+                              double elapsed)
 {
     double strays = 0;
     for (const speed_class *each = self->classes; each < self->classes + SPEED_CLASSES; each++) {
@@ -81,7 +81,8 @@ static double share_on_course(const motion *self, const horizon *times, int stag
     return 1 - strays / (double)self->tracks.count;
 }
 
-static void look_ahead(motion *self, double territory, double foresight, double elapsed, horizon *times)
+static void look_ahead(motion *self, double territory, double foresight, double elapsed,
+                       horizon *times)
 {
     for (int c = 0; c < SPEED_CLASSES; c++)
         earn_trust(&self->classes[c], times, foresight, elapsed);
@@ -127,7 +128,8 @@ VECTORISED bool motion_observe(motion *self, const crowdcut_call *call, const in
     return true;
 }
 
-VECTORISED bool motion_is_rigid(const motion *self, const crowdcut_call *call, const int *owner, arena *memory)
+VECTORISED bool motion_is_rigid(const motion *self, const crowdcut_call *call, const int *owner,
+                                arena *memory)
 {
     const int count = call->items.count;
     if ((size_t)count != self->tracks.count)

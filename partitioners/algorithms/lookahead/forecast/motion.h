@@ -24,7 +24,7 @@ static inline float track_dot(const track *a, const track *b)
 typedef struct speed_class {
     double kept, had;       /* fading sums of v . v_before and v_before^2 */
     double agents, squares; /* those in it now, and their sum of v^2 */
-    float reach[STAGES];   /* each will be at at + velocity * reach */
+    float reach[STAGES];    /* each will be at at + velocity * reach */
 } speed_class;
 
 /* Starts as {0}. */
@@ -38,10 +38,10 @@ typedef struct motion {
 /* Also discounts each stage by the chance that an agent has by then strayed from its forecast by
  * more than a rank's `territory`, in square sectors. False if memory ran out. */
 bool motion_observe(motion *self, const crowdcut_call *call, const int *owner, double territory,
-                    double foresight,
-                    horizon *times);
+                    double foresight, horizon *times);
 
 /* Whether the agents are those last observed, and each rank's have come nearly the same way. */
-bool motion_is_rigid(const motion *self, const crowdcut_call *call, const int *owner, arena *memory);
+bool motion_is_rigid(const motion *self, const crowdcut_call *call, const int *owner,
+                     arena *memory);
 
 void motion_release(motion *self);

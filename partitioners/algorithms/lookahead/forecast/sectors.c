@@ -7,7 +7,7 @@
 
 enum { STEPS_A_MOMENT = 2 };
 
-static const float FEW = 0.1F;   /* agents, which keep a nearly empty sector's rates modest */
+static const float FEW = 0.1F; /* agents, which keep a nearly empty sector's rates modest */
 
 /* A sector's crowd in the chain. */
 typedef struct pool {
@@ -17,7 +17,7 @@ typedef struct pool {
 } pool;
 
 static bool add_vertices(const flows *seen, const crowdcut_call *call, const int *owner,
-                        hypergraph *graph)
+                         hypergraph *graph)
 {
     const crowdcut_sectors *grid = call->setup->sectors;
     double agents = 0;
@@ -28,7 +28,8 @@ static bool add_vertices(const flows *seen, const crowdcut_call *call, const int
     }
     for (int s = 0; s < grid->count; s++) {
         const sector_history *each = &seen->sectors.at[s];
-        graph->vertex_of.at[s] = each->usual_agents > 0 ? (int)graph->vertices.count : CROWDCUT_NONE;
+        graph->vertex_of.at[s] =
+            each->usual_agents > 0 ? (int)graph->vertices.count : CROWDCUT_NONE;
         if (graph->vertex_of.at[s] == CROWDCUT_NONE)
             continue;
         vertex made = {
@@ -63,8 +64,10 @@ static bool add_flows(const flows *seen, float foresight, hypergraph *graph, poo
             const int at_higher = vertices[higher].flows.end++;
             if (!is_listing)
                 continue;
-            const float up = foresight * each->up / (seen->sectors.at[edge_lower(*each)].usual_agents + FEW);
-            const float down = foresight * each->down / (seen->sectors.at[edge_higher(*each)].usual_agents + FEW);
+            const float up =
+                foresight * each->up / (seen->sectors.at[edge_lower(*each)].usual_agents + FEW);
+            const float down =
+                foresight * each->down / (seen->sectors.at[edge_higher(*each)].usual_agents + FEW);
             graph->flows.at[at_lower] = (flow){higher, down, up};
             graph->flows.at[at_higher] = (flow){lower, up, down};
             pools[lower].leaving += up;
@@ -139,7 +142,7 @@ static bool add_pins(const crowdcut_rows *sees, vertex *pinned, hypergraph *grap
 }
 
 bool sectors_forecast(const flows *seen, const crowdcut_call *call, const int *owner,
- float foresight, hypergraph *graph)
+                      float foresight, hypergraph *graph)
 {
     if (!add_vertices(seen, call, owner, graph))
         return false;

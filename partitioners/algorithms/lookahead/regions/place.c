@@ -72,7 +72,8 @@ static void tally(const tree_work *self, const cut_search *search, histogram *ou
         bin *into = &made.bins[(int)(at < 0 ? 0 : at > BINS + 1 ? BINS + 1 : at)];
         const int is_before = position[i] < search->present;
         *into = (bin){into->load + load[i], into->lean + lean};
-        made.present = (bin){made.present.load + is_before * load[i], made.present.lean + is_before * lean};
+        made.present =
+            (bin){made.present.load + is_before * load[i], made.present.lean + is_before * lean};
         made.held_below += is_below;
     }
     *out = made;
@@ -113,8 +114,10 @@ static void narrow(const tree_work *self, cut_search *search, histogram *seen)
     }
     search->migrants = (double)(seen->held_below + best.lean);
     search->spared = (double)(seen->present.lean - best.lean);
-    search->is_open = last > first && last - first < BINS / 4 && width > 1e-6 * self->call->setup->sectors->view &&
-                      (double)(below[last].load - below[first].load) > self->call->setup->weight_unit;
+    search->is_open =
+        last > first && last - first < BINS / 4 &&
+        width > 1e-6 * self->call->setup->sectors->view &&
+        (double)(below[last].load - below[first].load) > self->call->setup->weight_unit;
     search->high = search->low + last * width;
     search->low += first * width;
 }
@@ -136,7 +139,8 @@ static void search_cuts(tree_work *self, int count)
     }
 }
 
-static cut_search start_search(const tree_work *self, const tree_node *node, int axis, const double *share)
+static cut_search start_search(const tree_work *self, const tree_node *node, int axis,
+                               const double *share)
 {
     double below = 0;
     double all = 0;
@@ -146,8 +150,13 @@ static cut_search start_search(const tree_work *self, const tree_node *node, int
     }
     const double margin = 1e-3 * self->call->setup->sectors->view;
     const double low = node->box.low[axis] - margin;
-    return (cut_search){node, axis, .is_open = below < all, .share = all > 0 ? below / all : 0, .low = low,
-                        .high = fmax(low, node->box.high[axis]) + 2 * margin, .present = NAN, .position = INFINITY};
+    return (cut_search){node,
+                        axis,
+                        .is_open = below<all, .share = all> 0 ? below / all : 0,
+                        .low = low,
+                        .high = fmax(low, node->box.high[axis]) + 2 * margin,
+                        .present = NAN,
+                        .position = INFINITY};
 }
 
 /* Makes the next level's nodes, and gives their number. */
@@ -164,9 +173,17 @@ static int descend(tree_work *self, int count, const crowdcut_cut *cuts)
             self->order[middle] = i;
             middle += position[i] < cut.position;
         }
-        tree_node below = {node->cut + 1, node->first, cut.parts_below, 0, node->begin, middle, node->box};
-        tree_node above = {node->cut + cut.parts_below, node->first + cut.parts_below, node->parts - cut.parts_below, 0, middle, node->end, node->box};
-        below.box.high[cut.axis] = above.box.low[cut.axis] = fmin(cut.position, node->box.high[cut.axis]);
+        tree_node below = {node->cut + 1, node->first, cut.parts_below, 0,
+                           node->begin,   middle,      node->box};
+        tree_node above = {node->cut + cut.parts_below,
+                           node->first + cut.parts_below,
+                           node->parts - cut.parts_below,
+                           0,
+                           middle,
+                           node->end,
+                           node->box};
+        below.box.high[cut.axis] = above.box.low[cut.axis] =
+            fmin(cut.position, node->box.high[cut.axis]);
         if (below.parts > 1)
             self->children[made++] = below;
         if (above.parts > 1)
@@ -184,9 +201,12 @@ static void plant_root(tree_work *self, const int *owner)
         self->part_of_rank[owner[p]] = p;
     for (int i = 0; i < items->count; i++) {
         self->order[i] = i;
-        self->part[i] = owner && items->previous[i] != CROWDCUT_NONE ? self->part_of_rank[items->previous[i]] : CROWDCUT_NONE;
+        self->part[i] = owner && items->previous[i] != CROWDCUT_NONE
+                            ? self->part_of_rank[items->previous[i]]
+                            : CROWDCUT_NONE;
     }
-    *self->nodes = (tree_node){.parts = self->call->setup->ranks, .end = items->count, .box = self->box};
+    *self->nodes =
+        (tree_node){.parts = self->call->setup->ranks, .end = items->count, .box = self->box};
 }
 
 void tree_adjust(tree_work *self, const double *share, const int *owner, double kept,
@@ -201,13 +221,17 @@ void tree_adjust(tree_work *self, const double *share, const int *owner, double 
             cut_search *search = &self->searches[n];
             *search = start_search(self, node, cuts[node->cut].axis, share);
             search->present = cuts[node->cut].position;
-            search->tolerance = setup->weight_unit / 2 + BAND * sqrt(setup->costs.migration * setup->weight_unit * history[node->cut].crossings * (1 + setup->costs.migration / self->age));
+            search->tolerance =
+                setup->weight_unit / 2 + BAND * sqrt(setup->costs.migration * setup->weight_unit *
+                                                     history[node->cut].crossings *
+                                                     (1 + setup->costs.migration / self->age));
         }
         search_cuts(self, count);
         for (const cut_search *each = self->searches; each < self->searches + count; each++) {
             cut_history *past = &history[each->node->cut];
             const double weight = (1 - kept) / setup->interval_ticks;
-            past->crossings = kept * past->crossings + weight * fmax(0, each->migrants + fmin(0, each->spared));
+            past->crossings =
+                kept * past->crossings + weight * fmax(0, each->migrants + fmin(0, each->spared));
             past->followed = kept * past->followed + weight * fmax(0, each->spared);
             cuts[each->node->cut].position = each->position;
         }
@@ -220,7 +244,8 @@ static void tally_slabs(tree_work *self, int count)
     for (int s = 0; s < count; s++) {
         const cut_search *each = &self->searches[s];
         const double *position = self->call->items.position[each->axis];
-        const bool opens_seam = each->node->box.low[each->axis] == self->box.low[each->axis] && each->node->box.high[each->axis] == self->box.high[each->axis];
+        const bool opens_seam = each->node->box.low[each->axis] == self->box.low[each->axis] &&
+                                each->node->box.high[each->axis] == self->box.high[each->axis];
         for (int k = each->node->begin; k < each->node->end; k++) {
             const int i = self->order[k];
             if (fabs(position[i] - each->position) < self->call->setup->sectors->view)
@@ -238,8 +263,11 @@ static double cost_of_cut(const tree_work *self, const tree_style *style, int se
     const crowdcut_costs *costs = &self->call->setup->costs;
     const slab *near = (const slab *)self->sums + 2 * search;
     const crowdcut_box *box = &each->node->box;
-    const double narrower = fmin(each->position - box->low[each->axis], box->high[each->axis] - each->position);
-    const double cost = costs->halo * (double)near->agents + costs->migration * (slab_crossings(near, self, false) + slab_crossings(near + 1, self, true));
+    const double narrower =
+        fmin(each->position - box->low[each->axis], box->high[each->axis] - each->position);
+    const double cost = costs->halo * (double)near->agents +
+                        costs->migration * (slab_crossings(near, self, false) +
+                                            slab_crossings(near + 1, self, true));
     return style->across[each->axis] * cost - 1e-9 * narrower;
 }
 
@@ -252,7 +280,8 @@ void tree_build(tree_work *self, const tree_style *style, crowdcut_cut *cuts, do
     for (int count = 1; count > 0; count = descend(self, count, cuts)) {
         for (int n = 0; n < count; n++) {
             tree_node *node = &self->nodes[n];
-            node->parts_below = node->cut == 0 && style->ranks < node->parts ? style->ranks : (node->parts + 1) / 2;
+            node->parts_below =
+                node->cut == 0 && style->ranks < node->parts ? style->ranks : (node->parts + 1) / 2;
             for (int a = 0; a < self->axes; a++)
                 self->searches[n * self->axes + a] = start_search(self, node, a, share);
         }
@@ -262,7 +291,9 @@ void tree_build(tree_work *self, const tree_style *style, crowdcut_cut *cuts, do
             int best = n * self->axes;
             for (int s = best + 1; s < (n + 1) * self->axes; s++)
                 best = cost_of_cut(self, style, s) < cost_of_cut(self, style, best) ? s : best;
-            cuts[self->nodes[n].cut] = (crowdcut_cut){self->searches[best].axis, self->nodes[n].parts_below, self->searches[best].position};
+            cuts[self->nodes[n].cut] =
+                (crowdcut_cut){self->searches[best].axis, self->nodes[n].parts_below,
+                               self->searches[best].position};
         }
     }
 }

@@ -10,9 +10,13 @@ double slab_crossings(const slab *self, const tree_work *work, bool is_seam)
     if (self->tracked == 0)
         return (double)self->agents / 2 / TICKS_A_VIEW;
     const double mean = (double)self->steps / (double)self->tracked;
-    const double scatter = sqrt(fmax(0, (double)self->squares / (double)self->tracked - mean * mean));
+    const double scatter =
+        sqrt(fmax(0, (double)self->squares / (double)self->tracked - mean * mean));
     /* Those who cross a cut that stands cross again when it catches up. */
-    const double step = hypot(MEAN_OF_DEVIATION * scatter, is_seam ? mean : work->follows ? 0 : 2 * mean) / STEP_UNITS;
+    const double step = hypot(MEAN_OF_DEVIATION * scatter, is_seam         ? mean
+                                                           : work->follows ? 0
+                                                                           : 2 * mean) /
+                        STEP_UNITS;
     return (double)self->agents / 2 * step / work->step_ticks;
 }
 
@@ -45,15 +49,16 @@ enum { SENDER_SLOTS = 61 };
 typedef struct ghost_count {
     tree_work *work;
     const crowdcut_cut *cuts;
-    int64_t *ghosts; /* by part */
-    slab *slabs;     /* for each cut its own, and the seam that it opens */
+    int64_t *ghosts;  /* by part */
+    slab *slabs;      /* for each cut its own, and the seam that it opens */
     int64_t *senders; /* for each part a few slots, which its senders share */
     int slots, agent;
 } ghost_count;
 
 /* Counts the agent, or an image of it, for each part under the cut that has it in view.
  * `split` has a bit for each axis that a cut above has crossed. */
-static void visit(const ghost_count *self, const point *at, bool is_image, unsigned split, int cut, int first, int parts)
+static void visit(const ghost_count *self, const point *at, bool is_image, unsigned split, int cut,
+                  int first, int parts)
 {
     if (parts == 1) {
         const int own = self->work->part[self->agent];
@@ -62,17 +67,21 @@ static void visit(const ghost_count *self, const point *at, bool is_image, unsig
         return;
     }
     const crowdcut_cut plane = self->cuts[cut];
-    const double beyond = (at->along[plane.axis] - plane.position) / self->work->call->setup->sectors->view;
-    const bool is_own = !is_image && (unsigned)(self->work->part[self->agent] - first) < (unsigned)parts;
+    const double beyond =
+        (at->along[plane.axis] - plane.position) / self->work->call->setup->sectors->view;
+    const bool is_own =
+        !is_image && (unsigned)(self->work->part[self->agent] - first) < (unsigned)parts;
     if (is_own && fabs(beyond) < 1)
         slab_add(&self->slabs[2 * cut], self->work, self->agent, plane.axis);
-    if (is_own && !(split >> plane.axis & 1) && is_at_seam(self->work, plane.axis, at->along[plane.axis]))
+    if (is_own && !(split >> plane.axis & 1) &&
+        is_at_seam(self->work, plane.axis, at->along[plane.axis]))
         slab_add(&self->slabs[2 * cut + 1], self->work, self->agent, plane.axis);
     split |= 1U << plane.axis;
     if (beyond < 1)
         visit(self, at, is_image, split, cut + 1, first, plane.parts_below);
     if (beyond >= -1)
-        visit(self, at, is_image, split, cut + plane.parts_below, first + plane.parts_below, parts - plane.parts_below);
+        visit(self, at, is_image, split, cut + plane.parts_below, first + plane.parts_below,
+              parts - plane.parts_below);
 }
 
 static void visit_images(const ghost_count *self, point at, int axis, bool is_image)
@@ -86,7 +95,8 @@ static void visit_images(const ghost_count *self, point at, int axis, bool is_im
     const double period = call->box.high[axis] - call->box.low[axis];
     const double from_middle = at.along[axis] - call->box.low[axis] - period / 2;
     at.along[axis] -= copysign(period, from_middle);
-    if (call->setup->sectors->periodic[axis] && period / 2 - fabs(from_middle) < call->setup->sectors->view)
+    if (call->setup->sectors->periodic[axis] &&
+        period / 2 - fabs(from_middle) < call->setup->sectors->view)
         visit_images(self, at, axis + 1, true);
 }
 
@@ -98,7 +108,9 @@ double tree_score(tree_work *self, const crowdcut_cut *cuts)
     const int slots = setup->costs.message == 0 ? 1 : ranks < SENDER_SLOTS ? ranks : SENDER_SLOTS;
     const size_t words = (size_t)ranks * (size_t)(1 + 2 * SLAB_SUMS + slots);
     int64_t *ghosts = memset(self->sums + ranks, 0, words * sizeof *ghosts);
-    ghost_count count = {self, cuts, ghosts, (slab *)(ghosts + ranks), ghosts + (size_t)ranks * (1 + 2 * SLAB_SUMS), slots, 0};
+    ghost_count count = {
+        self,  cuts, ghosts, (slab *)(ghosts + ranks), ghosts + (size_t)ranks * (1 + 2 * SLAB_SUMS),
+        slots, 0};
     for (; count.agent < self->call->items.count; count.agent++)
         visit_images(&count, item_point(&self->call->items, count.agent), 0, false);
     crowdcut_reduce(setup, CROWDCUT_SUM, ghosts, words);
@@ -114,8 +126,11 @@ double tree_score(tree_work *self, const crowdcut_cut *cuts)
             senders += count.senders[p * slots + s] > 0;
         most_senders = fmax(most_senders, senders);
         most_ghosts = fmax(most_ghosts, (double)ghosts[p]);
-        crossings += slab_crossings(&count.slabs[2 * p], self, false) + slab_crossings(&count.slabs[2 * p + 1], self, true);
+        crossings += slab_crossings(&count.slabs[2 * p], self, false) +
+                     slab_crossings(&count.slabs[2 * p + 1], self, true);
     }
     /* Atoms that start on a lattice cannot be cut evenly, but soon can. */
-    return fmax(0, most_load - (1 + LATTICE_SLACK) * total / ranks) + setup->costs.halo * most_ghosts + setup->costs.message * most_senders + setup->costs.migration * crossings / ranks;
+    return fmax(0, most_load - (1 + LATTICE_SLACK) * total / ranks) +
+           setup->costs.halo * most_ghosts + setup->costs.message * most_senders +
+           setup->costs.migration * crossings / ranks;
 }

@@ -14,9 +14,11 @@
 #include "partitioners/core/rounds.h"
 #include "partitioners/core/status.h"
 
-static const float ACROSS[][CROWDCUT_MAX_AXES] = {{0, 0, 0}, {1, 1, 1}, {1.6F, 1, 1}, {1, 1.6F, 1}, {1, 1, 1.6F}};
+static const float ACROSS[][CROWDCUT_MAX_AXES] = {
+    {0, 0, 0}, {1, 1, 1}, {1.6F, 1, 1}, {1, 1.6F, 1}, {1, 1, 1.6F}};
 
-/* Roughly, in nanoseconds: for an agent at each level of the tree, and for the rounds of a level. */
+/* Roughly, in nanoseconds: for an agent at each level of the tree, and for the rounds of a level.
+ */
 enum { OPERATIONS_TO_ADJUST = 15, OPERATIONS_TO_BUILD = 200, OPERATIONS_A_LEVEL = 6000 };
 
 /* One call. */
@@ -57,16 +59,19 @@ static void find_steps(const tiler *self, const crowdcut_call *call, point *step
     for (int i = 0; i < items->count; i++) {
         while (old < end && old->id < items->id[i])
             old++;
-        const bool is_known = old < end && old->id == items->id[i] && old->holder == items->previous[i];
+        const bool is_known =
+            old < end && old->id == items->id[i] && old->holder == items->previous[i];
         for (int a = 0; a < call->setup->sectors->dimensions; a++) {
             const double period = call->box.high[a] - call->box.low[a];
             const double way = is_known ? items->position[a][i] - old->at.along[a] : NAN;
-            step[i].along[a] = call->setup->sectors->periodic[a] ? way - period * rint(way / period) : way;
+            step[i].along[a] =
+                call->setup->sectors->periodic[a] ? way - period * rint(way / period) : way;
         }
     }
 }
 
-/* Gives the score of the best of several trees, which it leaves in `rival`, and its ranks in use. */
+/* Gives the score of the best of several trees, which it leaves in `rival`, and its ranks in use.
+ */
 static double build_rival(visit *self, int *used)
 {
     const crowdcut_setup *setup = self->work.call->setup;
@@ -84,7 +89,8 @@ static double build_rival(visit *self, int *used)
         if (score * TREE_HANDICAP < least) {
             least = score;
             best = style;
-            memcpy(self->tiler->rival.at, self->trial, (size_t)(setup->ranks - 1) * sizeof *self->tiler->rival.at);
+            memcpy(self->tiler->rival.at, self->trial,
+                   (size_t)(setup->ranks - 1) * sizeof *self->tiler->rival.at);
         }
     }
     *used = best.ranks;
@@ -97,10 +103,12 @@ static crowdcut_status price_change(visit *self, double *cost, crowdcut_error *e
     const crowdcut_call *call = self->work.call;
     const crowdcut_setup *setup = call->setup;
     tree_weigh(&self->work, self->tiler->rival.at);
-    TRY(relabel_parts(&call->items, setup->ranks, setup->rounds->comm, self->work.part, self->label, err));
+    TRY(relabel_parts(&call->items, setup->ranks, setup->rounds->comm, self->work.part, self->label,
+                      err));
     int64_t migrants = 0;
     for (int i = 0; i < call->items.count; i++)
-        migrants += call->items.previous[i] != CROWDCUT_NONE && call->items.previous[i] != self->label[self->work.part[i]];
+        migrants += call->items.previous[i] != CROWDCUT_NONE &&
+                    call->items.previous[i] != self->label[self->work.part[i]];
     crowdcut_reduce(setup, CROWDCUT_SUM, &migrants, 1);
     *cost = setup->costs.migration * (double)migrants / setup->ranks;
     return CROWDCUT_OK;
@@ -174,12 +182,14 @@ static double call_price(const visit *self, double operations)
 {
     const crowdcut_setup *setup = self->work.call->setup;
     const double depth = log2(setup->ranks);
-    const double work = operations * depth * self->agents / setup->ranks + OPERATIONS_A_LEVEL * depth * depth;
-    return (setup->costs.call + setup->costs.operation * work) / self->mean_load + setup->costs.rebuild;
+    const double work =
+        operations * depth * self->agents / setup->ranks + OPERATIONS_A_LEVEL * depth * depth;
+    return (setup->costs.call + setup->costs.operation * work) / self->mean_load +
+           setup->costs.rebuild;
 }
 
-/* With a rest of T ticks, calls cost price / T a tick, and the fastest growth g costs about g T / 4.
- * But only cuts that move on every frame keep a flow from crossing them. */
+/* With a rest of T ticks, calls cost price / T a tick, and the fastest growth g costs about g T
+ * / 4. But only cuts that move on every frame keep a flow from crossing them. */
 static double choose_rest(const visit *self)
 {
     const crowdcut_call *call = self->work.call;
@@ -192,10 +202,12 @@ static double choose_rest(const visit *self)
     }
     const double price = call_price(self, OPERATIONS_TO_ADJUST);
     const double own_price = price + CALL_PRICE / self->tiler->effort;
-    if (followed / self->mean_load * setup->interval_ticks > price + FOLLOW_PRICE / self->tiler->effort)
+    if (followed / self->mean_load * setup->interval_ticks >
+        price + FOLLOW_PRICE / self->tiler->effort)
         return 0;
     const double longest = fmax(2 * self->tiler->notes.rest, fmax(1, FIRST_REST * price));
-    return fmin(sqrt(4 * own_price / growth), fmin(longest, fmax(WATCH_TICKS / self->tiler->effort, price * LONGEST_PERIOD)));
+    return fmin(sqrt(4 * own_price / growth),
+                fmin(longest, fmax(WATCH_TICKS / self->tiler->effort, price * LONGEST_PERIOD)));
 }
 
 static void adjust(visit *self, crowdcut_cut *cuts, const int *owner)
@@ -203,11 +215,13 @@ static void adjust(visit *self, crowdcut_cut *cuts, const int *owner)
     const crowdcut_call *call = self->work.call;
     tiler *state = self->tiler;
     const double elapsed = call->tick - state->notes.called_at;
-    const double kept = 1 - elapsed / fmin(call->tick - state->notes.started_at, elapsed + RATE_MEMORY);
+    const double kept =
+        1 - elapsed / fmin(call->tick - state->notes.started_at, elapsed + RATE_MEMORY);
     note_loads(self, cuts, elapsed, kept);
     state->notes.rest = choose_rest(self);
     const double frame = call->setup->interval_ticks;
-    const double half_way = state->foresight * (frame * ceil(state->notes.rest / frame) - frame) / 2;
+    const double half_way =
+        state->foresight * (frame * ceil(state->notes.rest / frame) - frame) / 2;
     for (int p = 0; p < call->setup->ranks; p++) {
         const part_history *part = &state->parts.at[p];
         self->share[p] = part->share * fmax(0.5, fmin(1.5, 1 - part->growth * fmax(0, half_way)));
@@ -219,8 +233,10 @@ static bool rival_is_due(const visit *self)
 {
     const tiler *state = self->tiler;
     const bool runs = state->notes.rival_ranks > 0;
-    const double price = call_price(self, runs ? 2 * OPERATIONS_TO_ADJUST : OPERATIONS_TO_BUILD) - call_price(self, 0);
-    const double wait = fmin(RIVAL_TICKS * (runs ? 1 : 4), (state->notes.tried_at - state->notes.started_at) / 2);
+    const double price = call_price(self, runs ? 2 * OPERATIONS_TO_ADJUST : OPERATIONS_TO_BUILD) -
+                         call_price(self, 0);
+    const double wait =
+        fmin(RIVAL_TICKS * (runs ? 1 : 4), (state->notes.tried_at - state->notes.started_at) / 2);
     return self->work.call->tick - state->notes.tried_at >= fmax(wait, price / RIVAL_SHARE);
 }
 
@@ -239,7 +255,8 @@ static crowdcut_status move_cuts(visit *self, crowdcut_cut *cuts, int *owner, cr
         find_steps(self->tiler, call, self->step);
         self->work.step = self->step;
         self->work.step_ticks = fmax(1e-9, call->tick - notes->called_at);
-        self->work.follows = call_price(self, OPERATIONS_TO_ADJUST) < CALL_SHARE * call->setup->interval_ticks;
+        self->work.follows =
+            call_price(self, OPERATIONS_TO_ADJUST) < CALL_SHARE * call->setup->interval_ticks;
     }
     if (afresh) {
         double cost = 0;
@@ -269,7 +286,9 @@ crowdcut_status tiler_cut(tiler *self, const crowdcut_call *call, crowdcut_cut *
                  .label = ARENA_NEW(&memory, int, setup->ranks),
                  .step = ARENA_NEW(&memory, point, items->count)};
     const bool has_room = !memory.failed && VECTOR_RESERVE(self->sightings, (size_t)items->count) &&
-                          VECTOR_RESIZE(self->parts, (size_t)setup->ranks) && VECTOR_RESIZE(self->cuts, (size_t)setup->ranks) && VECTOR_RESIZE(self->rival, (size_t)setup->ranks - 1);
+                          VECTOR_RESIZE(self->parts, (size_t)setup->ranks) &&
+                          VECTOR_RESIZE(self->cuts, (size_t)setup->ranks) &&
+                          VECTOR_RESIZE(self->rival, (size_t)setup->ranks - 1);
     TRY(crowdcut_agree(setup, has_room ? CROWDCUT_OK : fail_memory(err), err));
     if (call->number == 0) {
         memset(self->parts.at, 0, self->parts.count * sizeof *self->parts.at);
@@ -286,7 +305,10 @@ crowdcut_status tiler_cut(tiler *self, const crowdcut_call *call, crowdcut_cut *
         TRY(move_cuts(&now, cuts, owner, err));
     self->sightings.count = (size_t)items->count;
     for (int i = 0; i < items->count; i++) /* a newcomer's holder is unknown in a replay */
-        self->sightings.at[i] = (sighting){items->id[i], items->previous[i] == CROWDCUT_NONE ? CROWDCUT_NONE - 1 : items->previous[i], item_point(items, i)};
+        self->sightings.at[i] =
+            (sighting){items->id[i],
+                       items->previous[i] == CROWDCUT_NONE ? CROWDCUT_NONE - 1 : items->previous[i],
+                       item_point(items, i)};
     self->notes.called_at = call->tick;
     crowdcut_count_operations(setup, 20 * (int64_t)items->count);
     crowdcut_rest(setup, self->notes.rest);

@@ -25,8 +25,8 @@ typedef struct tiler {
     struct {
         double called_at, started_at, rest;
         double tried_at, regret; /* of the rival trees */
-        int rival_ranks; /* that it uses; 0 without a rival */
-        double agents;                 /* when the tree was made */
+        int rival_ranks;         /* that it uses; 0 without a rival */
+        double agents;           /* when the tree was made */
     } notes;
 } tiler;
 

@@ -8,11 +8,11 @@
 typedef struct tree_work {
     const crowdcut_call *call;
     int axes;
-    crowdcut_box box;      /* round the agents */
-    const point *step;     /* by agent, its way since the last call; NAN if unknown */
+    crowdcut_box box;  /* round the agents */
+    const point *step; /* by agent, its way since the last call; NAN if unknown */
     double step_ticks;
-    double age; /* of the run, in ticks */
-    bool follows;          /* cuts move on every frame, so only the scatter of velocities crosses them */
+    double age;   /* of the run, in ticks */
+    bool follows; /* cuts move on every frame, so only the scatter of velocities crosses them */
     int *order, *part, *part_of_rank;
     struct tree_node *nodes, *children;
     struct cut_search *searches;
@@ -28,7 +28,8 @@ typedef struct cut_history {
     double followed;  /* that it avoided by moving */
 } cut_history;
 
-/* The factors are on the cost of a cut across each axis. With 0, the narrower side's width decides. */
+/* The factors are on the cost of a cut across each axis. With 0, the narrower side's width decides.
+ */
 typedef struct tree_style {
     float across[CROWDCUT_MAX_AXES];
     int ranks; /* to use */
@@ -64,14 +65,16 @@ static inline void slab_add(slab *self, const tree_work *work, int agent, int ax
     if (!(views > -16 && views < 16)) /* unknown, or a jump */
         return;
     const int64_t step = (int64_t)(views * STEP_UNITS);
-    *self = (slab){self->agents, self->tracked + 1, self->steps + step, self->squares + step * step};
+    *self =
+        (slab){self->agents, self->tracked + 1, self->steps + step, self->squares + step * step};
 }
 
 static inline bool is_at_seam(const tree_work *work, int axis, double position)
 {
     const crowdcut_call *call = work->call;
     const double view = call->setup->sectors->view;
-    return call->setup->sectors->periodic[axis] && (position < call->box.low[axis] + view || position > call->box.high[axis] - view);
+    return call->setup->sectors->periodic[axis] &&
+           (position < call->box.low[axis] + view || position > call->box.high[axis] - view);
 }
 
 /* How many cross the plane in a tick. A seam never moves. */

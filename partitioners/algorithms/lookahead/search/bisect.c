@@ -75,7 +75,9 @@ static void try_cuts(const cutter *self, const part *whole, int direction, cut *
                     moment.along[a] += (self->shared->at[item].along[a] - whole->centre.along[a]);
         }
         tried.merit = squared_distance(moment, (point){0}) / tried.count /
-                      (whole->count - tried.count) * (direction < self->shared->axes ? self->style->across[direction] : self->style->slanted) *
+                      (whole->count - tried.count) *
+                      (direction < self->shared->axes ? self->style->across[direction]
+                                                      : self->style->slanted) *
                       (tried.ranks == whole->ranks / 2 ? 1 : self->style->uneven) *
                       (is_gap(self, line, whole->count, tried.count) ? THROUGH_A_GAP : 1);
         if (4 * tried.ranks >= whole->ranks - 1 && tried.merit > best->merit)
@@ -133,7 +135,8 @@ static void split(const cutter *self, part whole)
     for (int d = 0; d < count_directions(self); d++)
         try_cuts(self, &whole, d, &best);
     keyed *line = self->shared->spare;
-    memcpy(line, self->shared->along[best.direction] + whole.first, (size_t)whole.count * sizeof *line);
+    memcpy(line, self->shared->along[best.direction] + whole.first,
+           (size_t)whole.count * sizeof *line);
     if (self->style->steps)
         step_over_band(self, &whole, line, &best);
     for (int i = best.count; i < whole.count; i++)
@@ -143,9 +146,9 @@ static void split(const cutter *self, part whole)
         self,
         (part){.first = whole.first, .count = best.count, .rank = whole.rank, .ranks = best.ranks});
     split(self, (part){.first = whole.first + best.count,
-                        .count = whole.count - best.count,
-                        .rank = whole.rank + best.ranks,
-                        .ranks = whole.ranks - best.ranks});
+                       .count = whole.count - best.count,
+                       .rank = whole.rank + best.ranks,
+                       .ranks = whole.ranks - best.ranks});
 }
 
 /* A cluster that lies across the seam of a periodic axis must not look like two. So the seam is
@@ -154,7 +157,8 @@ static void move_seam(const bisector *self, int axis, keyed *line)
 {
     const crowdcut_sectors *grid = self->call->setup->sectors;
     const double period = grid->cells[axis];
-    double widest = fmax(line[0].key + period - line[self->count - 1].key, grid->view / grid->size[axis]);
+    double widest =
+        fmax(line[0].key + period - line[self->count - 1].key, grid->view / grid->size[axis]);
     int first = 0;
     for (int i = 1; i < self->count; i++)
         if (line[i].key - line[i - 1].key > widest) {
@@ -168,7 +172,8 @@ static void move_seam(const bisector *self, int axis, keyed *line)
 }
 
 /* Along the sum of two axes, each with a sign. */
-static keyed *sort_along(const bisector *self, int a, double of_a, int b, double of_b, arena *memory)
+static keyed *sort_along(const bisector *self, int a, double of_a, int b, double of_b,
+                         arena *memory)
 {
     keyed *line = ARENA_NEW(memory, keyed, self->count);
     for (int i = 0, listed = 0; line && listed < self->count; i++)
@@ -205,7 +210,8 @@ void bisect(const bisector *self, const bisection_style *style, int *owner)
 {
     const crowdcut_sectors *grid = self->call->setup->sectors;
     const double view = grid->view / grid->width;
-    const cutter cutting = {self, style, &self->call->items, view, view + (self->call->census ? 1.5 : 0.5), owner};
+    const cutter cutting = {
+        self, style, &self->call->items, view, view + (self->call->census ? 1.5 : 0.5), owner};
     for (int d = 0; d < count_directions(&cutting); d++)
         memcpy(self->along[d], self->sorted[d], (size_t)self->count * sizeof **self->along);
     for (int i = 0; i < self->count; i++)

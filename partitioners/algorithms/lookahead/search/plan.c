@@ -67,7 +67,8 @@ void plan_move(plan *self, vertex *moved, schedule path)
     }
     self->migration_cost -= path_cost(self, moved);
     carry(self, moved, -1);
-    self->migrants += moved->migrants * (float)((path.rank[0] != moved->home) - (moved->path.rank[0] != moved->home));
+    self->migrants += moved->migrants *
+                      (float)((path.rank[0] != moved->home) - (moved->path.rank[0] != moved->home));
     moved->path = path;
     carry(self, moved, +1);
     self->migration_cost += path_cost(self, moved);
@@ -98,7 +99,10 @@ static void set_prices(plan *self, const crowdcut_setup *setup, double surcharge
     self->mean_agents = (float)(agents / self->ranks);
     /* A subscription's price is spread over the agents that it brings. */
     self->halo_price = (float)(setup->costs.halo + setup->costs.sector * occupied / agents);
-    const double migration = (1 + surcharge) * (setup->level == CROWDCUT_LEVEL_SECTORS ? MARKUP_SECTORS : MARKUP_AGENTS) * setup->costs.migration;
+    const double migration =
+        (1 + surcharge) *
+        (setup->level == CROWDCUT_LEVEL_SECTORS ? MARKUP_SECTORS : MARKUP_AGENTS) *
+        setup->costs.migration;
     for (int m = 0; m < STAGES; m++)
         self->move_cost[m] = (float)(migration / self->ranks) * graph->times.discount[m];
 }
@@ -127,14 +131,16 @@ VECTORISED static void enter_vertices(plan *self)
     }
 }
 
-plan plan_create(hypergraph *graph, const crowdcut_setup *setup, double surcharge, double credit, uint64_t *random, arena *memory)
+plan plan_create(hypergraph *graph, const crowdcut_setup *setup, double surcharge, double credit,
+                 uint64_t *random, arena *memory)
 {
     plan self = {
         .graph = graph, .ranks = setup->ranks, .parts = ARENA_NEW(memory, part_load, setup->ranks)};
     self.random = random;
     self.ranks_used = setup->ranks;
     self.work = (int64_t)graph->pins.count + 2 * (int64_t)graph->vertex_of.count;
-    self.allowance = setup->costs.migration > 0 ? credit * setup->ranks / setup->costs.migration : INFINITY;
+    self.allowance =
+        setup->costs.migration > 0 ? credit * setup->ranks / setup->costs.migration : INFINITY;
     set_prices(&self, setup, surcharge);
     make_room_for_pin_counts(&self, memory);
     if (!memory->failed)

@@ -27,9 +27,9 @@ typedef struct plan {
     hypergraph *graph;
     int ranks, ranks_used; /* fewer where the others are meant to be idle */
     float halo_price, mean_agents;
-    float heaviest[STAGES]; /* item, which some rank must carry */
-    float move_cost[STAGES];     /* what a migration just before a stage adds to the slowest rank */
-    double migration_cost;   /* of all that are planned, up to a constant */
+    float heaviest[STAGES];     /* item, which some rank must carry */
+    float move_cost[STAGES];    /* what a migration just before a stage adds to the slowest rank */
+    double migration_cost;      /* of all that are planned, up to a constant */
     double migrants, allowance; /* of the first step, and how many the budget allows */
     bool is_short;              /* the allowance has refused a move */
     penalty load, halo;
@@ -40,7 +40,8 @@ typedef struct plan {
 } plan;
 
 /* Usable unless `memory` fails. */
-plan plan_create(hypergraph *graph, const crowdcut_setup *setup, double surcharge, double credit, uint64_t *random, arena *memory);
+plan plan_create(hypergraph *graph, const crowdcut_setup *setup, double surcharge, double credit,
+                 uint64_t *random, arena *memory);
 
 /* Fits the penalties to the parts as they now are. */
 void plan_price(plan *self);
@@ -87,5 +88,4 @@ void plan_adopt(plan *self, const int *rank);
 
 /* Switches to a rival assignment of the items if that, once improved, is cheaper. Tells whether it
  * did. `regret` adds up what the rivals before it would have saved. */
-bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regret,
-                    arena *memory);
+bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regret, arena *memory);

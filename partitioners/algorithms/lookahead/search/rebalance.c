@@ -1,5 +1,5 @@
-/* Vertices that move one by one only join ranks that they meet. A rank whose crowd has left, or that
- * is cut off from the busy ones, needs a new piece of ground as a whole. */
+/* Vertices that move one by one only join ranks that they meet. A rank whose crowd has left, or
+ * that is cut off from the busy ones, needs a new piece of ground as a whole. */
 #include "partitioners/algorithms/lookahead/search/plan.h"
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/heap.h"
@@ -17,8 +17,7 @@ static double marginal_cost(const plan *self, int rank)
 {
     double price = 0;
     for (int m = 0; m < STAGES; m++)
-        price +=
-            2 * self->load.gain[m] * penalty_excess(&self->load, m, self->parts[rank].load[m]);
+        price += 2 * self->load.gain[m] * penalty_excess(&self->load, m, self->parts[rank].load[m]);
     return price;
 }
 
@@ -66,7 +65,7 @@ static bool hand_over(const transfer *self, int busy, int idle, double least_gap
     int best = 0;
     int grown = 0;
     while (grown < count && marginal_cost(plan, busy) - marginal_cost(plan, idle) > least_gap &&
- plan_affords(plan, &self->vertices[self->piece[grown].item], idle)) {
+           plan_affords(plan, &self->vertices[self->piece[grown].item], idle)) {
         vertex *each = &self->vertices[self->piece[grown].item];
         schedule path = self->kept[grown++] = each->path;
         for (int m = 0; m < STAGES; m++)
@@ -85,11 +84,11 @@ static transfer transfer_create(plan *plan, arena *memory)
 {
     const int count = (int)plan->graph->vertices.count;
     const transfer made = {.plan = plan,
-                         .vertices = plan->graph->vertices.at,
-                         .first_of_rank = ARENA_NEW(memory, int, plan->ranks),
-                         .next = ARENA_NEW(memory, int, count),
-                         .piece = ARENA_NEW(memory, keyed, count),
-                         .kept = ARENA_NEW(memory, schedule, count)};
+                           .vertices = plan->graph->vertices.at,
+                           .first_of_rank = ARENA_NEW(memory, int, plan->ranks),
+                           .next = ARENA_NEW(memory, int, count),
+                           .piece = ARENA_NEW(memory, keyed, count),
+                           .kept = ARENA_NEW(memory, schedule, count)};
     for (int p = 0; p < count && !memory->failed; p++) {
         made.next[p] = made.first_of_rank[made.vertices[p].home];
         made.first_of_rank[made.vertices[p].home] = p + 1;
@@ -110,7 +109,8 @@ void plan_rebalance(plan *self, arena *memory)
         mean_load += self->parts[r].load[0] / (float)self->ranks;
     }
     keyed_sort(ranks, self->ranks);
-    const double move_cost = self->move_cost[0] * self->mean_agents / mean_load; /* for a unit of load */
+    const double move_cost =
+        self->move_cost[0] * self->mean_agents / mean_load; /* for a unit of load */
     transfer work = {0};
     for (const keyed *idle = ranks, *busy = ranks + self->ranks - 1;
          idle < busy && busy->key - idle->key > 1.5 * move_cost; idle++, busy--) {

@@ -1,4 +1,5 @@
-/* Refinement by label propagation. A vertex's cheapest schedule is a shortest path through (stage, rank), found as by Viterbi. */
+/* Refinement by label propagation. A vertex's cheapest schedule is a shortest path through (stage,
+ * rank), found as by Viterbi. */
 #include <math.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@ enum { SHUFFLED = 1 << 14 }; /* vertices at a time, which fit in the cache */
 
 /* What being on a rank would spare the vertex. */
 typedef struct affinity {
-    float shared[STAGES];   /* the part of its sight that the rank pays for anyway */
+    float shared[STAGES];    /* the part of its sight that the rank pays for anyway */
     float crossings[STAGES]; /* agents who would not migrate on their way to or from it */
 } affinity;
 
@@ -22,8 +23,8 @@ typedef struct option {
 
 /* The ranks that a vertex meets, its home first. */
 typedef struct candidates {
-    affinity *with;   /* by rank, and 0 between vertices */
-    int *is_met; /* likewise */
+    affinity *with; /* by rank, and 0 between vertices */
+    int *is_met;    /* likewise */
     int *ranks;
     option *priced;
     float sight[STAGES]; /* all agents in the places that the vertex sees */
@@ -108,8 +109,9 @@ static inline void price(const plan *self, const vertex *each, const candidates 
         const float halo =
             still * halo_now + (1 - still) * (met->sight[m] - with->shared[m] - each->agents[m]);
         const float excess = penalty_excess(&self->halo, m, part->halo[m] + (0.5F - there) * halo);
-        cost[m] = penalty_charge(&self->load, m, load + own) - penalty_charge(&self->load, m, load) +
-                  2 * self->halo.gain[m] * excess * halo - self->move_cost[0] * with->crossings[m];
+        cost[m] = penalty_charge(&self->load, m, load + own) -
+                  penalty_charge(&self->load, m, load) + 2 * self->halo.gain[m] * excess * halo -
+                  self->move_cost[0] * with->crossings[m];
     }
 }
 
@@ -134,7 +136,8 @@ static inline int list_options(const plan *self, const vertex *each, candidates 
         met->with[met->ranks[i]] = (affinity){0};
         met->is_met[met->ranks[i]] = 0;
     }
-    const float fewest = each->migrants < each->agents[MIDWAY] ? each->migrants : each->agents[MIDWAY];
+    const float fewest =
+        each->migrants < each->agents[MIDWAY] ? each->migrants : each->agents[MIDWAY];
     const float move_cost = self->move_cost[STAGES - 1] * fewest;
     int kept = 1;
     for (int i = 1; i < count; i++) {
@@ -147,7 +150,7 @@ static inline int list_options(const plan *self, const vertex *each, candidates 
 }
 
 static inline schedule cheapest_path(const plan *self, const vertex *each, candidates *met,
-                                       int count)
+                                     int count)
 {
     int best[STAGES];
     float changing[STAGES]; /* the cost from a stage on, after changing to its best option */
@@ -197,9 +200,9 @@ __attribute__((flatten)) VECTORISED void plan_refine(plan *self, int sweeps, are
     int count = (int)self->graph->vertices.count;
     int *order = ARENA_NEW(memory, int, count);
     candidates met = {.with = ARENA_NEW(memory, affinity, self->ranks),
-                   .is_met = ARENA_NEW(memory, int, self->ranks),
-                   .ranks = ARENA_NEW(memory, int, self->ranks + 1),
-                   .priced = ARENA_NEW(memory, option, self->ranks)};
+                      .is_met = ARENA_NEW(memory, int, self->ranks),
+                      .ranks = ARENA_NEW(memory, int, self->ranks + 1),
+                      .priced = ARENA_NEW(memory, option, self->ranks)};
     if (memory->failed)
         return;
     for (int i = 0; i < count; i++) {

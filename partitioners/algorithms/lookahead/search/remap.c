@@ -1,5 +1,5 @@
-/* Scratch-remap repartitioning. Vertices that move one by one never turn a border, and cannot sort ranks that are well mixed or
- * drawn out by a flow. A fresh layout does all that. */
+/* Scratch-remap repartitioning. Vertices that move one by one never turn a border, and cannot sort
+ * ranks that are well mixed or drawn out by a flow. A fresh layout does all that. */
 #include <math.h>
 
 #include "partitioners/algorithms/lookahead/constants.h"
@@ -9,14 +9,14 @@ enum { SWEEPS = 3 };
 
 void plan_adopt(plan *self, const int *rank)
 {
-    for (vertex *each = self->graph->vertices.at; each < self->graph->vertices.at + self->graph->vertices.count; each++)
+    for (vertex *each = self->graph->vertices.at;
+         each < self->graph->vertices.at + self->graph->vertices.count; each++)
         plan_move(self, each, schedule_staying(rank[each->item]));
 }
 
 /* A layout outlasts the horizon. So, as when choosing between renting and buying, it also wins once
  * its like would have saved as much so far. */
-bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regret,
-                    arena *memory)
+bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regret, arena *memory)
 {
     vertex *vertices = self->graph->vertices.at;
     const size_t count = self->graph->vertices.count;
@@ -38,8 +38,10 @@ bool plan_remap(plan *self, const int *rival, double ticks_waited, double *regre
         ticks += self->graph->times.ticks[m];
     /* Flows between sectors last, but agents soon mix again. */
     const bool lasts = self->graph->flows.count > 0;
-    *regret = fmax(0, *regret + saving * ticks_waited / (lasts ? ticks : self->graph->times.ahead[STAGES - 1]));
-    if (saving > 0 && (self->migrants <= self->allowance ? fmax(saving, *regret) : *regret) > MARKUP_REMAP * moving) {
+    *regret = fmax(0, *regret + saving * ticks_waited /
+                                    (lasts ? ticks : self->graph->times.ahead[STAGES - 1]));
+    if (saving > 0 && (self->migrants <= self->allowance ? fmax(saving, *regret) : *regret) >
+                          MARKUP_REMAP * moving) {
         *regret = 0;
         return true;
     }

@@ -17,8 +17,8 @@ extern const crowdcut_partitioner_type crowdcut_metis;
 
 /* The likeliest winners come first, since a large crowd gets only those. */
 static const bisection_style STYLES[] = {
-    {0, 0, {1, 1, 1}, true, 0},        {0.85F, 0.9F, {1, 1, 1}, true, 0},
-    {0, 1, {1, 1, 1}, false, 0},         {0, 0, {0.4F, 1, 1}, true, 0},
+    {0, 0, {1, 1, 1}, true, 0},         {0.85F, 0.9F, {1, 1, 1}, true, 0},
+    {0, 1, {1, 1, 1}, false, 0},        {0, 0, {0.4F, 1, 1}, true, 0},
     {0, 0, {1, 0.4F, 1}, true, 0},      {0, 0.9F, {0.06F, 1, 1}, false, 0},
     {0, 0.9F, {1, 0.06F, 1}, false, 0}, {1.2F, 1, {1, 1, 1}, false, 0},
     {0, 0, {1, 1, 0.4F}, true, 0},      {0, 0.9F, {1, 1, 0.06F}, false, 0}};
@@ -48,7 +48,8 @@ static bool consider(portfolio *self, double handicap)
     int scores = 1;
     for (; scores <= SHIFTS && self->shifted[scores - 1].tally; scores++)
         cost += score_tick(&self->shifted[scores - 1], call, self->trial, &self->memory);
-    cost = cost / scores + setup->costs.migration / setup->ranks * flows_crossings(self->traffic, self->trial);
+    cost = cost / scores +
+           setup->costs.migration / setup->ranks * flows_crossings(self->traffic, self->trial);
     crowdcut_count_operations(setup, OPERATIONS_A_TRIAL * (int64_t)count_occupied(&call->items));
     /* A score tells of the present alone, and the compact parts that come first age best. */
     if (handicap * cost + LEAD_NEEDED * self->mean_load >= self->least)
@@ -145,10 +146,12 @@ static crowdcut_status try_portfolio(portfolio *self, crowdcut_error *err)
     return self->memory.failed ? fail_memory(err) : CROWDCUT_OK;
 }
 
-crowdcut_status partition_from_scratch(const crowdcut_call *call, const sight *seen, const flows *traffic,
-                                       int *owner, int *ranks_used, crowdcut_error *err)
+crowdcut_status partition_from_scratch(const crowdcut_call *call, const sight *seen,
+                                       const flows *traffic, int *owner, int *ranks_used,
+                                       crowdcut_error *err)
 {
-    portfolio self = {.call = call, .seen = seen, .traffic = traffic, .best = owner, .least = INFINITY};
+    portfolio self = {
+        .call = call, .seen = seen, .traffic = traffic, .best = owner, .least = INFINITY};
     for (int i = 0; i < call->items.count; i++)
         self.mean_load += (double)call->items.load[i] / call->setup->ranks;
     const crowdcut_status status = try_portfolio(&self, err);

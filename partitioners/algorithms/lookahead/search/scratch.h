@@ -8,5 +8,6 @@ enum { OPERATIONS_A_TRIAL = 200, USUAL_TRIALS = 10 }; /* for each item, in nanos
 
 /* Tries several methods, and gives the partition that scores best, with its parts renamed to keep
  * agents in place. */
-crowdcut_status partition_from_scratch(const crowdcut_call *call, const sight *seen, const flows *traffic,
-                                       int *owner, int *ranks_used, crowdcut_error *err);
+crowdcut_status partition_from_scratch(const crowdcut_call *call, const sight *seen,
+                                       const flows *traffic, int *owner, int *ranks_used,
+                                       crowdcut_error *err);

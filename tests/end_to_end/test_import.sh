@@ -67,9 +67,9 @@ printf X | dd of="$entry" bs=1 seek=999 conv=notrunc status=none
 expect_equal "$(rows rows.csv)" "$expected"
 
 # No change of the bytes, the options or a log goes unseen.
-touch -r rows.csv then
+touch -r rows.csv stamp
 printf 9 | dd of=rows.csv bs=1 seek=$(($(stat -c %s rows.csv) - 15)) conv=notrunc status=none
-touch -r then rows.csv
+touch -r stamp rows.csv
 [[ $(rows rows.csv) != "$expected" ]] || fail "a stale copy was used"
 expect_equal "$(fact unit rows.csv --unit cm)" '"m"'
 expect_equal "$(fact view_assumed lammps)" true

@@ -55,8 +55,28 @@ static GPtrArray *take_group(GPtrArray *cases)
     return group;
 }
 
+static const char *describe_saving(double percent)
+{
+    return isfinite(percent)
+               ? interned("%.1f%% %s", fabs(percent), percent < 0 ? "longer" : "shorter")
+               : "unknown, since it failed,";
+}
+
+static void add_answer(article *out, const benchmark_case *first, const sample_summary *found)
+{
+    article_answer(out,
+                   interned("At level %s, with the prices %s:", level_name(first->field->level),
+                            costs_of(&first->subject)),
+                   "against the best peer, the modelled ticks of %s are %s in the median case, and "
+                   "%s in the worst.",
+                   first->subject_text, describe_saving(found->median_saving),
+                   describe_saving(found->worst_saving));
+}
+
 void ratios_summarise(const benchmark *done, article *out)
 {
+    const bool swept = strpbrk(done->study->settings->subject, "/,") != NULL;
+    g_autoptr(article) tables = article_create();
     g_autoptr(GPtrArray) cases = judged_cases(done);
     for (int of_thesis = 0; of_thesis <= 1; of_thesis++) {
         g_autoptr(GPtrArray) left = g_ptr_array_copy(cases, NULL, NULL);
@@ -68,10 +88,9 @@ void ratios_summarise(const benchmark *done, article *out)
                 continue;
             if (!rows) {
                 g_autofree char *title = g_strconcat("Ratios against ", peers_of(first), NULL);
-                article_add(out, BLOCK_HEADING, "%s", title);
-                rows = article_table(out, title);
-                table_add_column(rows, "subject", 0)->detail =
-                    !strpbrk(done->study->settings->subject, "/,");
+                article_add(tables, BLOCK_HEADING, "%s", title);
+                rows = article_table(tables, title);
+                table_add_column(rows, "subject", 0)->detail = !swept;
                 table_add_column(rows, "level", 0);
                 table_add_column(rows, "costs", 0);
                 sample_add_columns(rows);
@@ -87,13 +106,15 @@ void ratios_summarise(const benchmark *done, article *out)
             table_add_text(rows, "%s", level_name(first->field->level));
             table_add_text(rows, "%s", costs_of(&first->subject));
             sample_add_cells(rows, &found);
+            if (!of_thesis && !swept)
+                add_answer(out, first, &found);
         }
     }
+    article_take(out, tables);
     article_add(
         out, BLOCK_NOTE,
         "A ratio is (peer's overhead + %g) / (subject's + %g), so above 1 the subject wins; it is "
-        "0 "
-        "where the subject failed. Each peer's interval, in frames, is tuned with hindsight.",
+        "0 where the subject failed. Each peer's interval, in frames, is tuned with hindsight.",
         CUSHION, CUSHION);
 }
 

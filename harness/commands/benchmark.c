@@ -127,6 +127,7 @@ static crowdcut_status write_results(const benchmark *done, publish_options publ
     TRY(run_tables_write_runs(&own, staging, "runs.csv", err));
     TRY(ratios_save(done, staging, err));
     own.run_count = own.source_count = 0;
+    publishing.title = interned("Benchmark of %s", done->study->settings->subject);
     publishing.answered = true;
     return publish(&own, &publishing, staging, err);
 }

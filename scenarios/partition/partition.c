@@ -249,10 +249,12 @@ static bool find_cuts(partition_row *rows, int count, int axes, crowdcut_cut *cu
     for (int a = 0; a < axes; a++) {
         sort_along(rows, count, a);
         double reached = rows->box.high[a];
-        for (int below = 1; below < count; reached = fmax(reached, rows[below++].box.high[a]))
+        for (int below = 1; below < count; below++) {
             if (rows[below].box.low[a] >= reached &&
                 abs(count - 2 * below) < abs(count - 2 * best.parts_below))
                 best = (crowdcut_cut){a, below, rows[below].box.low[a]};
+            reached = fmax(reached, rows[below].box.high[a]);
+        }
     }
     const int below = best.parts_below;
     *cuts = best;

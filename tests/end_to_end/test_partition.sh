@@ -20,7 +20,7 @@ day 2 >other.csv
 for partitioner in metis:every=5 lammps-rcb:every=7 static; do
     expect_exit 0 "$CROWDCUT" compare other.csv -p $partitioner --ranks 5 --assignments "${quick[@]}" --out made --force
     expect_exit 0 "$CROWDCUT" compare other.csv -p given:file=made/partition.csv "${quick[@]}" --out back --force
-    for column in level ranks migrations halo overhead; do
+    for column in level ranks migrations halo imbalance; do
         expect_equal "$partitioner $(csv_column back/runs.csv $column)" "$partitioner $(csv_column made/runs.csv $column)"
     done
 done

@@ -75,6 +75,13 @@ awk '/<vehicle/ { for (i = 0; i < 30; i++) { twin = $0; sub(/car/, "car" i, twin
 expect_equal "$(scores many.xml --sectors line.net.xml "${given[@]}" --ticks-per-frame 200 --verbatim | cut -d' ' -f1)" 63
 expect_output 'frames are added'
 
+# A plan goes home by the network's own ids, and scores there as it did.
+planned=(line.xml --sectors line.net.xml --view 3.5 --ranks 2 --costs 'halo=0,migration=0,operation=0')
+expect_exit 0 "$CROWDCUT" compare "${planned[@]}" -p planned:from=line.csv --assignments --no-plots --out plan
+expect_equal "$(csv_column plan/partition.csv sector | xargs)" 'a b_1 back'
+expect_equal "$(csv_column plan/partition.csv rank | sort -u | xargs)" '0 1'
+expect_equal "$(scores "${planned[@]}" -p given:file=plan/partition.csv)" "$(scores "${planned[@]}" -p planned:from=line.csv)"
+
 # A .trace keeps the lanes, and the sectors too.
 expect_exit 0 "$CROWDCUT" record line.xml -o lanes.trace
 expect_equal "$(scores lanes.trace --sectors line.net.xml "${given[@]}")" "$by_lanes"

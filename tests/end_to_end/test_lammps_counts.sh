@@ -7,6 +7,7 @@ source "$CROWDCUT_SOURCE_DIR/tests/support/lammps.sh"
 sed 's/steps index 2000/steps index 600/; s/^mass .*/&\ndisplace_atoms all random 0.03 0.03 0 7 units box/' \
     "$CROWDCUT_SOURCE_DIR/tests/lammps/dam.lmp" >dam.lmp
 
+# Migrations are few here, and LAMMPS moves atoms only when it rebuilds its lists.
 # expect_within ERRORS PERCENT PERCENT_OF_MIGRATIONS
 expect_within() {
     awk -v most="$2" -v migrations="$3" '{ for (i = 1; i <= 5; i++) if ($i ^ 2 > (i < 5 ? most : migrations) ^ 2) exit 1 }' <<<"$1" ||
@@ -18,11 +19,13 @@ for run in static:2 shift:3 rcb:3; do
     lammps_reference "$style" "$PWD/dam.lmp" "$ranks" "$style" 100
     counted=$(lammps_counted "$style" "$DUMP_STEPS")
     predicted=$(lammps_predicted "$style/dump" "$ranks" "$(<"$style/choice")" --own-frames)
-    expect_within "$(lammps_errors "$counted" "$predicted")" 1 5
+    expect_within "$(lammps_errors "$counted" "$predicted")" 1 10
+    predicted=$(lammps_predicted "$style/dump" "$ranks" "given:level=regions:ranks=$ranks" --own-frames)
+    expect_within "$(lammps_errors "$counted" "$predicted")" 1 3
 done
 
 # The check can fail: another choice does not fit that run.
 predicted=$(lammps_predicted rcb/dump 3 static:level=regions --own-frames)
-if (expect_within "$(lammps_errors "$counted" "$predicted")" 1 5) 2>/dev/null; then
+if (expect_within "$(lammps_errors "$counted" "$predicted")" 1 10) 2>/dev/null; then
     fail "static passes for rcb"
 fi

@@ -411,6 +411,14 @@ Test(lookahead, dear_calls_are_rare)
     }
 }
 
+Test(lookahead, dear_work_is_not_spent_ever_more_freely)
+{
+    trial exodus = {"lookahead:level=sectors", leave, 1000, 200, 32, PLAIN, false};
+    exodus.costs.operation = 0.016;
+    const run_result run = play(exodus);
+    cr_expect_lt(run.value[METRIC_OVERHEAD_CALL], run.value[METRIC_OVERHEAD] / 2);
+}
+
 /* Half of the agents stand in an eighth of the world. */
 static bool crowd_the_west(int agent, int frame, double *x, double *y)
 {

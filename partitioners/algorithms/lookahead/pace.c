@@ -36,7 +36,8 @@ bool pace_is_overrun(const pace *self, headcount now)
 
 bool pace_is_due(const pace *self, const crowdcut_call *call, headcount now)
 {
-    return now.imbalance > self->planned.imbalance + UPSET ||
+    const double rise = now.imbalance - self->planned.imbalance;
+    return (rise > UPSET && rise * now.mean_load * (call->tick - self->planned_at) > self->price) ||
            call->tick >= self->planned_at + self->period - call->setup->interval_ticks / 2;
 }
 
@@ -108,5 +109,6 @@ void pace_adapt(pace *self, const crowdcut_call *call, headcount now, repair mad
         fmax(fmax(setup->interval_ticks, shortest),
              fmax(fmin(longest, period), fmin(worthwhile, 2 * self->period + LONGEST_PERIOD)));
     self->planned = now;
+    self->price = made.price;
     self->planned_at = call->tick;
 }

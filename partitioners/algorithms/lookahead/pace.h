@@ -16,6 +16,7 @@ headcount headcount_take(const crowdcut_call *call, const int *owner, arena *mem
 typedef struct pace {
     double staleness, effort;
     double started_at, planned_at, period;
+    double price;        /* of the last plan */
     headcount planned;   /* just after the last plan */
     bool is_provisional; /* a later plan might do more, even if nothing has changed */
 } pace;

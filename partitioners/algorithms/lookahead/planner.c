@@ -167,9 +167,10 @@ static crowdcut_status replan(planner *self, const crowdcut_call *call, headcoun
         if (plan.ranks_used == plan.ranks)
             plan_rebalance(&plan, memory);
         /* A plan that has to last longer is searched for longer. */
-        plan_refine(
-            &plan, (int)((call->census ? SWEEPS_SECTORS : SWEEPS_AGENTS) + self->pace.period / 200),
-            memory);
+        plan_refine(&plan,
+                    (int)((call->census ? SWEEPS_SECTORS : SWEEPS_AGENTS) +
+                          2 * fmin(1, self->pace.period / LONGEST_PERIOD)),
+                    memory);
     }
     made.work = (double)plan.work;
     made.price = call->setup->costs.operation * OPERATIONS_A_PIN * made.work;

@@ -22,6 +22,10 @@ static const double PRESET_DOUBT[TERMS] = {15, 15, 15, 3, 8, 8};
 /* In pairs. Where those explain all the time, the unit of the prices must still be above 0. */
 static const double LEAST_ATOM_PRICE = 0.01;
 
+/* A forced rebuild takes at most this many of a log's own builds of the lists. With a costly
+ * potential, that is far less than the preset's share of a step. */
+static const double MOST_BUILDS = 2.5;
+
 static const double MOST_LOST_SHARE = 0.2;
 /* The last count of atoms in a log, over the dump's largest. */
 static const double ATOM_SHARES[] = {0.2, 1.2};
@@ -151,6 +155,7 @@ static crowdcut_status fit(const study *study, GArray *runs, cost_profile *out, 
     g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(observation));
     g_autofree observation *loops = g_new(observation, runs->len);
     logged_run *logged = (void *)runs->data;
+    double build_s = 0; /* for a unit of work */
     for (guint r = 0; r < runs->len; r++) {
         const run_result *replayed = study_run_at(study, r);
         const source_result *dump = study_source_result_at(study, study_state_at(study, r)->source);
@@ -160,12 +165,15 @@ static crowdcut_status fit(const study *study, GArray *runs, cost_profile *out, 
         loops[r] = observe_loop(&logged[r].run, replayed->value, preset,
                                 (double)(dump->frames - 1) * dump->ticks_per_frame);
         add_observations(seen, &logged[r], loops[r], replayed->value);
+        const double built = logged[r].run.builds * replayed->value[METRIC_MEAN_WORK];
+        build_s = fmax(build_s, built > 0 ? logged[r].run.list_s / built : 0);
     }
     double s[FIT_MAX_TERMS] = {0};
     if (seen->len > 0) {
         add_preset(seen, preset);
         fit_prices((const void *)seen->data, seen->len, (1U << TERMS) - 1, s);
     }
+    s[REBUILD] = build_s > 0 ? fmin(s[REBUILD], MOST_BUILDS * build_s) : s[REBUILD];
     s[ATOM] = fmax(s[ATOM], LEAST_ATOM_PRICE * s[PAIR]);
     if (!(s[ATOM] > 0))
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,

@@ -123,11 +123,16 @@ static void read_report(reader *self, char *const *words)
         const double usual = busy + WAITING_SHARE * (1 - busy);
         last->lost_s = MAX(0, last->loop_s - (last->loop_s - last->lost_s) / usual);
     } else if (starts(words, "Neigh * *")) {
+        last->list_s = number(words[2]);
         last->pair_s += number(words[2]);
+    } else if (starts(words, "Neighbor list builds = *")) {
+        last->builds = number(words[4]);
     } else if (starts(words, "Comm * *")) {
         last->comm_s = number(words[1]);
     } else if (starts(words, "Output * *")) {
-        last->loop_s -= number(words[2]);
+        const double rest_s = MAX(0, last->loop_s - number(words[2]));
+        last->lost_s *= rest_s > 0 ? rest_s / last->loop_s : 0;
+        last->loop_s = rest_s;
     }
 }
 
@@ -189,6 +194,8 @@ static crowdcut_status add_up(const GArray *runs, double steps, lammps_run *sum,
         sum->steps += later.steps;
         sum->loop_s += later.loop_s;
         sum->pair_s += later.pair_s;
+        sum->list_s += later.list_s;
+        sum->builds += later.builds;
         sum->comm_s += later.comm_s;
         sum->lost_s += later.lost_s;
         sum->atoms = later.steps > 0 ? later.atoms : run->atoms;

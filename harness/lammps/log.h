@@ -13,9 +13,10 @@ typedef struct lammps_run {
     const char *partitioner;
     double loop_s; /* without output */
     double pair_s; /* the ranks' mean for pair forces and neighbour lists; 0 after `post no` */
-    double comm_s; /* of the rank that waited least; likewise */
-    double lost_s; /* the ranks' mean time without a processor; likewise */
-    bool dumped;   /* a dump was being written */
+    double list_s, builds; /* of the neighbour lists alone, and how often they were built */
+    double comm_s;         /* of the rank that waited least; likewise */
+    double lost_s;         /* the ranks' mean time without a processor; likewise */
+    bool dumped;           /* a dump was being written */
 } lammps_run;
 
 /* Whether the file starts like a log. */

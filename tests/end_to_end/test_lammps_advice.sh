@@ -107,8 +107,9 @@ for most in 0.003/1 0.009/0; do
 done
 
 # A costly potential leaves nothing to price but pairs.
-retime plain.log 1 | sed -E 's/^Pair .*/Pair | 0.05 | 0.05 | 0.05 |/' >costly.log
+retime plain.log 1 | sed -E 's/^Pair .*/Pair | 0.05 | 0.05 | 0.05 |/; s/^Neigh .*/Neigh | 0 | 0.0005 | 0 |/' >costly.log
 expect_exit 0 "$CROWDCUT" calibrate plain.dump costly.log -o costly.json
+jq -e '.prices.rebuild < 1' costly.json >/dev/null || fail "a rebuild is priced as in a cheap liquid"
 
 # Another run's log is replayed on the same dump, or if it cannot be, on its own.
 expect_exit 0 "$CROWDCUT" calibrate plain.dump plain.log tuned.log once.dump once.log -o several.json

@@ -16,22 +16,23 @@ cmake --build "$copy/build" --target crowdcut >/dev/null
 crowdcut=$copy/build/crowdcut
 
 for scenario in chaos evacuation station; do
-    expect_exit 0 "$crowdcut" record "$scenario" --agents 800 --duration 240 --thin 100 --sector-size 10 -o "$scenario.trace"
+    expect_exit 0 "$crowdcut" record "$scenario" --agents 800 --duration 240 --every 100 --sector-size 10 -o "$scenario.trace"
 done
-expect_exit 0 "$crowdcut" record city --agents 400 --duration 100 -o city.trace
-expect_exit 0 "$crowdcut" record dam --agents 900 --duration 15 --thin 2 -o dam.trace
 
 # The mean of log(overhead + 0.01) at a level.
 score() {
-    expect_exit 0 "$crowdcut" compare ./*.trace -p "lookahead:level=$1" --ranks 8,32 --own-frames --no-plots --jobs 1 --force --out out
-    csv_column out/runs.csv overhead | awk '{ sum += log($1 + 0.01) } END { print sum / NR }'
+    local out=out-$BASHPID
+    "$crowdcut" compare ./*.trace -p "lookahead:level=$1" --ranks 8 --own-frames --no-plots --jobs 1 --force --out "$out" &>/dev/null
+    csv_column "$out/runs.csv" overhead | awk '{ sum += log($1 + 0.01) } END { print sum / NR }'
 }
 
 declare -A usual
 for level in agents sectors regions; do
     usual[$level]=$(score $level)
 done
-sed -nE 's/^static const float (\w+) = ([0-9.]+).*/\1 \2/p' "$root/$constants" | while read -r name value; do
+
+try() {
+    local name=$1 value=$2 level factor tried
     case $(grep -rlw "$name" "$root/${constants%/*}" --include='*.c' | paste -sd ' ') in
     */regions/*) level=regions ;;
     */flows.c | */sectors.c) level=sectors ;;
@@ -44,4 +45,11 @@ sed -nE 's/^static const float (\w+) = ([0-9.]+).*/\1 \2/p' "$root/$constants" |
         awk -v a="$(export "$name=$tried" && score $level)" -v b="${usual[$level]}" 'BEGIN { printf " %+6.1f%%", 100 * (exp(a - b) - 1) }'
     done
     echo
-done
+}
+
+while read -r name value; do
+    (($(jobs -r | wc -l) < ${JOBS:-2})) || wait -n
+    try "$name" "$value" >"$name.row" &
+done < <(sed -nE 's/^static const float (\w+) = ([0-9.]+).*/\1 \2/p' "$root/$constants")
+wait
+cat ./*.row

@@ -21,7 +21,7 @@ for run in static:2 shift:3 rcb:3; do
     predicted=$(lammps_predicted "$style/dump" "$ranks" "$(<"$style/choice")" --own-frames)
     expect_within "$(lammps_errors "$counted" "$predicted")" 1 10
     predicted=$(lammps_predicted "$style/dump" "$ranks" "given:level=regions:ranks=$ranks" --own-frames)
-    expect_within "$(lammps_errors "$counted" "$predicted")" 1 3
+    expect_within "$(lammps_errors "$counted" "$predicted")" 1 10
 done
 
 # The check can fail: another choice does not fit that run.

@@ -7,11 +7,17 @@ agree() {
 }
 
 # The check has its own replay; this shows that the results are those of `compare` too.
-agree_with_compare() {
+equals_compare() {
     expect_exit 0 "$CROWDCUT" compare "$@" --no-plots --out replay --force
-    agree "$@"
     cmp live/runs.csv replay/runs.csv
     cmp live/steps.csv replay/steps.csv
+}
+
+agree_with_compare() {
+    agree "$@"
+    mv output live-output
+    equals_compare "$@"
+    mv live-output output
 }
 
 # total COLUMN sums it over the ranks.

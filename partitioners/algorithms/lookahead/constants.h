@@ -1,5 +1,5 @@
-/* Every tuned constant of lookahead. docs/lookahead.md tells how much each matters, and
- * tests/benchmarks/lookahead_constants.sh measures that. Times are in ticks. */
+/* Every tuned constant of lookahead. docs/lookahead.md tells how much some matter.
+ * Times are in ticks. */
 #pragma once
 
 /* ---- Pace ---- */

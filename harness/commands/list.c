@@ -4,6 +4,7 @@
 #include "harness/catalogue.h"
 #include "harness/cli/command.h"
 #include "metrics/profile.h"
+#include "partitioners/core/balancer.h"
 #include "partitioners/core/level.h"
 #include "partitioners/core/rank_grid.h"
 #include "partitioners/core/status.h"
@@ -26,9 +27,11 @@ static const char *distribution_of(const crowdcut_partitioner_type *type, crowdc
 {
     if (level_of(level)->to_call & TRACK_CENSUS)
         return "one rank gets the census";
-    return type->distribution == CROWDCUT_GATHERED      ? "one rank gathers the agents"
-           : type->distribution == CROWDCUT_DISTRIBUTED ? "distributed"
-                                                        : "distributed; the result depends on how";
+    if (!choice_is_distributed(&(choice){.type = type, .level = level}))
+        return "one rank gathers the agents";
+    return type->distribution == CROWDCUT_DISTRIBUTED_INEXACT
+               ? "distributed; the result depends on how"
+               : "distributed";
 }
 
 static void list_partitioner(const crowdcut_partitioner_type *type)

@@ -7,9 +7,9 @@
 #include "harness/planned/planned.h"
 #include "harness/python/host.h"
 #include "harness/simulator.h"
-#include "partitioners/core/level.h"
-#include "partitioners/core/rank_grid.h"
 #include "partitioners/core/status.h"
+#include "partitioners/geometry/rank_grid.h"
+#include "partitioners/levels/level.h"
 #include "scenarios/given.h"
 
 enum { MAX_EXTRAS = 64, FIRST_PLUGIN = 4, MAX_TEXTS = 10000 };

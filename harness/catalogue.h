@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/settings.h"
-#include "partitioners/core/choice.h"
+#include "partitioners/calls/choice.h"
 
 /* Loads what --plugin names. Plug-ins stay loaded until the process ends. */
 crowdcut_status catalogue_load_plugins(const settings *settings, crowdcut_error *err);

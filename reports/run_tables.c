@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "partitioners/levels/level.h"
 #include "scenarios/io/csv.h"
 
 static void csv_setting_header(csv_writer *self)

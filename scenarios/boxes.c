@@ -10,8 +10,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "partitioners/core/rank_grid.h"
 #include "partitioners/core/status.h"
+#include "partitioners/geometry/rank_grid.h"
 
 /* In views: how far an agent may have strayed from its box. LAMMPS allows half its skin. */
 static const double STRAY_VIEWS = 0.25;

@@ -2,7 +2,7 @@
  * frame,id,rank file or a partition.csv. It reads files, and so is no part of the library. */
 #pragma once
 
-#include "partitioners/core/choice.h"
+#include "partitioners/calls/choice.h"
 #include "scenarios/source.h"
 
 extern const crowdcut_partitioner_type given_type;

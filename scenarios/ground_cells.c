@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
-#include "partitioners/core/grid.h"
 #include "partitioners/core/status.h"
+#include "partitioners/geometry/grid.h"
 #include "scenarios/ground.h"
 
 enum { BEFORE, AFTER };

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "partitioners/core/grid.h"
+#include "partitioners/geometry/grid.h"
 #include "scenarios/ground.h"
 
 /* What the user asked for. Zero or NULL leaves a choice to the source. Borrows its strings. */

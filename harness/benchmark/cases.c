@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "harness/catalogue.h"
-#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "partitioners/levels/level.h"
 
 /* The default, both ends, and two more on average, which go to those who might win. */
 enum { RUNS_PER_PEER = 5 };

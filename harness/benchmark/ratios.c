@@ -5,8 +5,8 @@
 #include "harness/benchmark/inputs.h"
 #include "harness/benchmark/sample.h"
 #include "metrics/statistics/estimate.h"
-#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "partitioners/levels/level.h"
 #include "scenarios/io/csv.h"
 
 static const char *costs_of(const evaluation *each)

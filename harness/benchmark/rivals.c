@@ -4,7 +4,7 @@
 
 #include "harness/benchmark/sample.h"
 #include "metrics/statistics/estimate.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "plots/chart.h"
 
 enum { PROFILED_PEERS = 6 };

@@ -3,7 +3,7 @@
 #include <omp.h>
 
 #include "harness/simulator.h"
-#include "partitioners/core/choice.h"
+#include "partitioners/calls/choice.h"
 #include "partitioners/core/status.h"
 
 #define MAX_LENGTH 1e15

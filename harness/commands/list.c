@@ -4,10 +4,10 @@
 #include "harness/catalogue.h"
 #include "harness/cli/command.h"
 #include "metrics/profile.h"
-#include "partitioners/core/balancer.h"
-#include "partitioners/core/level.h"
-#include "partitioners/core/rank_grid.h"
+#include "partitioners/calls/balancer.h"
 #include "partitioners/core/status.h"
+#include "partitioners/geometry/rank_grid.h"
+#include "partitioners/levels/level.h"
 #include "partitioners/registry.h"
 #include "scenarios/scenario.h"
 

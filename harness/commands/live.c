@@ -12,8 +12,8 @@
 #include "harness/mpi_session.h"
 #include "harness/results/folder.h"
 #include "harness/results/manifest.h"
-#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "partitioners/levels/level.h"
 #include "reports/rank_table.h"
 #include "reports/run_tables.h"
 

@@ -7,8 +7,8 @@
 #include "harness/study/matrix.h"
 #include "harness/study/sensitivity.h"
 #include "harness/tune/advice.h"
-#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "partitioners/levels/level.h"
 #include "reports/run_tables.h"
 
 extern const command tune_command;

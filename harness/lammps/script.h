@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/study/study.h"
-#include "partitioners/core/rank_grid.h"
+#include "partitioners/geometry/rank_grid.h"
 
 /* What `processors` with these factors gives in the world's box. */
 rank_grid lammps_grid(const crowdcut_world *world, int ranks, rank_grid wanted);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/live/engine/comm.h"
-#include "partitioners/core/balancer.h"
+#include "partitioners/calls/balancer.h"
 
 typedef struct call_log call_log;
 

@@ -4,7 +4,7 @@
 #include "harness/live/terms.h"
 #include "harness/workers/batch.h"
 #include "metrics/usage.h"
-#include "partitioners/core/choice.h"
+#include "partitioners/calls/choice.h"
 #include "scenarios/source.h"
 
 typedef struct job {

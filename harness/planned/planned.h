@@ -2,7 +2,7 @@
  * for that. Those that read a pilot run are no part of the library, which reads no files. */
 #pragma once
 
-#include "partitioners/core/choice.h"
+#include "partitioners/calls/choice.h"
 #include "scenarios/source.h"
 
 extern const crowdcut_partitioner_type planned_type, metis_traffic_type, metis_network_type;

@@ -1,7 +1,7 @@
 #include "harness/planned/traffic.h"
 
 #include "partitioners/core/status.h"
-#include "partitioners/core/tracker.h"
+#include "partitioners/tracking/tracker.h"
 
 /* The busiest rank's halo over the mean one. */
 static const float HALO_SKEW = 1.5f;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "metrics/scoring/scorer.h"
-#include "partitioners/core/driver.h"
+#include "partitioners/calls/driver.h"
 #include "plots/scene.h"
 
 typedef struct replay_plan {

@@ -5,8 +5,8 @@
 
 #include "harness/catalogue.h"
 #include "harness/lammps/script.h"
-#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "partitioners/levels/level.h"
 #include "scenarios/given.h"
 
 static const double INTERVALS_TICKS[] = {10, 25, 75, 250, 750, 2500};

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "harness/study/schedule.h"
-#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "partitioners/levels/level.h"
 
 /* How far an assumption may plausibly be off. */
 static const double TICK_FACTOR = 10;

@@ -4,7 +4,7 @@
 #include "harness/workers/batch.h"
 #include "harness/workers/journal.h"
 #include "metrics/profile.h"
-#include "partitioners/core/choice.h"
+#include "partitioners/calls/choice.h"
 #include "scenarios/source.h"
 
 enum { STUDY_MAX_RUNS = 1000000, STUDY_FILMS_PER_SOURCE = 48 };

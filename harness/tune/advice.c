@@ -4,8 +4,8 @@
 
 #include "harness/lammps/script.h"
 #include "harness/tune/usage.h"
-#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "partitioners/levels/level.h"
 #include "plots/study/charts.h"
 #include "reports/study/sections.h"
 

@@ -3,7 +3,7 @@
 #include "harness/catalogue.h"
 #include "harness/lammps/script.h"
 #include "harness/simulator.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 
 static void add_lines(article *advice, const lammps_lines *lines, const char *suffix)
 {

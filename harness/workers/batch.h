@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/settings.h"
-#include "partitioners/core/choice.h"
+#include "partitioners/calls/choice.h"
 
 #define ASSIGNMENTS_NAME "assignments.csv"
 

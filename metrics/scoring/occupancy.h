@@ -3,7 +3,7 @@
 #pragma once
 
 #include "metrics/results.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 
 typedef struct occupancy occupancy;
 

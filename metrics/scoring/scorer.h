@@ -2,7 +2,7 @@
 #pragma once
 
 #include "metrics/scoring/timeline.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 
 typedef struct scorer scorer;
 

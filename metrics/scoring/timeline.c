@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "partitioners/core/costs.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 
 enum { MAX_STEPS = 10000 };
 

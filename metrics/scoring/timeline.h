@@ -2,7 +2,7 @@
 #pragma once
 
 #include "metrics/results.h"
-#include "partitioners/core/choice.h"
+#include "partitioners/calls/choice.h"
 #include "partitioners/core/frame.h"
 
 /* What was counted in one frame, by replay or by a live run. */

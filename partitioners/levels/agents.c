@@ -2,12 +2,12 @@
  * the frame. Those that appear between calls follow the rule in newcomers.h. */
 #include <stdlib.h>
 
+#include "partitioners/calls/balancer.h"
 #include "partitioners/core/archive.h"
-#include "partitioners/core/balancer.h"
-#include "partitioners/core/communicator.h"
-#include "partitioners/core/gather.h"
-#include "partitioners/core/newcomers.h"
 #include "partitioners/core/status.h"
+#include "partitioners/distributed/communicator.h"
+#include "partitioners/distributed/gather.h"
+#include "partitioners/levels/newcomers.h"
 
 typedef struct agent_ownership {
     ownership base;

@@ -1,15 +1,15 @@
 /* Level regions: ranks own boxes, and an agent runs on the owner of the one that it stands in, as
  * in LAMMPS, HOOMD-blue and GROMACS. An algorithm sees the frame, and returns a tree of cuts. */
-#include "partitioners/core/regions.h"
+#include "partitioners/geometry/regions.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "partitioners/calls/balancer.h"
 #include "partitioners/core/archive.h"
-#include "partitioners/core/balancer.h"
-#include "partitioners/core/communicator.h"
-#include "partitioners/core/gather.h"
 #include "partitioners/core/status.h"
+#include "partitioners/distributed/communicator.h"
+#include "partitioners/distributed/gather.h"
 
 typedef struct region_ownership {
     ownership base;

@@ -2,12 +2,12 @@
  * algorithm sees only the census, so a distributed run need not gather agents for it. */
 #include <string.h>
 
+#include "partitioners/calls/balancer.h"
 #include "partitioners/core/archive.h"
-#include "partitioners/core/balancer.h"
-#include "partitioners/core/gather.h"
-#include "partitioners/core/newcomers.h"
-#include "partitioners/core/presence.h"
 #include "partitioners/core/status.h"
+#include "partitioners/distributed/gather.h"
+#include "partitioners/levels/newcomers.h"
+#include "partitioners/tracking/presence.h"
 
 typedef struct sector_ownership {
     ownership base;

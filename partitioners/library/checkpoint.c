@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "partitioners/core/communicator.h"
 #include "partitioners/core/status.h"
+#include "partitioners/distributed/communicator.h"
 #include "partitioners/library/partitioner.h"
 
 enum { FORMAT_VERSION = 1, HEADER_SIZE = 320 };

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "partitioners/core/communicator.h"
 #include "partitioners/core/status.h"
+#include "partitioners/distributed/communicator.h"
 #include "partitioners/library/partitioner.h"
 
 typedef struct interest {

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "partitioners/core/grid.h"
 #include "partitioners/core/simd.h"
 #include "partitioners/core/status.h"
+#include "partitioners/geometry/grid.h"
 
 scale intake_scale(const crowdcut_world *world)
 {

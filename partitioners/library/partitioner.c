@@ -4,10 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "partitioners/core/communicator.h"
 #include "partitioners/core/costs.h"
-#include "partitioners/core/graph.h"
 #include "partitioners/core/status.h"
+#include "partitioners/distributed/communicator.h"
+#include "partitioners/geometry/graph.h"
 
 const char *crowdcut_version(void)
 {

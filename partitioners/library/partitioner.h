@@ -1,8 +1,8 @@
 /* What the files of the interface for simulators share. */
 #pragma once
 
+#include "partitioners/calls/driver.h"
 #include "partitioners/core/archive.h"
-#include "partitioners/core/driver.h"
 #include "partitioners/library/intake.h"
 
 typedef struct distributed distributed;

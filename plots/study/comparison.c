@@ -4,7 +4,7 @@
 
 #include "metrics/statistics/overall.h"
 #include "metrics/statistics/pick.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "plots/chart.h"
 #include "plots/words.h"
 

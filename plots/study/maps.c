@@ -1,7 +1,7 @@
 #include "plots/study/maps.h"
 
-#include "partitioners/core/level.h"
 #include "partitioners/core/status.h"
+#include "partitioners/levels/level.h"
 #include "plots/words.h"
 
 enum { ANIMATION_FRAMES = 40, LABEL_LENGTH = 80 };

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "metrics/statistics/pick.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "reports/study/sections.h"
 
 enum { MOST_NAMED = 4, MOST_ANSWERED = 6 };

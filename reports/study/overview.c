@@ -1,7 +1,7 @@
 /* Tables with a row for the leader of each case and level. */
 #include <math.h>
 
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "reports/study/sections.h"
 
 static void start_row(table *rows, const study_case *group, crowdcut_level level)

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "plots/palette.h"
 #include "plots/words.h"
 

@@ -1,7 +1,7 @@
 /* The prices that the times stand on, and over which of them a pick holds. */
 #include <math.h>
 
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "reports/study/sections.h"
 
 #define UNIT "agent steps"

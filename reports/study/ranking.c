@@ -1,7 +1,7 @@
 /* A case as tables, with a row for each configuration. */
 #include <math.h>
 
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "plots/study/charts.h"
 #include "reports/study/sections.h"
 

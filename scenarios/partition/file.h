@@ -2,7 +2,7 @@
  * rank and box at level regions. Frame 0 lists everything, and later frames what changed. */
 #pragma once
 
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "scenarios/io/csv.h"
 #include "scenarios/partition/partition.h"
 

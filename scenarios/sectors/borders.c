@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-#include "partitioners/core/shapes.h"
 #include "partitioners/core/status.h"
+#include "partitioners/geometry/shapes.h"
 
 static const double SLACK = 1e-3;
 

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "partitioners/core/graph.h"
-#include "partitioners/core/shapes.h"
 #include "partitioners/core/status.h"
+#include "partitioners/geometry/graph.h"
+#include "partitioners/geometry/shapes.h"
 #include "scenarios/sectors/load.h"
 
 bool layout_is_graph(const source_info *info, const source_options *options)

@@ -1,6 +1,6 @@
 #include "scenarios/sectors/map.h"
 
-#include "partitioners/core/graph.h"
+#include "partitioners/geometry/graph.h"
 
 static GArray *starts_new(void)
 {

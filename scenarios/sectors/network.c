@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-#include "partitioners/core/graph.h"
 #include "partitioners/core/status.h"
+#include "partitioners/geometry/graph.h"
 #include "scenarios/sectors/projection.h"
 #include "scenarios/traces/foreign/kinds.h"
 #include "scenarios/traces/text/xml.h"

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "partitioners/core/choice.h"
-#include "partitioners/core/relabel.h"
+#include "partitioners/calls/choice.h"
+#include "partitioners/calls/relabel.h"
 #include "tests/support/swarm.h"
 
 typedef struct input {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "metrics/usage.h"
-#include "partitioners/core/communicator.h"
+#include "partitioners/distributed/communicator.h"
 #include "scenarios/crowd/crowd.h"
 
 static bool is_lost(const char *kind, MPI_Comm comm)

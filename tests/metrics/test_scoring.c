@@ -5,7 +5,7 @@
 #include "harness/replay/replay.h"
 #include "metrics/scoring/neighbours.h"
 #include "partitioners/core/costs.h"
-#include "partitioners/core/graph.h"
+#include "partitioners/geometry/graph.h"
 #include "tests/support/graphs.h"
 #include "tests/support/recount.h"
 

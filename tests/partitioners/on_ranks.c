@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "partitioners/core/balancer.h"
+#include "partitioners/calls/balancer.h"
 #include "partitioners/crowdcut_mpi.h"
 #include "tests/support/swarm.h"
 

@@ -4,7 +4,7 @@
 
 #include "harness/replay/replay.h"
 #include "partitioners/core/costs.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "tests/support/swarm.h"
 
 enum { FRAME_TICKS = 25, PER_UNIT = 1000 };

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "partitioners/algorithms/shared/random.h"
-#include "partitioners/core/relabel.h"
+#include "partitioners/calls/relabel.h"
 
 enum { MOST_RANKS = 7, MOST_ITEMS = 40 };
 

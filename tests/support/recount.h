@@ -3,7 +3,7 @@
 #pragma once
 
 #include "metrics/results.h"
-#include "partitioners/core/grid.h"
+#include "partitioners/geometry/grid.h"
 
 typedef struct recount recount;
 

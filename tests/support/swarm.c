@@ -4,7 +4,7 @@
 
 #include "harness/mpi_session.h"
 #include "partitioners/algorithms/shared/random.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>

@@ -7,7 +7,7 @@
 #include <mpi.h>
 
 #include "metrics/usage.h"
-#include "partitioners/core/communicator.h"
+#include "partitioners/distributed/communicator.h"
 
 typedef VECTOR(char) buffer;
 

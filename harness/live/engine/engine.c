@@ -9,7 +9,7 @@
 #include "harness/live/pictures.h"
 #include "harness/live/watch/watch.h"
 #include "harness/workers/journal.h"
-#include "partitioners/core/driver.h"
+#include "partitioners/calls/driver.h"
 #include "partitioners/core/status.h"
 
 typedef struct engine {

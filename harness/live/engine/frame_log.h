@@ -6,7 +6,7 @@
 
 #include "harness/live/engine/comm.h"
 #include "metrics/scoring/timeline.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 
 /* The file holds one for each frame and rank, and the rank varies fastest. */
 typedef struct log_row {

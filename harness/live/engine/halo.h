@@ -4,7 +4,7 @@
 
 #include "harness/live/engine/frame_log.h"
 #include "harness/live/terms.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 
 /* A rank's own agents. */
 typedef struct halo_source {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/live/engine/comm.h"
-#include "partitioners/core/level.h"
+#include "partitioners/levels/level.h"
 #include "scenarios/crowd/crowd.h"
 
 typedef struct mover mover;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "partitioners/core/memory.h"
-#include "partitioners/core/rank_grid.h"
+#include "partitioners/geometry/rank_grid.h"
 
 #define GRID_PARAM                                                                                 \
     {                                                                                              \

@@ -7,9 +7,9 @@
 #include "partitioners/algorithms/shared/items.h"
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/algorithms/thesis/common/moves.h"
-#include "partitioners/core/relabel.h"
-#include "partitioners/core/sight.h"
+#include "partitioners/calls/relabel.h"
 #include "partitioners/core/status.h"
+#include "partitioners/geometry/sight.h"
 
 enum { SWAPS, SHUFFLE };
 

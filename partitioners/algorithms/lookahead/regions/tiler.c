@@ -9,9 +9,9 @@
 
 #include "partitioners/algorithms/lookahead/constants.h"
 #include "partitioners/algorithms/lookahead/pairs.h"
+#include "partitioners/calls/relabel.h"
+#include "partitioners/calls/rounds.h"
 #include "partitioners/core/archive.h"
-#include "partitioners/core/relabel.h"
-#include "partitioners/core/rounds.h"
 #include "partitioners/core/status.h"
 
 static const float ACROSS[][CROWDCUT_MAX_AXES] = {

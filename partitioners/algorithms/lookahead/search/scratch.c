@@ -10,7 +10,7 @@
 #include "partitioners/algorithms/lookahead/score.h"
 #include "partitioners/algorithms/lookahead/search/bisect.h"
 #include "partitioners/algorithms/peers/adapter.h"
-#include "partitioners/core/relabel.h"
+#include "partitioners/calls/relabel.h"
 #include "partitioners/core/status.h"
 
 extern const crowdcut_partitioner_type crowdcut_metis;

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
+#include "partitioners/calls/relabel.h"
 #include "partitioners/core/heap.h"
-#include "partitioners/core/relabel.h"
 #include "partitioners/core/status.h"
 
 /* A stretch of `members`. */

@@ -2,7 +2,7 @@
 #include "partitioners/algorithms/thesis/common/initial.h"
 
 #include "partitioners/algorithms/shared/random.h"
-#include "partitioners/core/relabel.h"
+#include "partitioners/calls/relabel.h"
 #include "partitioners/core/status.h"
 
 enum { DRAWS_FOR_A_NEW_ITEM = 16 };

@@ -120,7 +120,7 @@ cmp expected found
 
 # `given` reproduces a run from its assignments, text ids and all.
 sed -E '1!s/^([0-9]+),/\1,=walker /' station.csv >named.csv
-replay first named.csv -p kmeans:level=agents --assignments >expected
+replay first named.csv -p kmeans:level=agents --assignments --costs operation=0 >expected
 replay second named.csv -p given:file=first/assignments.csv >found
 cmp expected found
 

@@ -26,6 +26,20 @@ static crowdcut_status fail_missing(const char *name, crowdcut_error *err)
     return fail_unknown(err, "scenario or file", name, (const char **)known->pdata, known->len);
 }
 
+static crowdcut_status fail_folder(const char *name, crowdcut_error *err)
+{
+    g_autofree char *below = g_build_filename(name, "*", "*", NULL);
+    g_auto(GStrv) files = series_files(below);
+    if (g_str_equal(files[0], below))
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the folder %s holds no files", name);
+    g_autofree char *first = g_path_get_basename(files[0]);
+    g_autofree char *each = filename_masked(first, ~0U, "*");
+    g_autofree char *pattern = g_build_filename(name, "*", each, NULL);
+    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                         "the folder %s holds only folders; name the files in them, as '%s'", name,
+                         pattern);
+}
+
 static crowdcut_status find_kind(const char *name, source_kind *kind, crowdcut_error *err)
 {
     *kind = SCENARIO;
@@ -44,7 +58,7 @@ static crowdcut_status find_kind(const char *name, source_kind *kind, crowdcut_e
     if (stat(name, &status) != 0)
         return fail_missing(name, err);
     if (S_ISDIR(status.st_mode))
-        return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the folder %s holds no files", name);
+        return fail_folder(name, err);
     if (!S_ISREG(status.st_mode))
         return CROWDCUT_OK;
 

@@ -32,7 +32,7 @@ typedef struct source_options {
     const char *run;     /* picks one run of a table that holds several */
     int64_t frame_count; /* frames 0 to this - 1 exist, with rows or without */
     bool allow_truncated;
-    bool verbatim; /* stray positions, degrees under x and y, and midnight are taken as written */
+    bool verbatim; /* stray positions, degrees under x and y, and times are taken as written */
 } source_options;
 
 /* 0 if the options leave it to the source. */

@@ -93,10 +93,18 @@ static void with_cut_number(int f, int id, double at[3])
         at[1] = floor(at[1] / 100);
 }
 
+static void with_largest_float(int f, int id, double at[3])
+{
+    if (f == 10 && id == 7)
+        at[0] = at[1] = 3.4028235e38;
+}
+
 Test(defaults, a_stray_row_is_named_and_the_clean_frames_result)
 {
-    change *const pairs[][2] = {
-        {NULL, with_sentinel}, {on_a_map, with_zero}, {on_a_map, with_cut_number}};
+    change *const pairs[][2] = {{NULL, with_sentinel},
+                                {on_a_map, with_zero},
+                                {on_a_map, with_cut_number},
+                                {NULL, with_largest_float}};
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
         g_autoptr(source) clean = open_table(pairs[i][0], false);
         g_autoptr(source) mended = open_table(pairs[i][1], false);
@@ -116,11 +124,51 @@ static void with_absentees(int f, int id, double at[3])
         at[0] = at[1] = -9999;
 }
 
+static void with_most_absent(int f, int id, double at[3])
+{
+    if (id < 160 && f >= 5)
+        at[0] = at[1] = -9999;
+}
+
+static void with_most_off_the_map(int f, int id, double at[3])
+{
+    on_a_map(f, id, at);
+    if (id < 160 && f >= 5)
+        at[0] = at[1] = 0;
+}
+
+static void with_least_short(int f, int id, double at[3])
+{
+    if (id == 7 && f >= FRAMES - 3)
+        at[0] = at[1] = -32768;
+}
+
+static void with_own_sentinel(int f, int id, double at[3])
+{
+    if (id == 7 && f >= 5 && f < 8)
+        at[0] = at[1] = -5000;
+}
+
+static void without_northing(int f, int id, double at[3])
+{
+    on_a_map(f, id, at);
+    if (id == 7 && f < 2)
+        at[1] = 0;
+}
+
 Test(defaults, placeholders_for_the_absent_are_left_out)
 {
-    g_autoptr(source) from = open_table(with_absentees, false);
-    cr_expect_eq(from->info.facts->rows, AGENTS * FRAMES - 400);
-    cr_expect_geq(from->info.facts->extent.xmin, 0);
+    const struct {
+        change *alter;
+        int strays;
+    } cases[] = {{with_absentees, 400}, {with_most_absent, 2400}, {with_most_off_the_map, 2400},
+                 {with_least_short, 3}, {with_own_sentinel, 3},   {without_northing, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(source) from = open_table(cases[i].alter, false);
+        const source_facts *facts = from->info.facts;
+        cr_expect_eq(facts->rows, AGENTS * FRAMES - cases[i].strays, "case %zu", i);
+        cr_expect_lt(facts->extent.ymax - facts->extent.ymin, 100, "case %zu", i);
+    }
 }
 
 static void with_splash(int f, int id, double at[3])
@@ -141,10 +189,16 @@ static void with_far_parking(int f, int id, double at[3])
         at[0] = at[1] = 7000;
 }
 
+static void with_road_along_zero(G_GNUC_UNUSED int f, int id, double at[3])
+{
+    at[1] = id == 0 ? 0 : at[1] + 20000;
+}
+
 Test(defaults, true_movement_stays_however_far_and_leaves_the_sectors_alone)
 {
     g_autoptr(source) clean = open_table(NULL, false);
-    change *const changes[] = {with_splash, with_far_vehicle, with_far_parking};
+    change *const changes[] = {with_splash, with_far_vehicle, with_far_parking,
+                               with_road_along_zero};
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         g_autoptr(source) from = open_table(changes[i], false);
         cr_expect(!notes(from, "stray"), "case %zu", i);
@@ -177,6 +231,105 @@ Test(defaults, degrees_under_x_and_y_become_metres)
         open_with(write_table(in_degrees, false), (source_options){.unit = "m"});
     g_autoptr(source) small = open_table(in_a_dish, false);
     cr_expect(!notes(stated, "degrees") && !notes(small, "degrees"));
+}
+
+static void expect_refusal(const char *path, const char *words)
+{
+    crowdcut_error err;
+    g_autoptr(source) from = NULL;
+    cr_assert_neq(source_open_once(path, &(source_options){0}, &from, &err), CROWDCUT_OK);
+    cr_expect(strstr(err.message, words), "%s", err.message);
+}
+
+static void latitude_first(G_GNUC_UNUSED int f, G_GNUC_UNUSED int id, double at[3])
+{
+    memcpy(at, (double[]){60 + at[1] / 111412, -122 + at[0] / 55800}, 2 * sizeof *at);
+}
+
+static void in_a_region(G_GNUC_UNUSED int f, G_GNUC_UNUSED int id, double at[3])
+{
+    at[0] = 10 + at[0] / 60;
+    at[1] = 52 + at[1] / 60;
+}
+
+Test(defaults, doubtful_degrees_are_refused_with_a_remedy)
+{
+    g_autoptr(source) clean = open_table(in_degrees, false);
+    const char *path = write_table(latitude_first, false);
+    expect_refusal(path, "--columns x=y,y=x --unit deg");
+    g_autoptr(source) swapped =
+        open_with(path, (source_options){.columns = "x=y,y=x", .unit = "deg"});
+    cr_expect_eq(checksum(clean), checksum(swapped));
+    expect_refusal(write_table(in_a_region, false), "give --unit deg or --unit m");
+}
+
+/* Changes the time and the id that a row has. */
+typedef void relabel(int f, double *time, int *id);
+
+static const char *write_timed(relabel *alter)
+{
+    g_autoptr(GString) text = g_string_new("time,id,x,y\n");
+    for (int f = 0; f < FRAMES; f++)
+        for (int agent = 0; agent < 10; agent++) {
+            double time = f;
+            int id = agent;
+            alter(f, &time, &id);
+            g_string_append_printf(text, "%.2f,%d,%d,%d\n", time, id, f, agent);
+        }
+    return scratch_write("timed", text->str);
+}
+
+#define RELABEL(name, change)                                                                      \
+    static void name(G_GNUC_UNUSED int f, G_GNUC_UNUSED double *time, G_GNUC_UNUSED int *id)       \
+    {                                                                                              \
+        change;                                                                                    \
+    }
+
+/* NOLINTBEGIN(readability-non-const-parameter) */
+RELABEL(one_time_lost, *time = f == 4 && *id == 3 ? 0 : 1.7e9 + f)
+RELABEL(one_time_late, *time = f == 4 && *id == 3 ? 99999 : f)
+RELABEL(with_a_pause, *time += f < 10 ? 0 : 5000)
+RELABEL(each_at_its_time, *time += *id / 100.0)
+RELABEL(ids_by_row, *id += 10 * f)
+RELABEL(in_milliseconds, *time = 1.7e12 + 1e3 * f)
+RELABEL(in_microseconds, *time = 1.7e15 + 1e6 * f)
+RELABEL(in_nanoseconds, *time = 1.7e18 + 1e9 * f + 777)
+RELABEL(digits_at_noon, *time += f < 10 ? 115950 : 120000 - 10)
+RELABEL(digits_at_midnight, *time += f < 10 ? 235950 : -10)
+RELABEL(seconds_past_100, *time += 90)
+/* NOLINTEND(readability-non-const-parameter) */
+
+Test(defaults, times_and_ids_that_break_the_frames_are_refused_unless_verbatim)
+{
+    const struct {
+        relabel *alter;
+        const char *message;
+        int frames;
+    } cases[] = {{one_time_lost, "line 45: the gap from 0 to 1700000000", FRAMES + 1},
+                 {one_time_late, "line 45: the gap from 19 to 99999", FRAMES + 1},
+                 {with_a_pause, "split the file there", FRAMES},
+                 {each_at_its_time, "round the times", 10 * FRAMES},
+                 {ids_by_row, "--columns id=NAME", FRAMES}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *path = write_timed(cases[i].alter);
+        expect_refusal(path, cases[i].message);
+        g_autoptr(source) kept = open_with(path, (source_options){.verbatim = true});
+        cr_expect_eq(kept->info.frames, cases[i].frames, "case %zu", i);
+    }
+}
+
+Test(defaults, each_way_to_write_a_clock_gives_the_same_seconds)
+{
+    relabel *const clocks[] = {in_milliseconds, in_microseconds,    in_nanoseconds,
+                               digits_at_noon,  digits_at_midnight, seconds_past_100};
+    for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
+        g_autoptr(source) from = open_with(write_timed(clocks[i]), (source_options){0});
+        cr_expect_eq(from->info.frames, FRAMES, "case %zu", i);
+        for (const frame *next = NULL; source_next(from, &next, NULL) == CROWDCUT_OK && next;)
+            cr_assert(fabs(next->time_s - (double)next->index) < 1e-9 && next->ticks == 25 &&
+                          next->x[0] == 1000 * next->index,
+                      "case %zu", i);
+    }
 }
 
 static void flat(G_GNUC_UNUSED int f, G_GNUC_UNUSED int id, double at[3])

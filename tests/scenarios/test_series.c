@@ -128,6 +128,38 @@ Test(series, files_by_rank_give_the_ranks_too)
     expect_whole_run("both", 2, NULL);
 }
 
+Test(series, a_name_may_hold_a_time_with_decimals)
+{
+    const char *const formats[] = {"quarters/t_A.B.csv", "tenths/t_A.B.csv"};
+    for (int f = 0; f < FRAMES; f++) {
+        const piece one = {f, f, .as_table = true, true};
+        write_piece(one, formats[0], f / 4, (int[]){0, 25, 5, 75}[f % 4]);
+        write_piece(one, formats[1], f / 10, f % 10);
+        for (int rank = 0; rank < 2; rank++) {
+            const piece own = {f, f, rank, 2, .as_table = true, true};
+            write_piece(own, "by_step/s_A.B.csv", f * STEP, rank);
+            write_piece(own, "by_rank/r_A.B.csv", rank, f * STEP);
+        }
+    }
+    expect_groups("quarters tenths by_step by_rank", "quarters tenths by_step by_rank");
+    expect_whole_run("quarters", 0, &(source_options){.ticks_per_frame = STEP});
+    expect_whole_run("tenths", 0, &(source_options){.ticks_per_frame = STEP});
+    expect_whole_run("by_step", 2, NULL);
+    expect_whole_run("by_rank", 2, NULL);
+}
+
+Test(series, a_folder_hides_no_large_file_and_points_to_its_folders)
+{
+    for (int f = 0; f < 2; f++) {
+        write_piece((piece){f, f, .as_table = true}, "mix/testA.csv", f, 0);
+        write_piece((piece){f, f, .as_table = true}, "steps/A/pos.csv", f, 0);
+    }
+    write_piece((piece){0, 11, .run = 1, .as_table = true}, "mix/main.csv", 0, 0);
+    scratch_write("mix/settings.csv", "seed\n1\n");
+    expect_groups("mix", "mix/main.csv mix/test*.csv");
+    expect_refusal("steps", "as 'steps/*/pos.csv'");
+}
+
 Test(series, restarts_may_overlap)
 {
     for (int table = 0; table < 2; table++) {

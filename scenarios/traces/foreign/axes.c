@@ -1,11 +1,16 @@
 #include "scenarios/traces/foreign/axes.h"
 
-enum { LEAST_ROWS = 8 };
+#include "partitioners/core/status.h"
 
-/* A patch of at most a city's size, in fine decimals, and very far from 0 for its size. A view that
- * takes in the whole patch is one more sign; one that is a small part of it, or a world that holds
- * it, shows that the user means the file's own numbers. */
-void axes_find_degrees(reading *from)
+enum { LEAST_ROWS = 8, LEAST_ROWS_OF_REGION = 100 };
+
+/* Spans in degrees. A region's could as well be a room's in metres. */
+static const double CITY = 1, REGION = 5;
+
+/* A patch of at most a region's size, in fine decimals, and very far from 0 for its size. A view
+ * that takes in the whole patch is one more sign; one that is a small part of it, or a world that
+ * holds it, shows that the user means the file's own numbers. */
+crowdcut_status axes_find_degrees(reading *from, crowdcut_error *err)
 {
     const extent *box = &from->extent;
     const source_options *options = from->options;
@@ -16,16 +21,29 @@ void axes_find_degrees(reading *from)
         (options->has_view && options->view > 0 && options->view < length / 4) ||
         (options->sector_size > 0 && options->sector_size < length / 2) ||
         (options->world_axes > 0 && options->world[options->world_axes] - options->world[0] < 1);
-    if (from->unit || from->has_box || spread_count(&from->spread) < LEAST_ROWS ||
-        from->per_unit < 1e4 || !(length > 0 && length < 1) || box->xmin < -180 ||
-        box->xmax > 180 || box->ymin < -90 || box->ymax > 90)
-        return;
+    const double most_x = fmax(-box->xmin, box->xmax);
+    const double most_y = fmax(-box->ymin, box->ymax);
+    const bool is_city = length < CITY;
+    if (from->unit || from->has_box ||
+        spread_count(&from->spread) < (is_city ? LEAST_ROWS : LEAST_ROWS_OF_REGION) ||
+        from->per_unit < 1e4 || !(length > 0 && length < REGION) || fmax(most_x, most_y) > 180 ||
+        fmin(most_x, most_y) > 90)
+        return CROWDCUT_OK;
     from->hangs_on_world = true;
-    if (is_meant || offset < (sees_all ? 10 : 100) * length)
-        return;
+    if (is_meant || offset < (sees_all ? 10 : is_city ? 100 : 20) * length)
+        return CROWDCUT_OK;
+    if (most_y > 90)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "x looks like degrees of latitude and y of longitude; swap them, as "
+                             "with --columns x=y,y=x --unit deg, or give --unit m");
+    if (!is_city)
+        return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                             "x and y may be degrees of longitude and latitude, but the file does "
+                             "not say; give --unit deg or --unit m");
     from->unit = length_unit_named("deg");
     reading_note(from, "x and y look like degrees of longitude and latitude, and are taken so; "
                        "--unit m overrules that");
+    return CROWDCUT_OK;
 }
 
 /* Heads are between knee and door height, in metres, centimetres or millimetres. */

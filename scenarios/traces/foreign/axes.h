@@ -4,8 +4,9 @@
 
 #include "scenarios/traces/foreign/reading.h"
 
-/* Takes x and y as longitude and latitude if they can hardly be lengths. */
-void axes_find_degrees(reading *from);
+/* Takes x and y as longitude and latitude if they can hardly be lengths, and refuses what may be
+ * either. */
+crowdcut_status axes_find_degrees(reading *from, crowdcut_error *err);
 
 /* Sets the world's dimensions: 3 if the movement really spreads in z. */
 void axes_settle_dimensions(reading *from);

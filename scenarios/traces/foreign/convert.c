@@ -9,13 +9,28 @@
 /* A gap of this many median intervals may well outweigh all other frames. */
 static const double ODD_GAP = 1000;
 
+/* One of this many is a fault, if it does outweigh them or borders on a frame of a few rows. */
+static const double WRONG_GAP = 50;
+
+/* A smaller file shows no pattern that its stamps could break. */
+enum { LEAST_ROWS = 32, LEAST_INTERVALS = 4 };
+
+/* What a message needs of a frame. */
+typedef struct landmark {
+    double stamp;
+    size_t count;
+    int64_t line;
+} landmark;
+
 typedef struct converter {
     source base;
     reading *from;
     placing placing;
     source_facts facts;
     trace_clock clock;
-    double first_stamp, last_stamp;
+    double first_stamp;
+    landmark last;
+    landmark gap[2];  /* the frames round the longest interval */
     double longest;   /* interval through which an agent stayed */
     int64_t breaks;   /* frames whose agents are all others than in the frame before */
     GTree *intervals; /* how often each occurs; a steady clock has few, however many frames */
@@ -38,8 +53,9 @@ static double interval_between(double earlier, double later)
 {
     const double interval = later - earlier;
     const double digits = 14 - floor(log10(fmax(fabs(earlier), fabs(later))));
-    const double power = pow(10, CLAMP(digits, 0, 300));
-    const double rounded = round(interval * power) / power;
+    const double power = pow(10, fmin(fabs(digits), 300));
+    const double rounded =
+        digits < 0 ? round(interval / power) * power : round(interval * power) / power;
     return rounded > 0 ? rounded : interval;
 }
 
@@ -153,16 +169,62 @@ static void note_repeats(reading *from)
                      from->repeated.count, from->repeated.count > 1 ? "s" : "", lines);
 }
 
-static void settle_clock(converter *self)
+/* Simulators write true steps, and those with a box or kinds of agents true ids. */
+static crowdcut_status check_stamps(const converter *self, double median, crowdcut_error *err)
+{
+    const reading *from = self->from;
+    const int64_t intervals = self->frame.index;
+    if (from->options->verbatim || self->facts.rows < LEAST_ROWS || intervals < LEAST_INTERVALS)
+        return CROWDCUT_OK;
+    if (2 * self->breaks > intervals && !from->has_box && !from->takes_kinds)
+        return crowdcut_fail(
+            err, CROWDCUT_ERR_INPUT,
+            "most frames share no agent with the one before. If the id only counts "
+            "rows, name the agents' own with --columns id=NAME; if agents are not "
+            "logged at the same times, round the times to a common step; "
+            "--verbatim takes the frames as they are");
+    const bool thins = self->gap[1].count <= self->gap[0].count;
+    const landmark *thinner = &self->gap[thins];
+    const bool is_lopsided = 4 * thinner->count < self->gap[!thins].count && !from->has_box;
+    const bool outweighs = self->longest > (double)intervals * median && from->stamps != STAMP_STEP;
+    if (self->longest <= WRONG_GAP * median || !(is_lopsided || outweighs))
+        return CROWDCUT_OK;
+    g_autofree char *line = reading_spell_lines(from, &(line_list){1, {thinner->line}});
+    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                         "%s: the gap from %.15g to %.15g would count for %.0f frames; %s; "
+                         "--verbatim keeps the gap",
+                         line, self->gap[0].stamp, self->gap[1].stamp, self->longest / median,
+                         is_lopsided ? "correct or remove that row"
+                                     : "correct the times, or split the file there");
+}
+
+/* Clocks count from 1970, so a date between 1989 and 2096 shows their unit. */
+static void guess_clock_unit(reading *from, double stamp)
+{
+    static const char *const UNITS[] = {"s", "ms", "us", "ns"};
+    const char *unit = UNITS[0];
+    for (size_t u = 1; u < G_N_ELEMENTS(UNITS); u++) {
+        const double seconds = stamp / time_units_per_second(UNITS[u]);
+        if (seconds > 6e8 && seconds < 4e9 && from->stamps == STAMP_TIME &&
+            !from->options->verbatim)
+            unit = UNITS[u];
+    }
+    from->stamps_per_second *= time_units_per_second(unit);
+    if (unit == UNITS[0])
+        reading_note(from, "times are taken as seconds; --frame-dt overrules that");
+    else
+        reading_note(from, "times are taken as %s since 1970; --frame-dt overrules that", unit);
+}
+
+static void settle_clock(converter *self, double median)
 {
     reading *from = self->from;
     source_info *info = &self->base.info;
-    const double median = median_interval(self->intervals, (size_t)self->frame.index);
     const double asked = from->options->frame_dt_s;
     if (asked > 0 && (isnan(from->stamps_per_second) || from->clock_assumed))
         from->stamps_per_second = median / asked;
     else if (from->clock_assumed)
-        reading_note(from, "times are taken as seconds; --frame-dt overrules that");
+        guess_clock_unit(from, self->last.stamp);
     if (self->longest > ODD_GAP * median)
         reading_note(from,
                      "one gap between frames is %.0f times the median, and counts for as many "
@@ -178,7 +240,9 @@ static crowdcut_status finish(converter *self, crowdcut_error *err)
     reading *from = self->from;
     if (self->facts.rows == 0)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT, "the file holds no whole frame");
-    settle_clock(self);
+    const double median = median_interval(self->intervals, (size_t)self->frame.index);
+    TRY(check_stamps(self, median, err));
+    settle_clock(self, median);
     note_repeats(from);
     if (self->breaks > 1 && 2 * self->breaks > self->frame.index)
         reading_note(from, "most frames share no agent with the one before; check the id column, "
@@ -208,17 +272,22 @@ static crowdcut_status converter_next(source *base, const frame **out, crowdcut_
 
     /* Frames without a common agent may have a stretch with nobody present between them. */
     frame *next = &self->frame;
+    const landmark now = {stamp, self->rows->len, self->rows->len ? rows_of(self->rows)->line : 0};
     if (++next->index == 0)
         self->first_stamp = stamp;
     else {
-        const double interval = interval_between(self->last_stamp, stamp);
+        const double interval = interval_between(self->last.stamp, stamp);
         count_interval(self->intervals, interval);
         next->ticks = anyone_stays(next, self->rows) ? interval : 0;
-        self->longest = fmax(self->longest, next->ticks);
+        if (next->ticks > self->longest) {
+            self->longest = next->ticks;
+            self->gap[0] = self->last;
+            self->gap[1] = now;
+        }
         self->breaks += next->ticks == 0 && next->count > 0 && self->rows->len > 0;
         next->time_s = interval_between(self->first_stamp, stamp);
     }
-    self->last_stamp = stamp;
+    self->last = now;
     fill_frame(self);
     next->box = g_hash_table_lookup(self->from->boxes, &stamp);
     *out = next;

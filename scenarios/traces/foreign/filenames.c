@@ -35,9 +35,80 @@ char *filename_masked(const char *name, unsigned fields, const char *mark)
     return g_string_free(masked, FALSE);
 }
 
+double filename_step(const char *name, numbering fields)
+{
+    if (!fields.has_decimals)
+        return filename_number(name, fields.step);
+    const char *whole = find_field(name, fields.step);
+    const char *decimals = find_field(name, fields.step - 1);
+    g_autofree char *text = g_strndup(whole, (size_t)(decimals - whole) + strspn(decimals, DIGITS));
+    return g_ascii_strtod(text, NULL);
+}
+
+/* With a fixed number of decimals, or with no more than are needed. */
+static bool spells_decimals(const char *const *files, int field)
+{
+    bool is_fixed = true;
+    bool is_least = true;
+    for (const char *const *file = files; *file; file++) {
+        const char *whole = find_field(*file, field);
+        const char *point = whole ? whole + strspn(whole, DIGITS) : NULL;
+        const size_t size = point && *point == '.' ? strspn(point + 1, DIGITS) : 0;
+        if (size == 0)
+            return false;
+        is_fixed &= size == strspn(find_field(files[0], field - 1), DIGITS);
+        is_least &= size == 1 || point[size] != '0';
+    }
+    return is_fixed || is_least;
+}
+
+static int compare_reals(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The steps that the names have under a numbering, each once and in order. */
+static GArray *list_steps(const char *const *files, numbering fields)
+{
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(double));
+    for (const char *const *file = files; *file; file++)
+        g_array_append_vals(steps, &(double){filename_step(*file, fields)}, 1);
+    g_array_sort(steps, compare_reals);
+    double *at = (double *)steps->data;
+    guint kept = 1;
+    for (guint i = 1; i < steps->len; i++)
+        if (at[i] != at[kept - 1])
+            at[kept++] = at[i];
+    return g_array_set_size(steps, kept);
+}
+
+/* Tells t_1.25 from step 1 of rank 25. Times are evenly spaced, or else seldom share their
+ * decimals; ranks count up, and recur at each step. */
+static bool has_decimals(const char *const *files, int field)
+{
+    if (!spells_decimals(files, field))
+        return false;
+    g_autoptr(GArray) times = list_steps(files, (numbering){.step = field, .has_decimals = true});
+    g_autoptr(GArray) tails = list_steps(files, (numbering){.step = field - 1});
+    const double *at = (const double *)times->data;
+    const double last = at[times->len - 1];
+    bool is_even = times->len > 2;
+    for (guint i = 2; i < times->len; i++)
+        is_even &= fabs((at[i] - at[i - 1]) / (at[1] - at[0]) - 1) < 0.6;
+    const char *whole = find_field(files[0], field);
+    const bool counts_up = g_array_index(tails, double, tails->len - 1) <= tails->len;
+    const bool is_time = floor(at[0]) == floor(last) ? last < 1 && !counts_up
+                         : counts_up ? is_even && (whole == files[0] || whole[-1] != '.')
+                                     : is_even || 2 * tails->len > times->len;
+    return tails->len > 1 && is_time && isnan(file_first_step(files[0]));
+}
+
 numbering filenames_numbering(const char *const *files)
 {
     numbering found = {.step = -1, .rank = -1};
+    for (int field = 1; field < FILENAME_FIELDS && !found.has_decimals; field++)
+        if (has_decimals(files, field))
+            found = (numbering){.step = field, .rank = -1, .has_decimals = true};
     double highest[FILENAME_FIELDS] = {0};
     for (int field = 0; field < FILENAME_FIELDS; field++) {
         const double first = filename_number(files[0], field);
@@ -51,7 +122,9 @@ numbering filenames_numbering(const char *const *files)
         if (g_hash_table_size(values) < 2 || isnan(highest[field]))
             continue;
         found.varying |= 1U << field;
-        if (found.step < 0 || highest[field] > highest[found.step])
+        if (found.has_decimals && (field == found.step || field == found.step - 1))
+            continue;
+        if (!found.has_decimals && (found.step < 0 || highest[field] > highest[found.step]))
             found.step = field;
         if (highest[field] + 1 == g_hash_table_size(values))
             found.rank =
@@ -98,7 +171,7 @@ static family *family_of(GHashTable *families, const char *file)
 }
 
 /* Dumps go before all else, and numbered files before single ones. Then the bulkiest family tells
- * which ending the trace has. */
+ * which ending the trace has. A single file that outweighs it is no mere summary, and stays. */
 static int precedence(const family *self)
 {
     return self->is_dump ? 2 : self->count > 1;
@@ -120,7 +193,7 @@ static void keep_traces(GPtrArray *files)
     }
     for (guint i = files->len; best && i-- > 0;) {
         const family *own = family_of(families, files->pdata[i]);
-        if (precedence(own) < precedence(best) ||
+        if ((precedence(own) < precedence(best) && (best->is_dump || own->bytes <= best->bytes)) ||
             !(own->is_dump || g_str_equal(own->ending, best->ending)))
             g_ptr_array_remove_index(files, i);
     }

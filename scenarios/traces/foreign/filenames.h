@@ -23,7 +23,11 @@ double filename_number(const char *name, int field);
 typedef struct numbering {
     unsigned varying; /* a bit for each field */
     int step, rank;
+    bool has_decimals; /* the step goes on in the next field, as in t_0.25.csv */
 } numbering;
+
+/* NAN if no field holds it. */
+double filename_step(const char *name, numbering fields);
 
 numbering filenames_numbering(const char *const *files);
 

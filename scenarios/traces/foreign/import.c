@@ -159,8 +159,9 @@ static crowdcut_status convert(reading *self, const char *trace_path, crowdcut_e
     if (!self->options->verbatim) {
         TRY(midnight_unwrap(self, err));
         TRY(strays_mend(self, err));
-        axes_find_degrees(self);
+        TRY(axes_find_degrees(self, err));
     }
+    TRY(reading_check_lengths(self, err));
     axes_settle_dimensions(self);
     note_omissions(self);
     note_similar_ids(self);

@@ -63,20 +63,79 @@ static crowdcut_status find_start(reading *from, double *start, crowdcut_error *
     return CROWDCUT_OK;
 }
 
-static crowdcut_status move_to_next_day(reading *from, double start, spool *to, crowdcut_error *err)
+/* Changes a stamp, given that of the frame which is really the first. */
+typedef double conversion(double stamp, double start);
+
+static double past_midnight(double stamp, double start)
+{
+    return stamp + (stamp < start ? DAY_S : 0);
+}
+
+static double from_digits(double stamp, G_GNUC_UNUSED double start)
+{
+    return isinf(stamp) ? stamp : stamp - 40 * floor(stamp / 100) - 2400 * floor(stamp / 10000);
+}
+
+static crowdcut_status restamp(reading *from, conversion *change, double start, crowdcut_error *err)
 {
     g_autoptr(GArray) rows = rows_new();
+    g_autoptr(spool) old = from->spool;
+    from->spool = spool_create();
     do {
-        TRY(spool_take_frame(from->spool, rows, err));
+        TRY(spool_take_frame(old, rows, err));
         for (row *at = rows_of(rows); at < rows_of(rows) + rows->len; at++)
-            at->stamp += at->stamp < start ? DAY_S : 0;
-        TRY(spool_add(to, rows_of(rows), rows->len, err));
+            at->stamp = change(at->stamp, start);
+        TRY(spool_add(from->spool, rows_of(rows), rows->len, err));
     } while (rows->len > 0);
+    from->end_stamp = change(from->end_stamp, start);
+    for (guint p = 0; p < from->parts->len; p++) {
+        part *each = &g_array_index(from->parts, part, p);
+        each->end_stamp = change(each->end_stamp, start);
+    }
     return CROWDCUT_OK;
+}
+
+/* Times are HHMMSS if all can be, and a leap at a full minute then becomes a step like the one
+ * before it. Midnight is such a leap, from the last frame to the first. */
+static crowdcut_status find_digits(reading *from, bool *found, crowdcut_error *err)
+{
+    g_autoptr(GArray) rows = rows_new();
+    double last = NAN;
+    double step = NAN;
+    bool fits = true;
+    for (bool more = true; more && fits;) {
+        TRY(spool_take_frame(from->spool, rows, err));
+        more = rows->len > 0;
+        const double stamp = more ? rows_of(rows)->stamp : from->first_stamp + 240000;
+        const double seconds = from_digits(stamp, 0) - from_digits(last, 0);
+        fits = fmod(stamp, 100) < 60 && fmod(stamp, 10000) < 6000;
+        *found |= stamp - last > 2 * step && fabs(seconds - step) < step / 2;
+        step = stamp - last;
+        last = stamp;
+    }
+    spool_rewind(from->spool);
+    *found &= fits;
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status read_digits(reading *from, crowdcut_error *err)
+{
+    bool found = false;
+    if (from->stamps == STAMP_TIME && from->clock_assumed && from->first_stamp >= 0 &&
+        from->highest_stamp >= 100 && from->highest_stamp < 240000)
+        TRY(find_digits(from, &found, err));
+    if (!found)
+        return CROWDCUT_OK;
+    from->first_stamp = from_digits(from->first_stamp, 0);
+    from->highest_stamp = from_digits(from->highest_stamp, 0);
+    from->clock_assumed = false;
+    reading_note(from, "the times leap at full minutes, so they are taken as HHMMSS");
+    return restamp(from, from_digits, 0, err);
 }
 
 crowdcut_status midnight_unwrap(reading *from, crowdcut_error *err)
 {
+    TRY(read_digits(from, err));
     const double across = from->first_stamp + DAY_S - from->highest_stamp;
     if (from->stamps != STAMP_TIME || from->stamps_per_second != 1 || from->first_stamp < 0 ||
         from->highest_stamp >= DAY_S || across >= HOUR_S)
@@ -85,10 +144,6 @@ crowdcut_status midnight_unwrap(reading *from, crowdcut_error *err)
     TRY(find_start(from, &start, err));
     if (start == from->first_stamp)
         return CROWDCUT_OK;
-    spool *unwrapped = spool_create();
-    const crowdcut_status status = move_to_next_day(from, start, unwrapped, err);
-    spool_destroy(from->spool);
-    from->spool = unwrapped;
     reading_note(from, "the clock passes midnight, so the times after it count as the next day's");
-    return status;
+    return restamp(from, past_midnight, start, err);
 }

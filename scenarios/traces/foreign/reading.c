@@ -49,7 +49,7 @@ static crowdcut_status open_file(reading *self, size_t index, crowdcut_error *er
     g_clear_pointer(&self->opener, g_thread_join);
     self->file_index = index;
     self->name = self->files[self->file_index];
-    self->file_stamp = filename_number(self->name, self->fields.step);
+    self->file_stamp = filename_step(self->name, self->fields);
     reading_begin_part(self);
     crowdcut_status status = CROWDCUT_OK;
     if (is_open) {
@@ -176,11 +176,28 @@ static inline bool is_whole(double value)
 static crowdcut_status fail_limits(const reading *self, const row *at, crowdcut_error *err)
 {
     g_autofree char *z = self->has_z ? g_strdup_printf(", %g", at->z) : g_strdup("");
+    g_autofree char *line = reading_spell_lines(self, &(line_list){1, {at->line}});
     return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                         "%s %" PRId64 ": position %g, %g%s at %g is past the limits, which are %g "
-                         "for lengths and %g for times",
-                         self->line_word, at->line, at->x, at->y, z, at->stamp, READING_MAX_LENGTH,
-                         READING_MAX_STAMP);
+                         "%s: position %g, %g%s at %g is past the limits, which are %g for lengths "
+                         "and %g for times; write a missing position as nan, or use a larger unit",
+                         line, at->x, at->y, z, at->stamp, READING_MAX_LENGTH, READING_MAX_STAMP);
+}
+
+crowdcut_status reading_check_lengths(const reading *self, crowdcut_error *err)
+{
+    const double per_metre = self->unit ? self->unit->per_metre : 1;
+    const extent limits = extent_grown((extent){0}, READING_MAX_LENGTH / per_metre);
+    return extent_holds(&limits, &self->extent) ? CROWDCUT_OK
+                                                : fail_limits(self, &self->too_far, err);
+}
+
+/* Leaves room to compute with the position until it is judged. */
+static void keep_too_far(reading *self, row *at)
+{
+    if (self->too_far.line == 0)
+        self->too_far = *at;
+    for (int a = 0; a < 3; a++)
+        at->position[a] = CLAMP(at->position[a], -1e100, 1e100);
 }
 
 static void observe_stamps(reading *self, const row *rows, size_t count)
@@ -210,10 +227,12 @@ crowdcut_status reading_add(reading *self, row *rows, size_t count, crowdcut_err
     extent box = self->extent; /* a copy stays in registers */
     for (row *at = rows; at < rows + count; at++) {
         at->z = has_z ? at->z : 0;
-        if (fabs(at->x) > READING_MAX_LENGTH || fabs(at->y) > READING_MAX_LENGTH ||
-            fabs(at->z) > READING_MAX_LENGTH || fabs(at->stamp) > READING_MAX_STAMP)
-            return fail_limits(self, at, err);
         at->line |= at->line > 0 ? part_bits : 0;
+        if (fabs(at->stamp) > READING_MAX_STAMP)
+            return fail_limits(self, at, err);
+        if (fabs(at->x) > READING_MAX_LENGTH || fabs(at->y) > READING_MAX_LENGTH ||
+            fabs(at->z) > READING_MAX_LENGTH)
+            keep_too_far(self, at);
         if (isnan(at->x + at->y + at->z)) {
             at->x = NAN;
             if (at->line > 0)

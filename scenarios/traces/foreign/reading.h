@@ -90,6 +90,7 @@ typedef struct reading {
     double first_stamp, highest_stamp;
     bool hangs_on_world; /* the options for view, sectors and box bear on how it is read */
     line_list missing, repeated;
+    row too_far; /* the first whose position is past the limit, if any; it may yet prove a stray */
     int64_t replaced_rows, replaced_frames; /* by a restart */
 } reading;
 
@@ -116,6 +117,9 @@ void reading_state_unit(reading *self, const length_unit *unit);
 
 /* Converts the rows to metres, in place, and keeps them. */
 crowdcut_status reading_add(reading *self, row *rows, size_t count, crowdcut_error *err);
+
+/* Once strays are gone, refuses positions past the limit. */
+crowdcut_status reading_check_lengths(const reading *self, crowdcut_error *err);
 
 /* Counts a position into an extent and the spread. */
 static inline void reading_observe(reading *self, extent *box, const row *at)

@@ -9,6 +9,7 @@ typedef struct spool spool;
 
 spool *spool_create(void);
 void spool_destroy(spool *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(spool, spool_destroy)
 
 crowdcut_status spool_add(spool *self, const row *rows, size_t count, crowdcut_error *err);
 

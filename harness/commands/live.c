@@ -12,6 +12,7 @@
 #include "harness/mpi_session.h"
 #include "harness/results/folder.h"
 #include "harness/results/manifest.h"
+#include "harness/results/staging.h"
 #include "partitioners/core/status.h"
 #include "partitioners/levels/level.h"
 #include "reports/rank_table.h"
@@ -96,8 +97,9 @@ static crowdcut_status prepare(session *self, const settings *settings, crowdcut
     TRY(options_for_publishing(settings, &self->publishing, err));
     TRY(folder_open(settings, &self->folder, err));
     TRY(live_prepare(settings, self->folder->work, &self->live, &self->job, err));
-    return manifest_create(&live_command, self->live->study, self->folder->path, &self->manifest,
-                           err);
+    const char *path = self->folder->path;
+    TRY(manifest_create(&live_command, self->live->study, path, &self->manifest, err));
+    return staging_check_inputs(self->manifest, path, live_command.name, false, err);
 }
 
 static crowdcut_status report(session *self, crowdcut_error *err)

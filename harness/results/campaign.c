@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "harness/cli/interrupt.h"
+#include "harness/results/staging.h"
 #include "partitioners/core/status.h"
 
 static crowdcut_status open_folder(campaign *self, crowdcut_error *err)
@@ -35,6 +36,8 @@ exit_code campaign_run(const command *command, settings *settings,
 crowdcut_status campaign_begin(campaign *self, bool resumable, crowdcut_error *err)
 {
     TRY(manifest_create(self->command, self->study, self->folder->path, &self->manifest, err));
+    TRY(staging_check_inputs(self->manifest, self->folder->path, self->command->name,
+                             self->settings->assignments, err));
     if (resumable)
         TRY(resume_begin(self->command, self->manifest, self->settings, self->folder, err));
     if (self->folder->complete)

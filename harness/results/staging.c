@@ -29,6 +29,31 @@ static bool is_input(const json_t *manifest, const char *folder, const char *nam
     return false;
 }
 
+crowdcut_status staging_check_inputs(const json_t *manifest, const char *folder,
+                                     const char *command, bool assignments, crowdcut_error *err)
+{
+    const struct {
+        bool written;
+        const char *names;
+    } results[] = {
+        {true, "runs.csv steps.csv summary.csv timings.csv tables.md tables.tex report.html"},
+        {assignments, "assignments.csv partition.csv"},
+        {g_str_equal(command, "tune"), "search.csv"},
+        {g_str_equal(command, "benchmark"), "benchmark.csv cases.csv"},
+        {g_str_equal(command, "live"), "ranks.csv"},
+    };
+    for (size_t r = 0; r < G_N_ELEMENTS(results); r++) {
+        g_auto(GStrv) names = g_strsplit(results[r].names, " ", -1);
+        for (char **name = names; results[r].written && *name; name++)
+            if (is_input(manifest, folder, *name))
+                return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                     "%s in %s is an input of this command, and a result would "
+                                     "take its place; choose another --out",
+                                     *name, folder);
+    }
+    return CROWDCUT_OK;
+}
+
 static crowdcut_status record(json_t *manifest, const char *folder, const GPtrArray *names,
                               crowdcut_error *err)
 {

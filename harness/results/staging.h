@@ -3,8 +3,14 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 
 #include "partitioners/crowdcut.h"
+
+/* Call before the work. Refuses a folder in which one of the manifest's inputs has the name of a
+ * table or report that the command writes. */
+crowdcut_status staging_check_inputs(const json_t *manifest, const char *folder,
+                                     const char *command, bool assignments, crowdcut_error *err);
 
 /* Adds the list of files to the manifest, and saves it. They take the place of the folder's earlier
  * results; anything else that is in the way is renamed. */

@@ -23,6 +23,17 @@ expect_equal "$(cat project/{runs.csv.~1~,manifest.json.~1~,tables.md.~1~/draft,
 expect_exit 0 "$CROWDCUT" compare "${tiny[@]}" -p given:file=project/assignments.csv --out project --force
 cmp whole/assignments.csv project/assignments.csv
 
+# An input that a result would replace is refused before the first run.
+mkdir inputs
+expect_exit 0 "$CROWDCUT" record groups --duration 1 -o walk.csv
+cp walk.csv inputs/runs.csv
+expect_exit 1 "$CROWDCUT" compare inputs/runs.csv -p static --no-plots --out ./inputs/ --force
+expect_output "is an input of this command"
+expect_equal "$(ls -A inputs)" runs.csv
+cmp walk.csv inputs/runs.csv
+expect_exit 1 "$CROWDCUT" compare "${tiny[@]}" -p given:file=project/assignments.csv --assignments --out project --force
+expect_output "assignments.csv in project is an input"
+
 # Commands that start together get a folder each.
 started=()
 for _ in 1 2 3 4; do

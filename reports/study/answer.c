@@ -223,7 +223,7 @@ static void say_lead(GString *out, const verdict *found)
     double total = 0;
     for (metric part = METRIC_FIRST_PART; part <= METRIC_LAST_PART; part++)
         total += fmax(leader->value[part].mean, 0);
-    if (total > 0)
+    if (total > 0 && leader->value[METRIC_OVERHEAD].mean >= LEAST_SHOWN_OVERHEAD)
         g_string_append_printf(out, " Its largest cost is %s (%.0f%% of the overhead).",
                                words_part(found->main_part),
                                100 * leader->value[found->main_part].mean / total);

@@ -41,7 +41,7 @@ void overview_leaders(article *page, const summary *study)
             start_row(rows, group, level);
             ranking_add_times(rows, NULL, found->leader, MARK_NONE);
             table_add_text(rows, "%s",
-                           found->leader->value[METRIC_OVERHEAD].mean > 0
+                           found->leader->value[METRIC_OVERHEAD].mean >= LEAST_SHOWN_OVERHEAD
                                ? words_part(found->main_part)
                                : "–");
             table_add_text(rows, "%s", found->runner_up ? found->runner_up->label : "–");

@@ -13,6 +13,9 @@
  * caller releases the array. */
 GPtrArray *answer_series(const summary *study);
 
+/* A lower one is printed as 0.0%, and has no largest cost. */
+static const double LEAST_SHOWN_OVERHEAD = 0.0005;
+
 /* What must be known before the answer: assumed values that decide it, sources of one frame, and
  * failed runs. */
 void answer_warn(article *page, const summary *study);

@@ -173,6 +173,12 @@ Test(publish, files_of_one_name_keep_their_paths)
     expect_in_file("tables.md", "## other.csv on 4 ranks");
 }
 
+Test(publish, an_overhead_that_prints_as_zero_has_no_largest_cost)
+{
+    invent_run("hall", "a", 1, 0.0004, 0);
+    expect_on_terminal("a has an overhead of 0.0%. It was called only once");
+}
+
 Test(publish, the_answer_names_the_lead_its_main_cost_and_its_prices)
 {
     invent_run("hall", "still", 1, 0.35, 0);

@@ -9,7 +9,7 @@
 #include "scenarios/traces/formats/formats.h"
 #include "scenarios/traces/ids.h"
 
-enum { PARAM_FILE, PARAM_RANKS };
+enum { PARAM_FILE, PARAM_RANKS, PARAM_FIRST };
 
 typedef struct given {
     source_options options;
@@ -44,15 +44,17 @@ static crowdcut_status fail_rank(const given *self, const crowdcut_call *call, u
     g_autofree char *agent =
         spelt ? g_strconcat("id ", name, NULL) : g_strdup("an agent with a text id");
     const char *origin = self->rows ? call->setup->path : "the trace";
+    const int first = (int)call->setup->params[PARAM_FIRST];
     if (rank < 0)
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "%s has no rank for %s in frame %" PRId64 "; every agent needs one in "
                              "every frame, and frames count from 0",
                              origin, agent, call->frame);
-    return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
-                         "%s puts %s on rank %d in frame %" PRId64 ", but ranks run from 0 to %d; "
-                         "give --ranks as your program had them",
-                         origin, agent, rank, call->frame, call->setup->ranks - 1);
+    return crowdcut_fail(
+        err, CROWDCUT_ERR_INPUT,
+        "%s puts %s on rank %d in frame %" PRId64 ", but ranks run from %d to %d; "
+        "give --ranks as your program had them, and :first=1 only if it counts from 1",
+        origin, agent, rank, call->frame, first, first + call->setup->ranks - 1);
 }
 
 /* Both lists ascend by id. Rows for agents that are not there do no harm. */
@@ -90,9 +92,12 @@ static crowdcut_status given_assign(void *state, const crowdcut_call *call, int 
         return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                              "this source records no ranks; add a rank column (proc in LAMMPS), or "
                              "name a frame,id,rank file with given:file=FILE.csv");
-    for (int i = 0; i < items->count; i++)
-        if (owner[i] < 0 || owner[i] >= call->setup->ranks)
+    const int first = (int)call->setup->params[PARAM_FIRST];
+    for (int i = 0; i < items->count; i++) {
+        if (owner[i] < first || owner[i] - first >= call->setup->ranks)
             return fail_rank(self, call, items->id[i], owner[i], err);
+        owner[i] -= first;
+    }
     return CROWDCUT_OK;
 }
 
@@ -133,6 +138,9 @@ crowdcut_status given_complete(choice *chosen, crowdcut_error *err)
             "given at level %s needs a file with the header %s; leave the level out",
             level_name(chosen->level),
             level == CROWDCUT_LEVEL_AGENTS ? "sector,rank" : "frame,id,rank");
+    if (level != CROWDCUT_LEVEL_AGENTS && chosen->params[PARAM_FIRST] > 0)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "a file of sectors or boxes counts ranks from 0; leave first out");
     if (level == CROWDCUT_LEVEL_AGENTS || chosen->every > 0 || chosen->interval > 0)
         return CROWDCUT_OK;
     g_autoptr(partition) file = NULL;
@@ -144,26 +152,51 @@ crowdcut_status given_complete(choice *chosen, crowdcut_error *err)
     return CROWDCUT_OK;
 }
 
-crowdcut_status given_count_ranks(const choice *chosen, int recorded, int *ranks,
-                                  crowdcut_error *err)
+crowdcut_status given_lacks_rank_0(source *trace, bool *lacks, crowdcut_error *err)
 {
-    *ranks = chosen->params[PARAM_RANKS] > 0 ? (int)chosen->params[PARAM_RANKS]
-             : *chosen->path                 ? 0
-                                             : recorded;
-    if (*ranks > 0 || !*chosen->path)
-        return CROWDCUT_OK;
+    const frame *next = NULL;
+    /* LAMMPS counts from 0, and may well leave a box empty. */
+    *lacks = trace->info.recorded_ranks > 1 && !g_str_equal(trace->info.format, "lammps");
+    while (*lacks) {
+        TRY(source_next(trace, &next, err));
+        if (!next)
+            break;
+        for (size_t i = 0; next->rank && i < next->count; i++)
+            *lacks &= next->rank[i] != 0;
+    }
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status count_in_file(const char *path, given_ranks *found, crowdcut_error *err)
+{
     given file = {0};
-    crowdcut_status status = given_start(&file, &(crowdcut_setup){.path = chosen->path}, err);
+    crowdcut_status status = given_start(&file, &(crowdcut_setup){.path = path}, err);
+    *found = (given_ranks){.may_count_from_1 = file.rows != NULL};
     for (guint r = 0; file.partition && r < file.partition->rows->len; r++)
-        *ranks = MAX(*ranks, partition_row_at(file.partition, r)->rank + 1);
+        found->count = MAX(found->count, partition_row_at(file.partition, r)->rank + 1);
     while (status == CROWDCUT_OK && file.rows && file.frame_number < INFINITY) {
         status = fail_within(
-            err, reading_take_frame(&file.file, file.rows, &file.frame_number, err), chosen->path);
-        for (guint i = 0; i < file.rows->len; i++)
-            *ranks = MAX(*ranks, rows_of(file.rows)[i].rank + 1);
+            err, reading_take_frame(&file.file, file.rows, &file.frame_number, err), path);
+        for (guint i = 0; i < file.rows->len; i++) {
+            found->count = MAX(found->count, rows_of(file.rows)[i].rank + 1);
+            found->may_count_from_1 &= rows_of(file.rows)[i].rank != 0;
+        }
     }
     given_stop(&file);
     return status;
+}
+
+crowdcut_status given_count_ranks(const choice *chosen, given_ranks *ranks, crowdcut_error *err)
+{
+    if (chosen->params[PARAM_RANKS] > 0) {
+        *ranks = (given_ranks){.count = (int)chosen->params[PARAM_RANKS]};
+        return CROWDCUT_OK;
+    }
+    if (*chosen->path)
+        TRY(count_in_file(chosen->path, ranks, err));
+    ranks->may_count_from_1 &= ranks->count > 1 && !chosen->param_typed[PARAM_FIRST];
+    ranks->count = MAX(0, ranks->count - (int)chosen->params[PARAM_FIRST]);
+    return CROWDCUT_OK;
 }
 
 void given_choose_frames(const choice *chosen, source_options *options)
@@ -185,6 +218,8 @@ const crowdcut_partitioner_type given_type = {
                      "column"},
             {"ranks", CROWDCUT_PARAM_INTEGER, .max = CROWDCUT_MAX_RANKS,
              .help = "how many there were, if the last ones never had an agent"},
+            {"first", CROWDCUT_PARAM_INTEGER, .max = 1,
+             .help = "the number that your program gives its first rank"},
             {0},
         },
     .default_level = CROWDCUT_LEVEL_AGENTS,

@@ -11,9 +11,16 @@ extern const crowdcut_partitioner_type given_type;
  * interval that meets all its frames. */
 crowdcut_status given_complete(choice *chosen, crowdcut_error *err);
 
-/* The rank count that the choice states or that its file implies; else `recorded`, the trace's. */
-crowdcut_status given_count_ranks(const choice *chosen, int recorded, int *ranks,
-                                  crowdcut_error *err);
+typedef struct given_ranks {
+    int count;
+    bool may_count_from_1; /* rank 0 never has an agent, so there may be one rank fewer */
+} given_ranks;
+
+/* Reads the trace until it finds an agent on rank 0. */
+crowdcut_status given_lacks_rank_0(source *trace, bool *lacks, crowdcut_error *err);
+
+/* *ranks are the trace's, and become those that the choice states or that its file implies. */
+crowdcut_status given_count_ranks(const choice *chosen, given_ranks *ranks, crowdcut_error *err);
 
 /* Nobody recorded ranks for frames that are added to a sparse trace, and the last ones could make
  * the program look worse than it is. So this leaves them out for `given`, where that is so. */

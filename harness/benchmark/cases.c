@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "harness/catalogue.h"
+#include "harness/study/sensitivity.h"
 #include "partitioners/core/status.h"
 #include "partitioners/levels/level.h"
 
@@ -135,6 +136,34 @@ static crowdcut_status add_leaders(evaluator *evaluator, field *peers, crowdcut_
     return CROWDCUT_OK;
 }
 
+static void add_contender(GArray *contenders, const evaluation *each, contender_role role)
+{
+    const contender added = {evaluation_run(each), evaluation_value(each, 0, METRIC_OVERHEAD),
+                             role};
+    if (!added.run->failure)
+        g_array_append_val(contenders, added);
+}
+
+/* The subjects against each peer at its best interval, on the first seed. */
+static crowdcut_status test_assumptions(benchmark *self, size_t source, crowdcut_error *err)
+{
+    g_autoptr(GArray) contenders = g_array_new(FALSE, FALSE, sizeof(contender));
+    const benchmark_case *cases = (const void *)self->cases->data;
+    for (guint c = 0; c < self->cases->len; c++) {
+        const search *peers = cases[c].field->search;
+        if (peers->request.source != source || cases[c].field->of_thesis)
+            continue;
+        add_contender(contenders, &cases[c].subject, CONTENDER_SUBJECT);
+        if (c > 0 && cases[c].field == cases[c - 1].field)
+            continue;
+        g_autofree const trial **tuned = g_new(const trial *, peers->space->len);
+        const guint found = search_leaders(peers, tuned, peers->space->len);
+        for (guint t = 0; t < found; t++)
+            add_contender(contenders, &tuned[t]->outcome, CONTENDER_PEER);
+    }
+    return sensitivity_test_assumptions(self->study, source, contenders, self->evaluator.pool, err);
+}
+
 /* The subject's runs are always made anew. */
 crowdcut_status benchmark_run(benchmark *self, store *store, crowdcut_error *err)
 {
@@ -154,7 +183,10 @@ crowdcut_status benchmark_run(benchmark *self, store *store, crowdcut_error *err
     TRY(search_run(searches, &self->evaluator, "tuning the peers", 0, err));
     for (guint f = 0; f < self->fields->len; f++)
         TRY(add_leaders(&self->evaluator, self->fields->pdata[f], err));
-    return evaluator_run(&self->evaluator, "the best peers", err);
+    TRY(evaluator_run(&self->evaluator, "the best peers", err));
+    for (size_t source = 0; source < self->study->sources->len; source++)
+        TRY(test_assumptions(self, source, err));
+    return CROWDCUT_OK;
 }
 
 const evaluation *field_best(const field *self)

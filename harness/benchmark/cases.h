@@ -35,6 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(benchmark, benchmark_clear)
 /* Adds the cases of one of the study's sources. */
 crowdcut_status benchmark_add_cases(benchmark *self, size_t source, int ranks, crowdcut_error *err);
 
+/* Gives a source a caveat where the verdict on it hangs on an assumed tick or view. */
 crowdcut_status benchmark_run(benchmark *self, store *store, crowdcut_error *err);
 
 /* NULL if all failed. */

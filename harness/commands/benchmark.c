@@ -89,6 +89,11 @@ static crowdcut_status set_up(benchmark *self, const store *store, GString *unfi
         for (size_t r = 0; r < ranks.count; r++)
             TRY(benchmark_add_cases(self, s, (int)ranks.at[r], err));
         const char *text = study_source_result_at(study, s)->name;
+        if (study_source_result_at(study, s)->frames < 2)
+            return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
+                                 "%s has a single frame, which shows no movement; if a run wrote a "
+                                 "file for each step, give their folder",
+                                 text);
         if (!study_source_at(study, s)->earlier_twins &&
             study_check_choice(study, s, &subject, NULL) != CROWDCUT_OK)
             g_string_append_printf(unfit, "%s%.*s", unfit->len ? ", " : "", (int)strcspn(text, ":"),
@@ -101,6 +106,13 @@ static void describe(const benchmark *done, const char *suite, const GString *un
                      article *out)
 {
     const settings *settings = done->study->settings;
+    for (guint s = 0; s < done->study->sources->len; s++) {
+        const source_result *source = study_source_result_at(done->study, s);
+        for (const char *const *caveat = source->caveats; caveat && *caveat; caveat++)
+            article_add(out, BLOCK_WARNING, "%s%s",
+                        done->study->sources->len > 1 ? interned("%s: ", source->name) : "",
+                        *caveat);
+    }
     article_add(out, BLOCK_TEXT, "%s on %s%s, with %d seed%s.", settings->subject,
                 suite ? "the suite " : "the sources given", suite ? suite : "", settings->seeds,
                 settings->seeds == 1 ? "" : "s");

@@ -166,6 +166,8 @@ static crowdcut_status tune(campaign *campaign, crowdcut_error *err)
     TRY(study_create(settings, campaign->folder->work, &campaign->study, err));
     TRY(add_source(campaign->study, err));
     const int recorded = study_source_at(campaign->study, 0)->recorded_ranks;
+    if (settings->ranks.count == 0 && study_source_at(campaign->study, 0)->lacks_rank_0)
+        matrix_doubt_ranks(campaign->study, 0, recorded);
     if (settings->ranks.count == 0 && recorded > 1)
         settings->ranks = number_list_of(recorded);
     const number_list ranks = matrix_ranks(settings);

@@ -47,18 +47,53 @@ number_list matrix_ranks(settings *settings)
     return settings->ranks = values_or(settings->ranks, USUAL_RANKS);
 }
 
-static crowdcut_status add_partitioner(matrix *self, const study_source *source, const char *text,
+void matrix_doubt_ranks(study *study, size_t source, int count)
+{
+    g_autofree char *caveat = g_strdup_printf(
+        "The count of %d ranks is assumed: ranks 1 to %d are recorded, and rank 0 never has an "
+        "agent. If your program counts from 1, or gives rank 0 no share, give --ranks %d.",
+        count, count - 1, count - 1);
+    const char *const *told = study_source_result_at(study, source)->caveats;
+    if (!told || !g_strv_contains(told, caveat))
+        study_add_caveat(study, source, caveat);
+}
+
+/* Where rank 0 never has an agent, only --ranks can tell whether it exists. */
+static crowdcut_status settle_ranks(study *study, size_t number, const choice *chosen, entry *added,
+                                    crowdcut_error *err)
+{
+    const study_source *source = study_source_at(study, number);
+    const number_list asked = source->settings.ranks;
+    given_ranks made = {source->recorded_ranks, source->lacks_rank_0};
+    TRY(given_count_ranks(chosen, &made, err));
+    added->only_ranks = made.count;
+    if (made.may_count_from_1 && asked.count == 0)
+        matrix_doubt_ranks(study, number, made.count);
+    if (made.may_count_from_1 && has_number(asked, made.count - 1)) {
+        g_autofree char *text = g_strconcat(added->text, ":first=1", NULL);
+        added->text = g_intern_string(text);
+        added->only_ranks--;
+    }
+    return CROWDCUT_OK;
+}
+
+static crowdcut_status add_partitioner(matrix *self, study *study, size_t source, const char *text,
                                        crowdcut_error *err)
 {
-    const settings *asked = &source->settings;
+    const settings *asked = &study_source_at(study, source)->settings;
     choice chosen;
     TRY(catalogue_parse(asked, text, &chosen, err));
     entry added = {g_intern_string(text), .has_interval = chosen.every > 0 || chosen.interval > 0};
     if (chosen.type == &given_type)
-        TRY(given_count_ranks(&chosen, source->recorded_ranks, &added.only_ranks, err));
+        TRY(settle_ranks(study, source, &chosen, &added, err));
     if (added.only_ranks == 0 || asked->ranks.count == 0 ||
         has_number(asked->ranks, added.only_ranks))
         g_array_append_val(self->partitioners, added);
+    else if (asked->partitioners && asked->ranks.at[0] < added.only_ranks)
+        return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
+                             "%s was made on %d ranks, and cannot run on fewer; add %d to --ranks, "
+                             "or leave --ranks out",
+                             text, added.only_ranks, added.only_ranks);
     else if (asked->partitioners)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM,
                              "%s was made on %d ranks, which --ranks does not list; leave --ranks "
@@ -78,8 +113,7 @@ static number_list ranks_for(const matrix *self, const settings *asked)
     return values_or(asked->ranks.count ? asked->ranks : (number_list){count, own}, USUAL_RANKS);
 }
 
-static crowdcut_status read_axes(matrix *self, const study *study, size_t number,
-                                 crowdcut_error *err)
+static crowdcut_status read_axes(matrix *self, study *study, size_t number, crowdcut_error *err)
 {
     const study_source *source = study_source_at(study, number);
     const settings *asked = &source->settings;
@@ -88,7 +122,7 @@ static crowdcut_status read_axes(matrix *self, const study *study, size_t number
         catalogue_expand(asked, source->recorded_ranks > 0 ? "given,static" : "static", texts);
     TRY(study_list_partitioners(study, number, asked->partitioners, texts, err));
     for (guint p = 0; p < texts->len; p++)
-        TRY(add_partitioner(self, source, texts->pdata[p], err));
+        TRY(add_partitioner(self, study, number, texts->pdata[p], err));
     self->values[SECTOR_SIZE] = values_or(asked->sector_sizes, 0);
     self->values[VIEW] = values_or(asked->views, NAN);
     self->values[RANKS] = ranks_for(self, asked);
@@ -156,7 +190,7 @@ static void write_defaults(const study *self)
     for (guint s = 1; s < self->sources->len; s++) {
         const study_source *other = study_source_at(self, s);
         if (other->is_trace != first->is_trace || other->recorded_ranks != first->recorded_ranks ||
-            other->on_graph != first->on_graph ||
+            other->lacks_rank_0 != first->lacks_rank_0 || other->on_graph != first->on_graph ||
             world_dimensions(&other->world) != world_dimensions(&first->world))
             return;
     }

@@ -10,3 +10,6 @@ crowdcut_status matrix_fill(study *self, crowdcut_error *err);
 
 /* --ranks without repeats, or its default. */
 number_list matrix_ranks(settings *settings);
+
+/* The caveat for a count that is taken from recorded ranks, among which rank 0 is missing. */
+void matrix_doubt_ranks(study *study, size_t source, int count);

@@ -12,6 +12,7 @@
 #include "harness/study/pilots.h"
 #include "partitioners/core/status.h"
 #include "partitioners/geometry/grid.h"
+#include "scenarios/given.h"
 #include "scenarios/io/file.h"
 #include "scenarios/scenario.h"
 #include "scenarios/traces/single.h"
@@ -157,6 +158,7 @@ crowdcut_status study_add_opened(study *self, const char *name, const char *open
                                   info->frame_dt_s,          info->ticks_per_frame,
                                   info->view_assumed,        .on_graph = added.on_graph,
                                   .recorded = !info->seeded, .notes = (const char *const *)notes};
+    TRY(given_lacks_rank_0(opened, &added.lacks_rank_0, err));
     g_array_append_val(self->sources, added);
     g_array_append_val(self->source_results, result);
     return CROWDCUT_OK;

@@ -18,6 +18,7 @@ typedef struct study_source {
     bool is_trace, on_graph;
     bool has_weights, adds_frames;
     int recorded_ranks;
+    bool lacks_rank_0;
     settings settings;     /* the study's, with what holds for this source alone */
     const char *own_costs; /* if those differ in --costs; else NULL */
     cost_profile own_profile;

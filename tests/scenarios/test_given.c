@@ -10,6 +10,7 @@ static void expect_given(const char *file, const int *recorded, int64_t frame_in
                          const char *expected)
 {
     const crowdcut_setup setup = {CROWDCUT_LEVEL_AGENTS, .ranks = 3,
+                                  .params = (const double[CROWDCUT_MAX_PARAMS]){0},
                                   .path = file ? scratch_write("ranks.csv", file) : ""};
     const uint64_t id[] = {4, span_id(span_of("bus"), '.')};
     const crowdcut_call call = {&setup, .frame = frame_index,

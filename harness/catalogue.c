@@ -123,8 +123,9 @@ static char **split(const char *text, const char *separator, int most)
     return parts;
 }
 
-/* Appends `start` followed by each combination of the values in `pairs`. */
-static void sweep(const char *start, char **pairs, GPtrArray *texts)
+/* Appends `start` followed by each combination of the values in `pairs`. A member of a set
+ * leaves out the levels that it lacks. */
+static void sweep(const char *start, char **pairs, bool is_member, GPtrArray *texts)
 {
     if (!*pairs) {
         if (!g_ptr_array_find_with_equal_func(texts, start, g_str_equal, NULL))
@@ -137,7 +138,11 @@ static void sweep(const char *start, char **pairs, GPtrArray *texts)
     for (char **value = values; *value && texts->len <= MAX_TEXTS; value++) {
         g_autofree char *longer =
             g_strconcat(start, ":", pair[0], pair[1] ? "=" : "", *value, NULL);
-        sweep(longer, pairs + 1, texts);
+        crowdcut_level level = 0;
+        if (!is_member || !g_str_equal(pair[0], "level") ||
+            level_parse(*value, &level, NULL) != CROWDCUT_OK ||
+            find(start)->interval_ticks[level] > 0)
+            sweep(longer, pairs + 1, is_member, texts);
     }
 }
 
@@ -151,16 +156,6 @@ static bool is_in_set(const crowdcut_partitioner_type *type, const char *set)
     return g_str_equal(set, "thesis") && g_strv_contains((const char *const *)thesis, type->name);
 }
 
-static bool asks_for_missing_level(const crowdcut_partitioner_type *type, const char *text)
-{
-    for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
-        g_autofree char *key = g_strconcat(":level=", level_name(level), NULL);
-        if (type->interval_ticks[level] <= 0 && strstr(text, key))
-            return true;
-    }
-    return false;
-}
-
 /* A member of a set runs at each of its levels, or at those of them that the keys choose. The
  * thesis knows only sectors. */
 static void expand_member(const settings *settings, const crowdcut_partitioner_type *type,
@@ -168,17 +163,13 @@ static void expand_member(const settings *settings, const crowdcut_partitioner_t
 {
     g_autofree char *keys = g_strjoinv(":", words);
     const bool chosen = g_regex_match_simple(":level\\s*=", keys, G_REGEX_RAW, 0);
-    const guint first = texts->len;
     for (crowdcut_level level = 0; level < CROWDCUT_LEVEL_COUNT; level++) {
         g_autofree char *key = g_strconcat(":level=", level_name(level), NULL);
         const bool usual = level == usual_level(settings, type) || chosen;
         g_autofree char *start = g_strconcat(type->name, usual ? "" : key, NULL);
         if (type->interval_ticks[level] > 0 && (usual || !g_str_equal(words[0], "thesis")))
-            sweep(start, words + 1, texts);
+            sweep(start, words + 1, true, texts);
     }
-    for (guint t = texts->len; t-- > first && texts->len <= MAX_TEXTS;)
-        if (asks_for_missing_level(type, texts->pdata[t]))
-            g_ptr_array_remove_index(texts, t);
 }
 
 static void expand_one(const settings *settings, const char *text, GPtrArray *texts)
@@ -191,7 +182,7 @@ static void expand_one(const settings *settings, const char *text, GPtrArray *te
             is_set = true;
         }
     if (!is_set)
-        sweep(words[0], words + 1, texts);
+        sweep(words[0], words + 1, false, texts);
 }
 
 void catalogue_expand(const settings *settings, const char *list, GPtrArray *texts)

@@ -18,6 +18,9 @@
 
 enum { MOST_SYNTHETIC_AGENTS = 1000000, FEWEST_SYNTHETIC_AGENTS = 100 };
 
+/* The first prices all that the later ones do; see evaluation.h. */
+static const char *const PROFILES[] = {"lammps", "walksim", "heavy", NULL};
+
 typedef struct input {
     const char *name;
     settings own;
@@ -146,4 +149,24 @@ crowdcut_status inputs_add(study *study, const char *text, const store *store, c
         notes_print(study->settings->sources.count > 1 ? self.name : NULL,
                     study_source_result_at(study, study->sources->len - 1)->notes);
     return CROWDCUT_OK;
+}
+
+crowdcut_status inputs_add_priced(study *study, const char *text, bool in_suite, const store *store,
+                                  crowdcut_error *err)
+{
+    input parsed;
+    TRY(parse(study->settings, text, &parsed, err));
+    if (parsed.own.costs)
+        return inputs_add(study, text, store, err);
+    const guint first = study->sources->len;
+    for (const char *const *costs = PROFILES + !in_suite; *costs; costs++) {
+        g_autofree char *priced = g_strconcat(text, ":costs=", *costs, NULL);
+        TRY(inputs_add(study, priced, store, err));
+        const guint added = study->sources->len - 1;
+        g_array_index(study->sources, study_source, added).earlier_twins = added - first;
+    }
+    if (in_suite || !g_str_equal(study_source_at(study, first)->format, "lammps"))
+        return CROWDCUT_OK;
+    g_autofree char *priced = g_strconcat(text, ":costs=lammps", NULL);
+    return inputs_add(study, priced, store, err);
 }

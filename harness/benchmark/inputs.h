@@ -9,5 +9,9 @@
  * without one into the study's journal. */
 crowdcut_status inputs_add(study *study, const char *text, const store *store, crowdcut_error *err);
 
+/* Adds it under each cost profile, unless it or --costs names one. */
+crowdcut_status inputs_add_priced(study *study, const char *text, bool in_suite, const store *store,
+                                  crowdcut_error *err);
+
 /* The text without the options in `keys`, as "costs|view". Release it with g_free. */
 char *inputs_without(const char *text, const char *keys);

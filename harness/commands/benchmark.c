@@ -17,9 +17,6 @@ extern const command benchmark_command;
 /* A terminal gets all cases up to this many, and else the worst. */
 enum { MOST_LISTED = 40, WORST_LISTED = 8 };
 
-/* The first prices all that the later ones do; see evaluation.h. */
-static const char *const PROFILES[] = {"lammps", "walksim", "heavy", NULL};
-
 /* Gives the first suite among the sources, or NULL. */
 static const suite *set_defaults(settings *settings)
 {
@@ -37,38 +34,19 @@ static const suite *set_defaults(settings *settings)
     return named;
 }
 
-/* Adds the source under each profile, unless it or --costs names one. */
-static crowdcut_status add_source(study *study, const char *text, bool in_suite, const store *store,
-                                  crowdcut_error *err)
-{
-    if (study->settings->costs || strstr(text, ":costs="))
-        return inputs_add(study, text, store, err);
-    const guint first = study->sources->len;
-    for (const char *const *costs = PROFILES + !in_suite; *costs; costs++) {
-        g_autofree char *priced = g_strconcat(text, ":costs=", *costs, NULL);
-        TRY(inputs_add(study, priced, store, err));
-        const guint added = study->sources->len - 1;
-        g_array_index(study->sources, study_source, added).earlier_twins = added - first;
-    }
-    if (in_suite || !g_str_equal(study_source_at(study, first)->format, "lammps"))
-        return CROWDCUT_OK;
-    g_autofree char *priced = g_strconcat(text, ":costs=lammps", NULL);
-    return inputs_add(study, priced, store, err);
-}
-
 /* Each of the five scenarios gets the options that follow `thesis`. */
 static crowdcut_status add_argument(study *study, const char *word, const store *store,
                                     crowdcut_error *err)
 {
     const suite *named = suite_find(word);
     for (size_t s = 0; named && named->sources[s]; s++)
-        TRY(add_source(study, named->sources[s], true, store, err));
+        TRY(inputs_add_priced(study, named->sources[s], true, store, err));
     const bool all = g_regex_match_simple("^thesis($|:[a-z-]+=)", word, G_REGEX_RAW, 0);
     for (int test = 0; all && test < THESIS_TESTS; test++) {
         g_autofree char *one = g_strconcat(thesis_test_names[test], word + strlen("thesis"), NULL);
-        TRY(add_source(study, one, false, store, err));
+        TRY(inputs_add_priced(study, one, false, store, err));
     }
-    return named || all ? CROWDCUT_OK : add_source(study, word, false, store, err);
+    return named || all ? CROWDCUT_OK : inputs_add_priced(study, word, false, store, err);
 }
 
 /* All is set up before any run, so that a fault in the last source shows at once. A subject that

@@ -1,7 +1,6 @@
 #include "harness/search/space.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "harness/catalogue.h"
 #include "harness/lammps/script.h"
@@ -62,12 +61,6 @@ static bool add_listed(axis *self, number_list values)
     for (size_t i = 0; i < values.count; i++)
         add_option(self, values.at[i]);
     return self->options->len > 0;
-}
-
-static bool has_key(const char *partitioner, const char *key)
-{
-    g_autofree char *pair = g_strconcat(":", key, "=", NULL);
-    return strstr(partitioner, pair) != NULL;
 }
 
 static void add_sizes(axis *sizes, const crowdcut_world *world)
@@ -165,15 +158,15 @@ static void add_grids(axis *grids, const crowdcut_world *world, int ranks)
                 add_grid(grids, world, ranks, (rank_grid){{x, y}});
 }
 
-static void add_parameters(branch *self, const crowdcut_partitioner_type *type,
-                           const crowdcut_world *world, int ranks)
+static void add_parameters(branch *self, const choice *choice, const crowdcut_world *world,
+                           int ranks)
 {
-    for (const crowdcut_param *param = type->params; param && param->name; param++) {
-        if (has_key(self->partitioner, param->name))
+    for (const crowdcut_param *param = choice->type->params; param && param->name; param++) {
+        if (choice->param_typed[param - choice->type->params])
             continue;
         /* A bisection's grid lasts only until its first cut. */
         if (param->kind == CROWDCUT_PARAM_GRID && ranks > 0 &&
-            !g_str_equal(type->name, "lammps-rcb"))
+            !g_str_equal(choice->type->name, "lammps-rcb"))
             add_grids(add_axis(self, param->name), world, ranks);
         if (!param->tries || param->kind == CROWDCUT_PARAM_GRID)
             continue;
@@ -196,7 +189,7 @@ static void add_axes(branch *self, const choice *choice, const study *study,
         !add_listed(add_axis(self, NULL), asked->sector_sizes))
         add_sizes(self->axes, &source->world);
     if (!bounds->intervals_only)
-        add_parameters(self, choice->type, &source->world, has_sectors ? 0 : bounds->ranks);
+        add_parameters(self, choice, &source->world, has_sectors ? 0 : bounds->ranks);
     /* An interval this long or short says that the algorithm is not meant to have one. */
     const double interval = choice->type->interval_ticks[choice->level];
     const bool paced = interval >= 1 && interval < CHOICE_MAX_EVERY;
@@ -206,8 +199,8 @@ static void add_axes(branch *self, const choice *choice, const study *study,
         return;
     if (paced && choice->trigger < 0)
         add_optional_axis(self, "trigger", TRIGGERS, has_sectors ? 1 : G_N_ELEMENTS(TRIGGERS));
-    if (has_sectors && study->profile.costs.subscription > 0 &&
-        !has_key(self->partitioner, "linger") && !word_list_has(asked->given, "linger"))
+    if (has_sectors && study->profile.costs.subscription > 0 && !choice->linger_typed &&
+        !word_list_has(asked->given, "linger"))
         add_optional_axis(self, "linger", LINGER_TICKS, G_N_ELEMENTS(LINGER_TICKS));
 }
 
@@ -232,8 +225,8 @@ static crowdcut_status add_branches(GArray *space, const char *text, const study
         g_autofree char *partitioner =
             choice.level == own ? g_strdup(text)
                                 : g_strconcat(text, ":level=", level_name(choice.level), NULL);
-        const bool works = has_key(text, "level") ? choice.level == own
-                                                  : choice.type->interval_ticks[choice.level] > 0;
+        const bool works = choice.level_typed ? choice.level == own
+                                              : choice.type->interval_ticks[choice.level] > 0;
         if (!works || !(bounds->levels >> choice.level & 1) || has_branch(space, partitioner) ||
             study_check_choice(study, bounds->source, &choice, NULL) != CROWDCUT_OK)
             continue;

@@ -266,8 +266,7 @@ crowdcut_status study_add_run(study *self, const run_request *request, crowdcut_
                       .ranks = request->ranks,
                       .every = choice_every(&choice, source->ticks_per_frame),
                       .interval = choice.interval,
-                      .linger = strstr(request->partitioner, ":linger=") ? choice.linger
-                                                                         : self->settings->linger,
+                      .linger = choice.linger_typed ? choice.linger : self->settings->linger,
                       .seed = request->seed};
     TRY(resolve_lengths(self, request, &run, err));
     if (planned_needs_pilot(choice.type))

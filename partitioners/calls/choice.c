@@ -128,6 +128,7 @@ static crowdcut_status set_key(choice *self, char *pair, crowdcut_error *err)
     const char *value = pair;
     if (!value)
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "'%s' has no value; write :key=value", key);
+    self->linger_typed |= strcmp(key, "linger") == 0;
     if (strcmp(key, "level") == 0)
         return set_level(self, value, err);
     if (strcmp(key, "trigger") == 0)

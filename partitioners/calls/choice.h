@@ -12,9 +12,9 @@ typedef struct choice {
     double trigger; /* the imbalance above which a due call is made; negative for any */
     double params[CROWDCUT_MAX_PARAMS];
     char path[CHOICE_PATH_SIZE];
-    double interval;  /* ticks between calls, in place of `every`; 0 for none */
-    double linger;    /* ticks for which a subscription outlasts sight */
-    bool level_typed; /* the text named the level */
+    double interval;                /* ticks between calls, in place of `every`; 0 for none */
+    double linger;                  /* ticks for which a subscription outlasts sight */
+    bool level_typed, linger_typed; /* the text named these keys */
     bool param_typed[CROWDCUT_MAX_PARAMS];
 } choice;
 

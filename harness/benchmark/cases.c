@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "harness/catalogue.h"
-#include "harness/study/sensitivity.h"
+#include "harness/study/passes.h"
 #include "partitioners/core/status.h"
 #include "partitioners/levels/level.h"
 

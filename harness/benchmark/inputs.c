@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "harness/cli/command.h"
-#include "harness/cli/notes.h"
 #include "harness/cli/options.h"
+#include "harness/cli/progress.h"
 #include "partitioners/core/number.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"

@@ -1,4 +1,4 @@
-/* The subject against the best peer of each case, after the benchmark's run. */
+/* The subject against the best peer of each case, and against each on its own, after the run. */
 #pragma once
 
 #include "harness/benchmark/cases.h"
@@ -15,3 +15,7 @@ void ratios_list_worst(const benchmark *done, guint most, article *out);
 
 /* Writes cases.csv, and benchmark.csv with a row for each configuration and profile. */
 crowdcut_status ratios_save(const benchmark *done, const char *folder, crowdcut_error *err);
+
+/* For each subject and level, a table of the peers, and a performance profile (Dolan and Moré,
+ * 2002) if `plots`. */
+void rivals_write(const benchmark *done, bool plots, article *out);

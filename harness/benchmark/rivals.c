@@ -1,4 +1,4 @@
-#include "harness/benchmark/rivals.h"
+#include "harness/benchmark/ratios.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-/* Makes the runs of a results folder again. */
+/* Makes the runs of a results folder again, and may accept them as the new baseline. */
 #pragma once
 
 #include "harness/results/folder.h"
@@ -31,3 +31,7 @@ bool rerun_is_redrawn(const rerun *self);
 
 /* Whether `compare` made the baseline. */
 bool rerun_is_comparison(const rerun *self);
+
+/* Renews those of the folder's files that replay can make, and adds none. Each is replaced in one
+ * step, so whenever this is interrupted, the folder is a whole baseline. */
+crowdcut_status update_baseline(rerun *made, crowdcut_error *err);

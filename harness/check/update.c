@@ -1,4 +1,4 @@
-#include "harness/check/update.h"
+#include "harness/check/rerun.h"
 
 #include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"

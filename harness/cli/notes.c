@@ -1,4 +1,4 @@
-#include "harness/cli/notes.h"
+#include "harness/cli/progress.h"
 
 #include <glib.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* A progress line on standard error, if that is a terminal. */
+/* What a command shows while it works: notes, and on a terminal a progress line. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,3 +22,7 @@ void progress_end(const progress *self);
 
 /* Whether standard output takes colour. */
 bool terminal_has_colour(void);
+
+/* What was assumed about a source, mended in it or left out of it, as soon as it is read. `name`
+ * may be NULL where there is only one source. `notes` ends with NULL. */
+void notes_print(const char *name, const char *const *notes);

@@ -1,7 +1,6 @@
 /* crowdcut benchmark: one partitioner against the best of its tuned peers. */
 #include "harness/benchmark/inputs.h"
 #include "harness/benchmark/ratios.h"
-#include "harness/benchmark/rivals.h"
 #include "harness/benchmark/suite.h"
 #include "harness/catalogue.h"
 #include "harness/cli/options.h"

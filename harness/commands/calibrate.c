@@ -8,7 +8,7 @@
 #include "harness/cli/progress.h"
 #include "harness/lammps/calibration.h"
 #include "harness/live/calibration.h"
-#include "harness/live/joined.h"
+#include "harness/live/launch.h"
 #include "harness/mpi_session.h"
 #include "harness/results/folder.h"
 #include "harness/results/ownership.h"

@@ -1,7 +1,7 @@
 /* crowdcut check: reruns a results folder, and fails on a regression. */
 #include <stdio.h>
 
-#include "harness/check/update.h"
+#include "harness/check/rerun.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
 #include "harness/results/ownership.h"

@@ -1,7 +1,7 @@
 /* crowdcut info: what a source holds, and what was assumed about it. */
 #include "harness/cli/command.h"
-#include "harness/cli/notes.h"
 #include "harness/cli/options.h"
+#include "harness/cli/progress.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/json.h"
 #include "scenarios/traces/single.h"

@@ -6,7 +6,6 @@
 #include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
 #include "harness/cli/progress.h"
-#include "harness/live/joined.h"
 #include "harness/live/launch.h"
 #include "harness/live/live.h"
 #include "harness/mpi_session.h"

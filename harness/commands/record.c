@@ -5,8 +5,8 @@
 
 #include "harness/cli/command.h"
 #include "harness/cli/interrupt.h"
-#include "harness/cli/notes.h"
 #include "harness/cli/options.h"
+#include "harness/cli/progress.h"
 #include "harness/results/ownership.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"

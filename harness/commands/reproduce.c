@@ -4,7 +4,7 @@
 #include "harness/reproduce/experiments.h"
 #include "harness/results/campaign.h"
 #include "harness/study/matrix.h"
-#include "harness/study/schedule.h"
+#include "harness/study/passes.h"
 #include "partitioners/core/status.h"
 #include "reports/run_tables.h"
 #include "reports/thesis/published.h"

@@ -5,7 +5,7 @@
 #include "harness/results/campaign.h"
 #include "harness/simulator.h"
 #include "harness/study/matrix.h"
-#include "harness/study/sensitivity.h"
+#include "harness/study/passes.h"
 #include "harness/tune/advice.h"
 #include "partitioners/core/status.h"
 #include "partitioners/levels/level.h"

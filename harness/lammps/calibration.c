@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "harness/simulator.h"
-#include "harness/study/schedule.h"
+#include "harness/study/passes.h"
 #include "metrics/statistics/fit.h"
 #include "partitioners/core/status.h"
 

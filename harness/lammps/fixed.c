@@ -1,6 +1,5 @@
-#include "harness/lammps/fixed.h"
-
 #include "harness/lammps/script.h"
+
 #include "partitioners/core/status.h"
 #include "scenarios/partition/file.h"
 

@@ -22,3 +22,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lammps_lines, lammps_lines_clear)
  */
 crowdcut_status lammps_lines_save(const lammps_lines *self, const char *comment, const char *folder,
                                   const char *suffix, crowdcut_error *err);
+
+/* If the folder's partition.csv is one brick decomposition for all frames, writes the lines that
+ * apply it beside that. */
+crowdcut_status lammps_save_fixed_cuts(const char *folder, const char *comment,
+                                       crowdcut_error *err);

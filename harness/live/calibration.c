@@ -8,7 +8,7 @@
 #include <math.h>
 
 #include "harness/cli/progress.h"
-#include "harness/live/joined.h"
+#include "harness/live/launch.h"
 #include "harness/live/live.h"
 #include "harness/live/stripes.h"
 #include "harness/mpi_session.h"

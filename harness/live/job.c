@@ -5,7 +5,6 @@
 
 #include "harness/catalogue.h"
 #include "harness/cli/options.h"
-#include "harness/live/rank.h"
 #include "partitioners/core/status.h"
 #include "scenarios/given.h"
 #include "scenarios/io/file.h"

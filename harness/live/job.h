@@ -34,3 +34,7 @@ crowdcut_status engine_run(const job *job, job_record *outcome, crowdcut_error *
 
 /* The check. Describes the first difference from replay, if any, and films the replay if asked. */
 crowdcut_status audit_job(const job *job, job_record *record, crowdcut_error *err);
+
+/* Collective. Runs the job, checks it on rank 0 and leaves the record there. A rank that fails
+ * returns alone, and must end the others with MPI_Abort. */
+crowdcut_status rank_run(GBytes *packed_job, crowdcut_error *err);

@@ -1,8 +1,8 @@
-#include "harness/live/joined.h"
+#include "harness/live/launch.h"
 
 #include <mpi.h>
 
-#include "harness/live/rank.h"
+#include "harness/live/job.h"
 #include "partitioners/core/status.h"
 
 crowdcut_status joined_start(settings *settings, int *rank, crowdcut_error *err)

@@ -10,7 +10,7 @@
 #include "harness/cli/interrupt.h"
 #include "harness/cli/progress.h"
 #include "harness/live/engine/frame_log.h"
-#include "harness/live/rank.h"
+#include "harness/live/job.h"
 #include "harness/mpi_session.h"
 #include "partitioners/core/status.h"
 #include "scenarios/io/file.h"

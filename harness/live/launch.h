@@ -1,4 +1,5 @@
-/* Starting the ranks on this machine with mpirun: both the launcher's side and a rank's. */
+/* The ranks of a live run: started on this machine with mpirun, or joined where the user's own
+ * mpirun or srun has started them. */
 #pragma once
 
 #include "harness/cli/command.h"
@@ -12,3 +13,13 @@ crowdcut_status launch_job(GBytes *packed_job, const char *folder, int ranks, in
                            crowdcut_error *err);
 
 exit_code launched_main(const char *folder);
+
+/* Once MPI runs, gives this process's rank, and sets --ranks to the number of processes. Fails on
+ * rank 0 if the user has asked for another. */
+crowdcut_status joined_start(settings *settings, int *rank, crowdcut_error *err);
+
+/* Rank 0 has all ranks run a job, any number of times, and then dismisses the others, which have
+ * been serving it. A rank that fails returns alone, and must end the others with MPI_Abort. */
+crowdcut_status joined_run(GBytes *packed_job, crowdcut_error *err);
+void joined_dismiss(void);
+crowdcut_status joined_serve(crowdcut_error *err);

@@ -6,7 +6,7 @@
  *
  * by moving one plane at a time. Every grid starts from equal shares, and successive halving spends
  * the sweeps on the better ones. */
-#include "harness/planned/bricks.h"
+#include "harness/planned/density.h"
 
 enum { FIRST_SURVIVORS = 16, FIRST_SWEEPS = 2, SCAN_POINTS = 12 };
 /* No slab gets thinner than this share of an even one. */

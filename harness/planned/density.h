@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/planned/pilot.h"
+#include "partitioners/algorithms/shared/planes.h"
 
 enum { DENSITY_BINS = 2048 };
 
@@ -31,3 +32,8 @@ double density_crossings(const density *self, int axis, double place);
 
 /* The place below which about this share of the work lies. */
 double density_quantile(const density *self, int axis, double share);
+
+/* Searches for the brick decomposition that costs least. `wanted` is as for rank_grid_choose, and
+ * must be possible. The pilot has been read. Writes the tree of cuts, for the box of its first
+ * frame. */
+void bricks_plan(const density *agents, const pilot *from, rank_grid wanted, crowdcut_cut *cuts);

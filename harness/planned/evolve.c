@@ -2,7 +2,7 @@
  * ranks and on fewer, since a rank may cost more in migrations than it saves. A child is a V-cycle
  * on one partition that keeps another's borders too, and replaces the likest of those that it
  * beats. */
-#include "harness/planned/evolve.h"
+#include "harness/planned/refine.h"
 
 #include "partitioners/algorithms/shared/random.h"
 #include "partitioners/core/status.h"

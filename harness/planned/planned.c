@@ -2,8 +2,8 @@
  * partition.csv would be. So nothing of the run that is scored goes into it. */
 #include "harness/planned/planned.h"
 
-#include "harness/planned/bricks.h"
-#include "harness/planned/evolve.h"
+#include "harness/planned/density.h"
+#include "harness/planned/refine.h"
 #include "harness/planned/traffic.h"
 #include "partitioners/core/status.h"
 #include "scenarios/partition/partition.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "harness/catalogue.h"
-#include "harness/study/schedule.h"
+#include "harness/study/passes.h"
 #include "partitioners/core/status.h"
 
 evaluator evaluator_create(study *study, pool *pool)

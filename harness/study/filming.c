@@ -1,6 +1,5 @@
-#include "harness/study/filming.h"
+#include "harness/study/passes.h"
 
-#include "harness/study/schedule.h"
 #include "metrics/statistics/summary.h"
 #include "plots/study/maps.h"
 

@@ -1,12 +1,11 @@
 /* The sample is timed twice: on its first frame, whose cost comes only once, and on a stretch. The
  * difference is scaled to the whole source, as crowded as that is. */
-#include "harness/study/forecast.h"
+#include "harness/study/passes.h"
 
 #include <math.h>
 
 #include "harness/cli/options.h"
 #include "harness/study/plan.h"
-#include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
 #include "scenarios/traces/single.h"
 

@@ -1,9 +1,8 @@
-#include "harness/study/pilots.h"
-
-#include "harness/cli/notes.h"
-#include "harness/cli/options.h"
-#include "harness/planned/pilot.h"
 #include "harness/study/inputs.h"
+
+#include "harness/cli/options.h"
+#include "harness/cli/progress.h"
+#include "harness/planned/pilot.h"
 #include "partitioners/core/status.h"
 #include "scenarios/traces/single.h"
 

@@ -1,4 +1,4 @@
-#include "harness/study/schedule.h"
+#include "harness/study/passes.h"
 
 #include "harness/cli/progress.h"
 #include "harness/study/inputs.h"

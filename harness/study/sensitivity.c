@@ -1,8 +1,7 @@
-#include "harness/study/sensitivity.h"
+#include "harness/study/passes.h"
 
 #include <math.h>
 
-#include "harness/study/schedule.h"
 #include "partitioners/core/status.h"
 #include "partitioners/levels/level.h"
 

@@ -4,12 +4,11 @@
 #include <stdio.h>
 
 #include "harness/catalogue.h"
-#include "harness/cli/notes.h"
 #include "harness/cli/options.h"
+#include "harness/cli/progress.h"
 #include "harness/planned/planned.h"
 #include "harness/simulator.h"
 #include "harness/study/inputs.h"
-#include "harness/study/pilots.h"
 #include "partitioners/core/status.h"
 #include "partitioners/geometry/grid.h"
 #include "scenarios/given.h"

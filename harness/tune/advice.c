@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "harness/lammps/script.h"
-#include "harness/tune/usage.h"
 #include "partitioners/core/status.h"
 #include "partitioners/levels/level.h"
 #include "plots/study/charts.h"

@@ -11,3 +11,7 @@ article *advice_create(const tuning *tunings, guint count);
  * several counts, each also gets a pair of its own. */
 crowdcut_status advice_save(const tuning *tunings, guint count, const char *folder,
                             crowdcut_error *err);
+
+/* How to apply a pick: options and a library call, or LAMMPS's lines in files with that suffix. */
+void usage_describe(article *advice, const study *study, const run_result *pick,
+                    const char *suffix);

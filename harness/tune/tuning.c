@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "harness/simulator.h"
-#include "harness/study/filming.h"
+#include "harness/study/passes.h"
 #include "metrics/statistics/pick.h"
 #include "metrics/statistics/summary.h"
 #include "partitioners/core/status.h"
@@ -150,7 +150,7 @@ const finalist *tuning_pick(const tuning *self)
     return pick;
 }
 
-double tuning_tick_time(const tuning *self)
+static double tuning_tick_time(const tuning *self)
 {
     const evaluation *pick = &tuning_pick(self)->whole;
     return evaluation_mean(pick, METRIC_MEAN_WORK) * (1 + evaluation_overhead(pick));

@@ -44,9 +44,6 @@ static inline bool finalist_competes(const finalist *self)
     return self->role != FINALIST_REFERENCE && self->role != FINALIST_GIVEN;
 }
 
-/* In agent steps. */
-double tuning_tick_time(const tuning *self);
-
 /* Of tunings in ascending order of ranks, the last whose ranks pay. */
 const tuning *tuning_last_paying(const tuning *tunings, guint count);
 

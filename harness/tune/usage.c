@@ -1,4 +1,4 @@
-#include "harness/tune/usage.h"
+#include "harness/tune/advice.h"
 
 #include "harness/catalogue.h"
 #include "harness/lammps/script.h"

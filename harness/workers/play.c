@@ -1,4 +1,4 @@
-#include "harness/workers/play.h"
+#include "harness/workers/worker.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "harness/mpi_session.h"
-#include "harness/workers/play.h"
 
 exit_code worker_main(void)
 {

@@ -1,8 +1,6 @@
-#include "reports/thesis/claims.h"
+#include "reports/thesis/sections.h"
 
 #include <math.h>
-
-#include "reports/thesis/partitioning.h"
 
 typedef struct judge {
     const summary *study;

@@ -41,3 +41,13 @@ void finding_expect(finding *self, const char *place, seed_series low, seed_seri
 /* Paired t tests with Holm's correction. The finding holds if every expectation is met
  * significantly, and fails if one is contradicted significantly. */
 void finding_judge(finding *self);
+
+/* How many hold, and a table of all. */
+void verdicts_tabulate(article *page, const GPtrArray *findings);
+
+/* For each, the criterion and the comparisons that decide it. */
+void verdicts_explain(article *page, const GPtrArray *findings);
+
+/* findings.csv, with a row for each comparison. */
+crowdcut_status verdicts_write_csv(const GPtrArray *findings, const char *folder,
+                                   crowdcut_error *err);

@@ -1,11 +1,8 @@
 #include "reports/thesis/reproduction.h"
 
 #include "partitioners/core/status.h"
-#include "reports/thesis/claims.h"
-#include "reports/thesis/partitioning.h"
-#include "reports/thesis/scalability.h"
-#include "reports/thesis/synchronisation.h"
-#include "reports/thesis/verdicts.h"
+#include "reports/thesis/finding.h"
+#include "reports/thesis/sections.h"
 
 crowdcut_status reproduction_publish(const results *replays, const GArray *runs, article *opening,
                                      article *sections, const char *folder, crowdcut_error *err)

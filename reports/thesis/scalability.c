@@ -1,4 +1,4 @@
-#include "reports/thesis/scalability.h"
+#include "reports/thesis/sections.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "reports/thesis/synchronisation.h"
+#include "reports/thesis/sections.h"
 
 #include <math.h>
 

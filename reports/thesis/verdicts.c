@@ -1,4 +1,4 @@
-#include "reports/thesis/verdicts.h"
+#include "reports/thesis/finding.h"
 
 #include <math.h>
 

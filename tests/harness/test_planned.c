@@ -1,8 +1,8 @@
 /* The models and searches behind `planned`, on problems whose answers are known. */
 #include <criterion/criterion.h>
 
-#include "harness/planned/bricks.h"
-#include "harness/planned/evolve.h"
+#include "harness/planned/density.h"
+#include "harness/planned/refine.h"
 #include "scenarios/traces/single.h"
 #include "tests/support/scratch.h"
 

@@ -1,10 +1,8 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-#include "reports/thesis/claims.h"
 #include "reports/thesis/published.h"
-#include "reports/thesis/scalability.h"
-#include "reports/thesis/synchronisation.h"
+#include "reports/thesis/sections.h"
 
 enum { SEEDS = 3 };
 

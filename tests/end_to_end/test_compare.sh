@@ -57,16 +57,16 @@ expect_exit 0 "$CROWDCUT" compare spot.csv -p all:level=sectors --ranks 5 --worl
 expect_equal "$(csv_column spot/runs.csv imbalance | sort -u)" 4
 expect_equal "$(csv_column spot/runs.csv halo | sort -u)" 0
 
-# Assignments replay through `given` to the same counts.
+# Assignments replay through `given` to the same counts. Its calls do no work, so they are free.
 expect_exit 0 "$CROWDCUT" compare station.trace -p kmeans:level=agents --assignments --no-plots --out chosen
 expect_exit 0 "$CROWDCUT" compare station.trace -p given:file=chosen/assignments.csv --no-plots --out again
-for column in migrations imbalance halo overhead; do
+for column in migrations imbalance halo overhead_{halo,migration}; do
     expect_equal "$(csv_column again/runs.csv $column)" "$(csv_column chosen/runs.csv $column)"
 done
 
 # Prices in microseconds are divided by the agent's.
 expect_exit 0 "$CROWDCUT" compare station.trace -p kmeans:level=agents --no-plots --out priced \
-    --costs agent=20,halo=5,migration=8000
+    --costs agent=25,halo=6.25,migration=10000
 cmp priced/runs.csv chosen/runs.csv
 
 # A study file's paths are its own, and a manifest reruns wherever its folder has moved.

@@ -10,7 +10,7 @@ source "$CROWDCUT_SOURCE_DIR/tests/support/live.sh"
 dump() {
     awk -v ends="$1" -v stride="$2" 'BEGIN { srand(3); split(ends, end)
         for (f = 0; f < 8; f++) {
-            print "ITEM: TIMESTEP\n" 100 * f "\nITEM: NUMBER OF ATOMS\n" 400
+            print "ITEM: TIMESTEP\n" (stride > 1 ? 200 : 100) * f "\nITEM: NUMBER OF ATOMS\n" 400
             print "ITEM: BOX BOUNDS " ends
             for (a = 1; a <= 3; a++) print 0, size[a] = 10.37 + (end[a] == "ss" ? f : 0)
             print "ITEM: ATOMS id type x y z"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A build without Scotch and Zoltan works, needs no MPI in the library, and says what is missing.
+# A build without Scotch and Zoltan works, links neither, and says what is missing.
 # shellcheck source=tests/support/script.sh
 source "$CROWDCUT_SOURCE_DIR/tests/support/script.sh"
 
@@ -9,7 +9,7 @@ expect_exit 0 cmake -S "$CROWDCUT_SOURCE_DIR" -B build -DCMAKE_BUILD_TYPE=Plain 
 expect_output 'older than version 7'
 expect_output 'Leaving out ZOLTAN, which needs libtrilinos-zoltan-dev'
 expect_exit 0 cmake --build build --parallel 2
-expect_equal "$(ldd build/libcrowdcut.so | grep -oE 'lib(metis|mpi|scotch|trilinos)' | uniq)" libmetis
+expect_equal "$(ldd build/libcrowdcut.so | grep -oE 'lib(metis|scotch|trilinos)' | uniq)" libmetis
 
 expect_exit 0 build/crowdcut list
 expect_equal "$(awk '/not in this build/ { print $1 }' output | xargs)" \

@@ -63,7 +63,7 @@ const option_group trace_options = {
         {"allow-truncated", FIELD(source.allow_truncated),
          .help = "keeps the whole frames of a file that ends early"},
         {"verbatim", FIELD(source.verbatim),
-         .help = "keeps stray positions, and corrects neither degrees nor midnight"},
+         .help = "keeps stray positions, and corrects neither degrees nor times"},
         {0},
     },
 };

@@ -132,11 +132,11 @@ crowdcut_status relabel_parts(const crowdcut_items *items, int ranks, communicat
     SCOPED_ARENA(memory);
     matching self = {
         .ranks = ranks,
-        .label_of = label_of,
         .labels = ARENA_NEW(&memory, label, 2 * ranks),
         .settled = ARENA_NEW(&memory, int, 2 * ranks),
         .memory = &memory,
     };
+    self.label_of = label_of;
     label_counts all;
     if (comm) {
         TRY(count_by_labels(comm, (size_t)items->count, part, items->previous, &memory, &all, err));

@@ -34,6 +34,7 @@ crowdcut_status communicator_init(communicator *self, MPI_Comm mpi, crowdcut_err
     MPI_Comm_size(self->mpi, &self->ranks);
     self->counts = ARENA_NEW(&self->memory, int, self->ranks);
     self->offsets = ARENA_NEW(&self->memory, int, self->ranks);
+    self->requests = ARENA_NEW(&self->memory, MPI_Request, self->ranks);
     self->expected = ARENA_NEW(&self->memory, int64_t, self->ranks);
     return communicator_agree(self, self->memory.failed ? fail_memory(err) : CROWDCUT_OK, err);
 }
@@ -47,7 +48,6 @@ void communicator_release(communicator *self)
     free(self->received.at);
     free(self->packed.at);
     free(self->unordered.at);
-    free(self->requests.at);
     arena_release(&self->memory);
 }
 
@@ -164,8 +164,7 @@ static crowdcut_status pack(communicator *self, const int *to, const crowdcut_re
         return crowdcut_fail(err, CROWDCUT_ERR_PARAM, "a record has %zu bytes; give 1 to %d",
                              records->size, INT_MAX);
     TRY(check_count(records->count, err));
-    if (!VECTOR_RESIZE(self->packed, records->count * records->size) ||
-        !VECTOR_RESERVE(self->requests, (size_t)self->ranks))
+    if (!VECTOR_RESIZE(self->packed, records->count * records->size))
         return fail_memory(err);
     memset(self->counts, 0, (size_t)self->ranks * sizeof *self->counts);
     for (size_t i = 0; i < records->count; i++) {
@@ -192,7 +191,7 @@ static void transfer(communicator *self, size_t size, int messages)
         const size_t count = (size_t)self->counts[r];
         if (count > 0)
             MPI_Isend(self->packed.at + ((size_t)self->offsets[r] - count) * size, (int)count, type,
-                      r, 0, self->mpi, &self->requests.at[sent++]);
+                      r, 0, self->mpi, &self->requests[sent++]);
         count_sent(self, r == self->rank ? 0 : count * size);
         self->counts[r] = 0;
     }
@@ -205,7 +204,7 @@ static void transfer(communicator *self, size_t size, int messages)
         arrived_at[envelope.MPI_SOURCE] = (int64_t)filled;
         filled += (size_t)self->counts[envelope.MPI_SOURCE];
     }
-    WAITING(self, MPI_Waitall(sent, self->requests.at, MPI_STATUSES_IGNORE));
+    WAITING(self, MPI_Waitall(sent, self->requests, MPI_STATUSES_IGNORE));
     MPI_Type_free(&type);
     lay_out(self);
     for (int r = 0; r < self->ranks; r++)

@@ -21,7 +21,7 @@ typedef struct communicator {
     int *counts, *offsets; /* of the records from each rank in the last gather or exchange */
     int64_t *expected;
     VECTOR(char) received, packed, unordered;
-    VECTOR(MPI_Request) requests;
+    MPI_Request *requests;
     arena memory;
 } communicator;
 

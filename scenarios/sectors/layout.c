@@ -135,7 +135,7 @@ static crowdcut_status check_frames(source *opened, const grid *sectors, const c
     const source_info *info = &opened->info;
     const size_t step = 1 + (size_t)(info->peak_agents * (info->reach ? info->frames : 1) / SAMPLE);
     g_autofree char *example = NULL;
-    double tried = 0;
+    int64_t tried = 0;
     double astray = 0;
     size_t agent = 0;
     const frame *next = NULL;
@@ -151,15 +151,15 @@ static crowdcut_status check_frames(source *opened, const grid *sectors, const c
             }
         agent -= next ? next->count : 0;
     } while (next && info->reach);
-    if (2 * astray <= tried)
+    if (2 * astray <= (double)tried)
         return CROWDCUT_OK;
     const crowdcut_world *world = &info->world;
     return crowdcut_fail(err, CROWDCUT_ERR_INPUT,
                          "%.0f%% of the positions lie off the %s of %s, which span %.8g, %.8g to "
                          "%.8g, %.8g; one is %s. Give --sectors the file that belongs to this "
                          "run, in the same coordinates, or take both as they are with --verbatim",
-                         100 * astray / tried, world->graph->areas ? "polygons" : "roads", name,
-                         world->x0, world->y0, world->x1, world->y1, example);
+                         100 * astray / (double)tried, world->graph->areas ? "polygons" : "roads",
+                         name, world->x0, world->y0, world->x1, world->y1, example);
 }
 
 crowdcut_status layout_check_fit(source *opened, const char *name, crowdcut_error *err)

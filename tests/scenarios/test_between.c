@@ -69,9 +69,10 @@ Test(between, an_agent_takes_the_short_way_round)
     const double per_unit = from->info.scale.per_unit;
     cr_assert(from->info.adds_frames);
     double before = next_of(from)->x[8] / per_unit;
-    for (const frame *next; (next = next_of(from)); before = next->x[8] / per_unit) {
+    for (const frame *next; (next = next_of(from));) {
         const double x = next->x[8] / per_unit;
         cr_assert(x >= 0 && x < 10 && fmod(x - before + 10, 10) < 1, "from %g to %g", before, x);
+        before = x;
     }
 }
 

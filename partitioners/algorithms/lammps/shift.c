@@ -110,6 +110,7 @@ static void move_planes(const crowdcut_call *call, axis_search *axes, int64_t *s
 }
 
 /* Starts each axis from a copy of the present planes. Gives the number of sums. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the searches write the sums.
 static int start_searches(const planes *present, int64_t *sums, arena *memory, axis_search *axes)
 {
     int used = 0;

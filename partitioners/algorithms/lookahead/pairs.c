@@ -45,6 +45,7 @@ static density_grid cover(const crowdcut_call *call)
     const crowdcut_sectors *world = call->setup->sectors;
     density_grid grid = {box_round_items(call), world->dimensions, .count = 0};
     double width = fmax(world->view * 2 / 3, call->census ? world->width : 0);
+    // NOLINTNEXTLINE(cert-flp30-c): the width grows by a factor, and counts nothing.
     for (double count = INFINITY; count > MOST_CELLS; width *= 1.2) {
         count = 1;
         for (int a = 0; a < grid.axes; a++) {

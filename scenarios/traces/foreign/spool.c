@@ -101,8 +101,10 @@ static bool read_on(const spool *self, run *from, void *bytes, size_t size)
 
 static bool has_only_stamp(const page_head *head, double stamp)
 {
-    return !(head->listed & 1) && head->step[0] == 0 &&
-           memcmp(head->first, &stamp, sizeof stamp) == 0;
+    double first = 0;
+    memcpy(&first, head->first, sizeof first);
+    return !(head->listed & 1) && head->step[0] == 0 && first == stamp &&
+           signbit(first) == signbit(stamp);
 }
 
 /* Finds the run's next stamp, in a new page if need be. Whole pages with the stamp that it had go

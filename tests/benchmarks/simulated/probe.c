@@ -5,10 +5,11 @@
  * Prints the mean seconds of a tick and of a call of the algorithm, the first aside, and the most
  * bytes that any rank had allocated. $EVERY is the frames between calls. With $TRACE, one rank
  * writes its particles to that file instead. */
-#include <crowdcut_mpi.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "partitioners/crowdcut_mpi.h"
 
 static double held_bytes, most_bytes, start_s, call_s;
 static long frames, calls;

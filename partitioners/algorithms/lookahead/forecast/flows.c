@@ -75,9 +75,10 @@ static bool observe_edges(flows *self, const crowdcut_call *call, float kept, fl
         edge next = old < end && old->key <= fresh->key ? *old++ : (edge){.key = fresh->key};
         next.up *= kept;
         next.down *= kept;
-        for (; fresh->key == next.key; fresh++)
-            *(fresh->index % 2 ? &next.up : &next.down) +=
-                per_tick * (float)arrivals.agents[fresh->index / 2];
+        for (; fresh->key == next.key; fresh++) {
+            const int64_t agents = arrivals.agents[fresh->index / 2];
+            *(fresh->index % 2 ? &next.up : &next.down) += per_tick * (float)agents;
+        }
         if (next.up + next.down > DESERTED * per_tick)
             self->edges.at[self->edges.count++] = next;
     }

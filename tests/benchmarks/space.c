@@ -108,6 +108,5 @@ int main(void)
     print_memory("kmeans:level=agents:every=10", 1);
     print_memory("lammps-rcb:every=10", 1);
     print_memory("static", 3);
-    print_memory("kmeans:level=agents:every=10", 4);
     return 0;
 }

@@ -15,13 +15,14 @@ cpu_s() {
 # one_more_s TRACE RANKS PARTITIONER: the difference between 21 choices and one, which differ in a
 # trigger that is always passed.
 one_more_s() {
-    local compare=("$CROWDCUT" compare "$1" --ranks "$2" --costs lammps --own-frames --no-plots --jobs 1 --force --out scored -p)
+    local compare=("$CROWDCUT" compare "$1" --ranks "$2" --view "$view" --costs lammps --own-frames --no-plots --jobs 1 --force --out scored -p)
     awk -v one="$(cpu_s "${compare[@]}" "$3")" -v many="$(cpu_s "${compare[@]}" "$3:trigger=$(seq -s / 0 0.000001 0.00002)")" \
         'BEGIN { print (many - one) / 20 }'
 }
 
 lammps_script "$job" '' $'dump frames all custom 100 dump id x y z\nrun ${steps}' >in
 lammps_s=$(cpu_s "${MPI_RUN[@]}" 1 lmp -in in -log log -nocite)
+view=$(awk '/ghost atom cutoff/ { print $NF; exit }' log) # an assumed one would cost further runs
 # Ten boxes side by side along x.
 awk '/^ITEM/ { item = $2; row = 0; print; next }
      item == "NUMBER" { print 10 * (atoms = $1); next }

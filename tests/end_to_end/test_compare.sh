@@ -61,7 +61,7 @@ expect_equal "$(csv_column spot/runs.csv halo | sort -u)" 0
 expect_exit 0 "$CROWDCUT" compare station.trace -p kmeans:level=agents --assignments --no-plots --out chosen
 expect_exit 0 "$CROWDCUT" compare station.trace -p given:file=chosen/assignments.csv --no-plots --out again
 for column in migrations imbalance halo overhead_{halo,migration}; do
-    expect_equal "$(csv_column again/runs.csv $column)" "$(csv_column chosen/runs.csv $column)"
+    expect_equal "$(csv_column again/runs.csv "$column")" "$(csv_column chosen/runs.csv "$column")"
 done
 
 # Prices in microseconds are divided by the agent's.

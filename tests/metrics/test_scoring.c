@@ -309,6 +309,17 @@ static void compare_frame(replay *played, recount *plain, const frame *next, int
         cr_assert_eq(neighbours[i], recount_neighbours(shown.grid, next, i), "seed %u", seed);
 }
 
+/* Makes the recount on the first frame. */
+static void advance_and_compare(replay *played, recount **plain, const frame *next, int ranks,
+                                double linger, guint32 seed)
+{
+    cr_assert_eq(replay_advance(played, next, NULL), CROWDCUT_OK);
+    cr_assert_null(replay_failure(played, 0), "%s", replay_failure(played, 0));
+    if (!*plain)
+        *plain = recount_create(replay_scene(played, 0, NULL).grid, ranks, linger);
+    compare_frame(played, *plain, next, ranks, seed);
+}
+
 static void compare_with_recount(guint32 seed, int dimensions)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -332,11 +343,7 @@ static void compare_with_recount(guint32 seed, int dimensions)
     random_crowd crowd = {0};
     for (int64_t index = 0; index < (dimensions == 2 ? 40 : 20); index++) {
         const frame next = stir(&crowd, random, dimensions, agents, index);
-        cr_assert_eq(replay_advance(played, &next, NULL), CROWDCUT_OK);
-        cr_assert_null(replay_failure(played, 0), "%s", replay_failure(played, 0));
-        plain =
-            plain ? plain : recount_create(replay_scene(played, 0, NULL).grid, ranks, how.linger);
-        compare_frame(played, plain, &next, ranks, seed);
+        advance_and_compare(played, &plain, &next, ranks, how.linger, seed);
     }
     recount_destroy(plain);
     replay_destroy(played);
@@ -370,11 +377,7 @@ static void compare_on_graph(guint32 seed)
         for (size_t i = 0; i < next.count; i++)
             named[i] = (int)((next.id[i] >> 40) + (uint64_t)index / 5) % (map->graph.count + 1) - 1;
         next.sector = seed % 4 == 0 ? named : NULL;
-        cr_assert_eq(replay_advance(played, &next, NULL), CROWDCUT_OK);
-        cr_assert_null(replay_failure(played, 0), "%s", replay_failure(played, 0));
-        plain =
-            plain ? plain : recount_create(replay_scene(played, 0, NULL).grid, ranks, how.linger);
-        compare_frame(played, plain, &next, ranks, seed);
+        advance_and_compare(played, &plain, &next, ranks, how.linger, seed);
     }
     recount_destroy(plain);
     replay_destroy(played);
